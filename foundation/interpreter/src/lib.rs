@@ -1,0 +1,1 @@
+//! Runs the normal form of C with checked memory and fuel.

@@ -1,0 +1,1 @@
+//! The store of compiled plans and their signature index.

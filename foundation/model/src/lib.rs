@@ -1,0 +1,20 @@
+//! The data that knowledge sources share: source text, the forms of a program, chunks, signatures, plans, and the
+//! facts that are posted about them.
+//!
+//! Only data and small questions about it live here. This crate must not know who makes or reads any of it.
+
+pub mod chunk;
+pub mod libc;
+pub mod normal;
+pub mod operator;
+pub mod plan;
+pub mod recognition;
+pub mod shape;
+pub mod signature;
+pub mod source;
+pub mod syntax;
+pub mod types;
+pub mod values;
+
+/// An identifier. Short ones need no allocation, and all clone cheaply.
+pub type Name = smol_str::SmolStr;

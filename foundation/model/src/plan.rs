@@ -1,0 +1,95 @@
+//! Plans, compiled from their files.
+
+use std::collections::BTreeMap;
+
+use index_vec::IndexVec;
+use serde::{Deserialize, Serialize};
+
+use crate::Name;
+use crate::normal::Function;
+use crate::shape::Shape;
+use crate::signature::Signature;
+use crate::values::Values;
+
+index_vec::define_index_type! { pub struct PlanId = u32; }
+
+/// Every plan, ordered by name.
+pub type Plans = IndexVec<PlanId, Plan>;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Plan {
+    /// The file's name without `.plan.c`.
+    pub name: Name,
+    pub header: Header,
+    /// The function `plan`, then each `variant_*`.
+    pub forms: Vec<Form>,
+    /// Each `bug_*`.
+    pub bugs: Vec<Form>,
+}
+
+/// The TOML between `/*---` and `---*/` that opens a plan file.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Header {
+    /// One sentence, with roles in braces.
+    pub summary: String,
+    pub family: Name,
+    /// By parameter name, for all of the file's functions.
+    #[serde(default)]
+    pub shapes: BTreeMap<Name, Shape>,
+    /// What must hold of the inputs.
+    #[serde(default)]
+    pub requires: Vec<String>,
+    /// Plans that are steps of this one.
+    #[serde(default)]
+    pub uses: Vec<Name>,
+    /// More general plans, which are not reported for code that is this one.
+    #[serde(default)]
+    pub specialises: Vec<Name>,
+    /// The standard function that does the same job.
+    pub libc: Option<Name>,
+    /// The plan's loop does nothing else: one that also changes other data is not this plan.
+    #[serde(default)]
+    pub alone: bool,
+    /// It says how code runs and not what it achieves, so a loop with only this plan is not explained.
+    #[serde(default)]
+    pub trivial: bool,
+}
+
+/// One function of a plan file.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Form {
+    /// The comment above it. A variant's replaces the summary if it names a role; a bug's says what is wrong.
+    pub comment: String,
+    pub function: Function,
+    pub values: Values,
+    pub signature: Signature,
+}
+
+/// A plan, and the index of one of its forms.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct FormId {
+    pub plan: PlanId,
+    pub form: u16,
+}
+
+/// Calls to functions with this prefix are holes, which stand for any expression of their arguments.
+pub const HOLE_PREFIX: &str = "any_";
+
+impl Plan {
+    /// The sentence for a match of one form, with the code's own names in place of the roles.
+    pub fn sentence(&self, form: u16, roles: &[(Name, String)]) -> String {
+        let comment = &self.forms[usize::from(form)].comment;
+        let template = if comment.contains('{') { comment } else { &self.header.summary };
+        let mut pieces = template.split('{');
+        let mut sentence = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            let (role, rest) = piece.split_once('}').unwrap_or((piece, ""));
+            match roles.iter().find(|(name, _)| name == role) {
+                Some((_, code)) => sentence += &format!("`{code}`{rest}"),
+                None => sentence += &format!("the {}{rest}", role.replace('_', " ")),
+            }
+        }
+        sentence
+    }
+}

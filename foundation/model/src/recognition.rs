@@ -1,0 +1,128 @@
+//! The facts that lead from a chunk to its plan.
+
+use plansight_blackboard::{Board, Fact, Id};
+
+use crate::Name;
+use crate::chunk::Chunk;
+use crate::normal::StmtId;
+use crate::plan::FormId;
+use crate::signature::Signature;
+
+/// A chunk's signature.
+#[derive(Debug)]
+pub struct Signed {
+    pub chunk: Id<Chunk>,
+    pub signature: Signature,
+}
+
+/// Plans that a chunk may be, closest first.
+#[derive(Debug)]
+pub struct Candidates {
+    pub chunk: Id<Chunk>,
+    pub signed: Id<Signed>,
+    /// How far the query had been relaxed; 0 is the strictest.
+    pub relaxation: u8,
+    pub forms: Vec<Candidate>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Candidate {
+    pub form: FormId,
+    pub name: Name,
+    /// From 0 to 1.
+    pub closeness: f32,
+}
+
+/// Failure: the structure of no candidate fits the chunk.
+#[derive(Debug)]
+pub struct Rejected {
+    pub candidates: Id<Candidates>,
+}
+
+/// Failure: every query has been tried, and the structure of no plan fits the chunk.
+#[derive(Debug)]
+pub struct NoPlanFits {
+    pub chunk: Id<Chunk>,
+    /// The closest plans, closest first, which the chunk may yet be in a spelling that nobody foresaw.
+    pub nearest: Vec<Candidate>,
+}
+
+/// Why a candidate was turned down. Posted only when an explanation is wanted.
+#[derive(Debug)]
+pub struct Mismatch {
+    pub chunk: Id<Chunk>,
+    pub candidate: Candidate,
+    /// A clause: "nothing in the loop updates a variable as the plan updates `best`".
+    pub reason: String,
+}
+
+/// A plan, found in the code.
+#[derive(Clone, Debug)]
+pub struct Instance {
+    pub chunk: Id<Chunk>,
+    pub form: FormId,
+    pub name: Name,
+    /// The statements that carry it out, in order. They may lie outside the chunk where it builds on other chunks.
+    pub statements: Vec<StmtId>,
+    /// The plan's roles, each with the code that plays it.
+    pub roles: Vec<(Name, String)>,
+    pub proof: Proof,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Proof {
+    /// The dependences are the plan's. Where it is not `exact`, a bound, a start or a comparison differs.
+    Structure { exact: bool },
+    /// It did what the plan does on this many generated inputs.
+    Behaviour { inputs: u32 },
+}
+
+fn list(candidates: &[Candidate]) -> String {
+    candidates.iter().map(|it| format!("{} {:.2}", it.name, it.closeness)).collect::<Vec<_>>().join(", ")
+}
+
+impl Fact for Signed {
+    fn describe(&self, _: &Board) -> String {
+        format!("signature {}", self.signature)
+    }
+}
+
+impl Fact for Candidates {
+    fn describe(&self, _: &Board) -> String {
+        format!("candidates at relaxation {}: {}", self.relaxation, list(&self.forms))
+    }
+}
+
+impl Fact for Rejected {
+    fn describe(&self, _: &Board) -> String {
+        "no candidate fits".into()
+    }
+}
+
+impl Fact for NoPlanFits {
+    fn describe(&self, _: &Board) -> String {
+        if self.nearest.is_empty() {
+            "no plan fits".into()
+        } else {
+            format!("no plan fits; nearest: {}", list(&self.nearest))
+        }
+    }
+}
+
+impl Fact for Mismatch {
+    fn describe(&self, _: &Board) -> String {
+        format!("not {}: {}", self.candidate.name, self.reason)
+    }
+}
+
+impl Fact for Instance {
+    fn describe(&self, _: &Board) -> String {
+        let roles: Vec<_> = self.roles.iter().map(|(role, code)| format!("{role} = {code}")).collect();
+        let proof = match self.proof {
+            Proof::Structure { exact: true } => "its dependences are the plan's".into(),
+            Proof::Structure { exact: false } => "its dependences are the plan's, but for a bound or a start".into(),
+            Proof::Behaviour { inputs } => format!("it did what the plan does on {inputs} generated inputs"),
+        };
+        format!("{} ({}): {proof}", self.name, roles.join(", "))
+    }
+}

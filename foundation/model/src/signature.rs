@@ -1,0 +1,69 @@
+//! Signatures: cheap attributes of a chunk or plan, at six levels of detail.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Name;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Control {
+    Loop,
+    Conditional,
+}
+
+/// Levels 1 to 3 are views of level 4, so they cannot disagree with it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Signature {
+    /// Level 4: the control structures in order, each with how many others enclose it.
+    pub structure: Vec<(Control, u8)>,
+    /// Level 5: the words of its names, sorted.
+    pub vocabulary: Vec<Name>,
+    /// Level 6: the pattern of its data flow.
+    pub flow: Flow,
+}
+
+/// A set of data-flow traits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Flow(pub u128);
+
+impl Signature {
+    /// Level 1: the deepest nesting of control structures within one another.
+    pub fn depth(&self) -> u8 {
+        self.structure.iter().map(|&(_, depth)| depth).max().unwrap_or(0)
+    }
+
+    /// Level 2: the kinds of control structure.
+    pub fn kinds(&self) -> impl Iterator<Item = Control> {
+        self.counts().map(|(kind, _)| kind)
+    }
+
+    /// Level 3: the kinds of control structure, with their counts.
+    pub fn counts(&self) -> impl Iterator<Item = (Control, usize)> {
+        let count = |kind| (kind, self.structure.iter().filter(|&&(other, _)| other == kind).count());
+        [Control::Loop, Control::Conditional].map(count).into_iter().filter(|&(_, count)| count > 0)
+    }
+}
+
+impl Flow {
+    /// The traits in words.
+    pub fn names(self) -> Vec<&'static str> {
+        Vec::new()
+    }
+}
+
+impl fmt::Display for Control {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Loop => "loop",
+            Self::Conditional => "conditional",
+        })
+    }
+}
+
+impl fmt::Display for Signature {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let structure: Vec<_> = self.structure.iter().map(|(kind, depth)| format!("({kind}, {depth})")).collect();
+        write!(f, "[{}] {{{}}} {}", structure.join(", "), self.vocabulary.join(", "), self.flow.names().join(", "))
+    }
+}

@@ -1,0 +1,1 @@
+//! Confirms plans by running them beside a chunk.

@@ -1,0 +1,1 @@
+//! Cuts functions into data-dependent chunks.

@@ -1,0 +1,1 @@
+//! Runs a program's tests and records what each one executes.

@@ -1,0 +1,1 @@
+//! Confirms plans by their structure.

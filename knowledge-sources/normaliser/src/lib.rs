@@ -1,0 +1,1 @@
+//! Turns a function's syntax into its normal form and value graph.

@@ -1,0 +1,1 @@
+//! Reads C text into syntax trees.

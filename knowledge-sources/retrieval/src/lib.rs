@@ -1,0 +1,1 @@
+//! Finds the plans whose signatures are closest to a chunk's.

@@ -1,0 +1,1 @@
+//! Gives each chunk a signature.

@@ -1,0 +1,1 @@
+//! plansight recognises what C code does, and finds its faults.

@@ -1,0 +1,91 @@
+//! The command line. One file a command: arguments in, a report out, no analysis.
+//!
+//! A command is a module with `Args` and `run(Args) -> anyhow::Result<Outcome>`, and one line in each of `Command` and
+//! `dispatch`.
+
+mod recognize;
+
+use std::num::NonZeroUsize;
+use std::process::ExitCode;
+
+use anyhow::Context;
+use clap::{Parser, Subcommand, ValueEnum};
+use plansight_model::syntax::STACK_BYTES;
+
+use crate::{Sources, report};
+
+const EXAMPLES: &str = "\
+Examples:
+  plansight recognize src                  Outline every function under src
+  plansight recognize . --plan bubble-sort Find one plan in a code base
+  plansight plans list                     List the plans that are known
+
+Exit status: 0 done; 1 something was found to be wrong; 2 the job could not be done.";
+
+/// Recognises what C code does, and finds its faults
+#[derive(Parser)]
+#[command(name = "plansight", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Work on this many threads [default: one for each core]
+    #[arg(long, global = true, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Outline each function: its plans, their roles, one sentence each
+    Recognize(recognize::Args),
+}
+
+fn dispatch(command: Command) -> anyhow::Result<Outcome> {
+    match command {
+        Command::Recognize(args) => recognize::run(args),
+    }
+}
+
+/// How a command ended, with its exit status. An error is printed, and ends it as `Failed`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Outcome {
+    Done = 0,
+    /// The job was done, and found something wrong.
+    Findings = 1,
+    /// The job, or a part that was asked for by name, could not be done. The cause has been printed.
+    Failed = 2,
+}
+
+/// The formats that most commands offer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+/// Names each file that was left out. Leaving out one that the user named fails the command, once the rest are done.
+fn report_skipped(sources: &Sources) -> Outcome {
+    for skipped in &sources.skipped {
+        if skipped.named { report::error(skipped) } else { report::warning(skipped) }
+    }
+    if sources.skipped.iter().any(|skipped| skipped.named) { Outcome::Failed } else { Outcome::Done }
+}
+
+/// Runs the command that the process's arguments give.
+pub fn command_line() -> ExitCode {
+    let outcome = on_deep_stacks(Cli::parse()).unwrap_or_else(|error| {
+        report::error(format_args!("{error:#}"));
+        Outcome::Failed
+    });
+    ExitCode::from(outcome as u8)
+}
+
+/// Passes over syntax trees recurse, so the command and the pool both get stacks for the deepest tree.
+fn on_deep_stacks(cli: Cli) -> anyhow::Result<Outcome> {
+    const NO_THREAD: &str = "cannot start a thread; try a smaller --threads, or a higher `ulimit -v`";
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(cli.threads.map_or(0, NonZeroUsize::get));
+    pool.stack_size(STACK_BYTES).build_global().context(NO_THREAD)?;
+    let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| dispatch(cli.command));
+    // A panic has printed its own message.
+    worker.context(NO_THREAD)?.join().unwrap_or(Ok(Outcome::Failed))
+}

@@ -1,1 +1,3 @@
-//! Runs the normal form of C with checked memory and fuel.
+//! Runs the normal form of C, with checked memory and fuel.
+
+pub mod run;

@@ -6,8 +6,8 @@ use index_vec::IndexVec;
 use serde::{Deserialize, Serialize};
 
 use crate::Name;
-use crate::normal::Function;
-use crate::shape::Shape;
+use crate::normal::{Function, StmtKind};
+use crate::shape::{Condition, Shape, Trace};
 use crate::signature::Signature;
 use crate::values::Values;
 
@@ -40,6 +40,13 @@ pub struct Header {
     /// What must hold of the inputs.
     #[serde(default)]
     pub requires: Vec<String>,
+    /// What must hold of an array afterwards, where more than one outcome is right.
+    pub ensures: Option<String>,
+    /// What must agree besides the results.
+    pub trace: Option<Trace>,
+    /// It is the same plan with the order of the elements reversed, as a descending sort is a sort.
+    #[serde(default)]
+    pub either_order: bool,
     /// Plans that are steps of this one.
     #[serde(default)]
     pub uses: Vec<Name>,
@@ -76,7 +83,28 @@ pub struct FormId {
 /// Calls to functions with this prefix are holes, which stand for any expression of their arguments.
 pub const HOLE_PREFIX: &str = "any_";
 
+impl Header {
+    /// Says what is wrong with the first shape or condition that cannot be understood.
+    pub fn validate(&self) -> Result<(), String> {
+        self.shapes.values().try_for_each(|shape| shape.layout().map(drop))?;
+        self.requires.iter().chain(&self.ensures).try_for_each(|condition| Condition::parse(condition).map(drop))
+    }
+
+    /// Inputs can be generated for a function of the plan file, and it has no holes.
+    pub fn can_run(&self, function: &Function) -> bool {
+        let mut parameters = function.parameters.iter().map(|&var| &function.variables[var]);
+        let is_hole = |callee| function.callee_name(callee).is_some_and(|name| name.starts_with(HOLE_PREFIX));
+        parameters.all(|it| it.ty.is_integer() || it.ty.is_float() || self.shapes.contains_key(&it.name))
+            && !function.statements.iter().any(|it| matches!(it.kind, StmtKind::Call { callee, .. } if is_hole(callee)))
+    }
+}
+
 impl Plan {
+    /// The form can be matched by behaviour.
+    pub fn is_runnable(&self, form: u16) -> bool {
+        self.header.can_run(&self.forms[usize::from(form)].function)
+    }
+
     /// The sentence for a match of one form, with the code's own names in place of the roles.
     pub fn sentence(&self, form: u16, roles: &[(Name, String)]) -> String {
         let comment = &self.forms[usize::from(form)].comment;

@@ -56,6 +56,8 @@ pub enum Property {
     Within,
     /// `contains(items, key)`
     Contains,
+    /// `absent(items, key)`
+    Absent,
     /// `split(items, pivot)`: what is below the pivot comes before what is above it.
     Split,
 }
@@ -140,7 +142,7 @@ impl Formula {
 impl Condition {
     pub fn parse(text: &str) -> Result<Self, String> {
         Self::understand(text.trim()).ok_or_else(|| {
-            let known = "sorted, distinct, heap, within, contains or split";
+            let known = "sorted, distinct, heap, within, contains, absent or split";
             format!("`{text}` is not a condition; write a comparison such as `count >= 1`, or {known}(role, ...)")
         })
     }
@@ -156,6 +158,7 @@ impl Condition {
             ("heap", 0 | 1) => Property::Heap,
             ("within", 2) => Property::Within,
             ("contains", 1) => Property::Contains,
+            ("absent", 1) => Property::Absent,
             ("split", 1) => Property::Split,
             _ => return None,
         };

@@ -1,0 +1,65 @@
+/*---
+summary = "Counts the bits that are set in {word}."
+family = "bits"
+requires = ["word >= 0", "word <= 255"]
+specialises = ["count-if", "sum", "digit-loop"]
+---*/
+int plan(unsigned word) {
+    int count = 0;
+    while (word != 0) {
+        count += word & 1;
+        word >>= 1;
+    }
+    return count;
+}
+
+int variant_clearing_the_lowest(unsigned word) {
+    int count = 0;
+    while (word != 0) {
+        word &= word - 1;
+        count++;
+    }
+    return count;
+}
+
+int variant_in_parallel(unsigned word) {
+    word = word - ((word >> 1) & 0x55555555);
+    word = (word & 0x33333333) + ((word >> 2) & 0x33333333);
+    return (((word + (word >> 4)) & 0x0f0f0f0f) * 0x01010101) >> 24;
+}
+
+int example_moving_mask(unsigned long x) {
+    int ones = 0;
+    for (unsigned long mask = 1; mask; mask <<= 1)
+        if (x & mask) ones++;
+    return ones;
+}
+
+int example_recursive(unsigned n) { return n ? n % 2 + example_recursive(n / 2) : 0; }
+
+/* Counts every bit up to the highest that is set. */
+int unlike_bit_length(unsigned word) {
+    int count = 0;
+    while (word != 0) {
+        count++;
+        word >>= 1;
+    }
+    return count;
+}
+
+/* Says only whether the count is odd. */
+int unlike_parity(unsigned word) {
+    int odd = 0;
+    for (; word != 0; word >>= 1) odd ^= word & 1;
+    return odd;
+}
+
+/* Stops before the highest bit has been counted. */
+int bug_highest_bit_missed(unsigned word) {
+    int count = 0;
+    while (word > 1) {
+        count += word & 1;
+        word >>= 1;
+    }
+    return count;
+}

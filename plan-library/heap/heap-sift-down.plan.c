@@ -1,0 +1,83 @@
+/*---
+summary = "Sifts the element at {start} down the heap {items} until no child outranks it."
+family = "heap"
+shapes = { items = "array[count]", heap = "array[count]" }
+requires = [
+    "count >= 1", "start >= 0", "start <= count / 4", "distinct(items)", "heap(items, start)",
+    "distinct(heap)", "heap(heap, 0)",
+]
+either_order = true
+uses = ["swap"]
+---*/
+void plan(int *items, int count, int start) {
+    int parent = start;
+    while (2 * parent + 1 < count) {
+        int child = 2 * parent + 1;
+        if (child + 1 < count && items[child + 1] > items[child]) child++;
+        if (items[parent] >= items[child]) break;
+        int held = items[parent];
+        items[parent] = items[child];
+        items[child] = held;
+        parent = child;
+    }
+}
+
+/* Sifts the top of {heap} down until no child outranks it. */
+void variant_from_the_top(int *heap, int count) {
+    int parent = 0, held = heap[0];
+    while (2 * parent + 1 < count) {
+        int child = 2 * parent + 1;
+        if (child + 1 < count && heap[child + 1] > heap[child]) child++;
+        if (held >= heap[child]) break;
+        heap[parent] = heap[child];
+        parent = child;
+    }
+    heap[parent] = held;
+}
+
+struct queue { int *slots; int size; };
+
+void example_recursive(struct queue *q, int i) {
+    int least = i, l = 2 * i + 1, r = l + 1;
+    if (l < q->size && q->slots[l] < q->slots[least]) least = l;
+    if (r < q->size && q->slots[r] < q->slots[least]) least = r;
+    if (least == i) return;
+    int t = q->slots[i];
+    q->slots[i] = q->slots[least];
+    q->slots[least] = t;
+    example_recursive(q, least);
+}
+
+void example_counting_from_one(double *a, int k, int n) {
+    double x = a[k];
+    for (int j; (j = k << 1) <= n; k = j) {
+        j += j < n && a[j] < a[j + 1];
+        if (x >= a[j]) break;
+        a[k] = a[j];
+    }
+    a[k] = x;
+}
+
+/* Climbs towards the top. */
+void unlike_sift_up(int *items, int child) {
+    while (child > 0 && items[(child - 1) / 2] < items[child]) {
+        int parent = (child - 1) / 2, held = items[parent];
+        items[parent] = items[child];
+        items[child] = held;
+        child = parent;
+    }
+}
+
+/* Looks at a second child that may lie past the end. */
+void bug_second_child_unchecked(int *items, int count, int start) {
+    int parent = start;
+    while (2 * parent + 1 < count) {
+        int child = 2 * parent + 1;
+        if (items[child + 1] > items[child]) child++;
+        if (items[parent] >= items[child]) break;
+        int held = items[parent];
+        items[parent] = items[child];
+        items[child] = held;
+        parent = child;
+    }
+}

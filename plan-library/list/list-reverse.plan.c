@@ -1,0 +1,56 @@
+/*---
+summary = "Reverses the list {head} by turning its links round."
+family = "list"
+shapes = { head = "list" }
+---*/
+struct node { int key; struct node *next, *previous; };
+
+struct node *plan(struct node *head) {
+    struct node *reversed = 0;
+    while (head) {
+        struct node *rest = head->next;
+        head->next = reversed;
+        reversed = head;
+        head = rest;
+    }
+    return reversed;
+}
+
+struct node *example_recursive(struct node *p) {
+    if (!p || !p->next) return p;
+    struct node *last = example_recursive(p->next);
+    p->next->next = p;
+    p->next = 0;
+    return last;
+}
+
+void example_doubly_linked(struct node **list) {
+    for (struct node *p = *list; p; p = p->previous) {
+        struct node *t = p->previous;
+        p->previous = p->next;
+        p->next = t;
+        *list = p;
+    }
+}
+
+/* Sets the backward links, and leaves the order as it was. */
+struct node *unlike_link_back(struct node *head) {
+    struct node *before = 0;
+    while (head) {
+        head->previous = before;
+        before = head;
+        head = head->next;
+    }
+    return before;
+}
+
+/* Follows the link after it has been turned round, so the rest of the list is lost. */
+struct node *bug_rest_lost(struct node *head) {
+    struct node *reversed = 0;
+    while (head) {
+        head->next = reversed;
+        reversed = head;
+        head = head->next;
+    }
+    return reversed;
+}

@@ -1,0 +1,58 @@
+/*---
+summary = "Finds the greatest common divisor of {a} and {b}."
+family = "number"
+requires = ["a >= 1", "b >= 1"]
+---*/
+int plan(int a, int b) {
+    while (b != 0) {
+        int remainder = a % b;
+        a = b;
+        b = remainder;
+    }
+    return a;
+}
+
+int variant_by_subtraction(int a, int b) {
+    while (a != b) {
+        if (a > b) a -= b;
+        else b -= a;
+    }
+    return a;
+}
+
+int example_recursive(int x, int y) { return x ? example_recursive(y % x, x) : y; }
+
+int example_by_trial(int x, int y) {
+    int best = 1;
+    for (int d = 1; d <= x && d <= y; d++)
+        if (x % d == 0 && y % d == 0) best = d;
+    return best;
+}
+
+unsigned example_alternating(unsigned x, unsigned y) {
+    while ((x %= y) && (y %= x)) {}
+    return x + y;
+}
+
+/* The remainder, by subtraction. */
+int unlike_remainder(int a, int b) {
+    while (a >= b) a -= b;
+    return a;
+}
+
+/* The least common multiple, by trial. */
+int unlike_common_multiple(int a, int b) {
+    int multiple = a;
+    while (multiple % b != 0) multiple += a;
+    return multiple;
+}
+
+/* Returns the remainder that ended the loop, which is always 0. */
+int bug_returns_the_remainder(int a, int b) {
+    while (b != 0) {
+        int remainder = a % b;
+        a = b;
+        b = remainder;
+    }
+    return b;
+}

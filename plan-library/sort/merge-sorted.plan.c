@@ -1,0 +1,97 @@
+/*---
+summary = "Merges sorted {left} and sorted {right} into {merged}."
+family = "sort"
+requires = ["sorted(left)", "sorted(right)", "sorted(halves, middle)", "sorted(first)", "sorted(second)"]
+either_order = true
+
+[shapes]
+left = "array[left_count]"
+right = "array[right_count]"
+merged = "array[left_count + right_count]"
+halves = "array[2 * middle]"
+target = "array[2 * middle]"
+first = "list"
+second = "list"
+---*/
+struct node { int key; struct node *next; };
+
+void plan(int *merged, const int *left, int left_count, const int *right, int right_count) {
+    int i = 0, j = 0, k = 0;
+    while (i < left_count && j < right_count) {
+        if (left[i] <= right[j]) merged[k++] = left[i++];
+        else merged[k++] = right[j++];
+    }
+    while (i < left_count) merged[k++] = left[i++];
+    while (j < right_count) merged[k++] = right[j++];
+}
+
+void variant_until_one_ends(int *merged, const int *left, int left_count, const int *right, int right_count) {
+    int i = 0, j = 0, k = 0;
+    while (i < left_count && j < right_count) {
+        if (left[i] <= right[j]) merged[k++] = left[i++];
+        else merged[k++] = right[j++];
+    }
+}
+
+/* Merges two sorted runs of {halves} into {target}. */
+void variant_halves(int *target, const int *halves, int middle) {
+    int i = 0, j = middle, k = 0;
+    while (i < middle && j < 2 * middle) {
+        if (halves[i] <= halves[j]) target[k++] = halves[i++];
+        else target[k++] = halves[j++];
+    }
+}
+
+/* Merges the sorted lists {first} and {second} into one. */
+struct node *variant_lists(struct node *first, struct node *second) {
+    struct node *head = 0, **link = &head;
+    while (first && second) {
+        if (first->key <= second->key) {
+            *link = first;
+            first = first->next;
+        } else {
+            *link = second;
+            second = second->next;
+        }
+        link = &(*link)->next;
+    }
+    *link = first ? first : second;
+    return head;
+}
+
+void example_one_loop(const int *a, int low, int mid, int high, int *b) {
+    int p = low, q = mid + 1;
+    for (int k = low; k <= high; k++) b[k] = q > high || (p <= mid && a[p] < a[q]) ? a[p++] : a[q++];
+}
+
+struct node *example_recursive(struct node *a, struct node *b) {
+    if (!a || !b) return a ? a : b;
+    if (b->key < a->key) {
+        b->next = example_recursive(a, b->next);
+        return b;
+    }
+    a->next = example_recursive(a->next, b);
+    return a;
+}
+
+/* Keeps only what both have. */
+int unlike_intersection(int *both, const int *left, int left_count, const int *right, int right_count) {
+    int i = 0, j = 0, k = 0;
+    while (i < left_count && j < right_count) {
+        if (left[i] < right[j]) i++;
+        else if (left[i] > right[j]) j++;
+        else both[k++] = left[i++];
+    }
+    return k;
+}
+
+/* Advances the wrong array after taking from the right one. */
+void bug_wrong_cursor(int *merged, const int *left, int left_count, const int *right, int right_count) {
+    int i = 0, j = 0, k = 0;
+    while (i < left_count && j < right_count) {
+        if (left[i] <= right[j]) merged[k++] = left[i++];
+        else merged[k++] = right[i++];
+    }
+    while (i < left_count) merged[k++] = left[i++];
+    while (j < right_count) merged[k++] = right[j++];
+}

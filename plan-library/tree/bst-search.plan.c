@@ -1,0 +1,48 @@
+/*---
+summary = "Looks for {key} in the search tree {root}."
+family = "tree"
+shapes = { root = "tree" }
+requires = ["sorted(root)", "distinct(root)"]
+trace = "probes"
+libc = "tfind"
+---*/
+struct node { int key; struct node *left, *right; };
+
+struct node *plan(struct node *root, int key) {
+    while (root && root->key != key) root = key < root->key ? root->left : root->right;
+    return root;
+}
+
+int example_recursive(const struct node *t, int x) {
+    if (!t) return 0;
+    if (x > t->key) return example_recursive(t->right, x);
+    return x == t->key || example_recursive(t->left, x);
+}
+
+struct item { const void *name; struct item *child[2]; };
+struct map { struct item *top; int (*order)(const void *, const void *); };
+
+struct item *example_callback(const struct map *m, const void *name) {
+    struct item *at = m->top;
+    for (int sign; at && (sign = m->order(name, at->name));) at = at->child[sign > 0];
+    return at;
+}
+
+/* The same answers, from looking on both sides. */
+struct node *unlike_exhaustive(struct node *root, int key) {
+    if (!root || root->key == key) return root;
+    struct node *found = unlike_exhaustive(root->left, key);
+    return found ? found : unlike_exhaustive(root->right, key);
+}
+
+/* Always goes left. */
+struct node *unlike_leftmost(struct node *root) {
+    while (root && root->left) root = root->left;
+    return root;
+}
+
+/* Reads the key before it has tested for the end of the branch. */
+struct node *bug_null_tested_late(struct node *root, int key) {
+    while (root->key != key && root) root = key < root->key ? root->left : root->right;
+    return root;
+}

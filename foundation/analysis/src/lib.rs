@@ -1,2 +1,3 @@
 //! The normal form of C functions, and their control and data flow.
+pub mod flow;
 pub mod normalise;

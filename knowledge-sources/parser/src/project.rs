@@ -1,0 +1,158 @@
+//! A set of files, indexed, whose functions can be parsed one at a time from any thread.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use plansight_model::source::{SourceFile, Span};
+use plansight_model::syntax::{Definition, Parsed, Unit, Unparsed};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::index::includes::Resolver;
+use crate::index::{Declared, EntryKind, FileId, FileIndex, MarkKind, Namespace};
+use crate::preprocess::{View, ViewState};
+use crate::{function, helpers};
+
+/// Stands in for the system's headers.
+const PRELUDE: &str = include_str!("prelude.h");
+
+/// How many views are kept for each thread. A function's helpers lie in other files, so one is too few.
+const VIEWS_KEPT: usize = 8;
+
+pub struct Project {
+    /// The given files, then the prelude, then the headers that were found on disk.
+    pub(crate) files: Vec<FileIndex>,
+    pub(crate) prelude: FileId,
+    /// For each namespace, where each name is declared, by file and then by position.
+    names: [FxHashMap<Box<[u8]>, Entries>; 4],
+    /// The views that were used last. They are only a cache: no result depends on them.
+    views: Mutex<VecDeque<ViewState>>,
+}
+
+type Entries = SmallVec<[Entry; 1]>;
+
+/// One declaration of a name.
+#[derive(Clone, Copy)]
+pub(crate) struct Entry {
+    pub file: FileId,
+    pub region: u32,
+    pub span: Span,
+    pub kind: EntryKind,
+}
+
+impl Project {
+    /// Indexes the files in parallel, and with them the headers on disk that they include.
+    pub fn new(files: Vec<Arc<SourceFile>>) -> Self {
+        let mut project = Self::empty(files.len());
+        let mut wave: Vec<_> = files.into_iter().chain([prelude()]).collect();
+        let mut resolver = Resolver::new(wave.iter().map(|file| file.path.as_path()));
+        while !wave.is_empty() {
+            for (mut index, declared) in wave.into_par_iter().map(FileIndex::new).collect::<Vec<_>>() {
+                for mark in &mut index.marks {
+                    if let MarkKind::Include { name, quoted, file } = &mut mark.kind {
+                        *file = resolver.resolve(project.files.len(), name, *quoted);
+                    }
+                }
+                project.add((index, declared));
+            }
+            wave = std::mem::take(&mut resolver.loaded);
+        }
+        project
+    }
+
+    /// A project of one file, which follows no include and never touches the disk.
+    pub fn isolated(file: Arc<SourceFile>) -> Self {
+        let mut project = Self::empty(1);
+        project.add(FileIndex::new(file));
+        project.add(FileIndex::new(prelude()));
+        project
+    }
+
+    /// The functions that one of the given files defines, in order.
+    pub fn definitions(&self, file_index: usize) -> Vec<Definition> {
+        let file = &self.files[file_index];
+        let definitions = file.functions.iter().zip(0..).map(|(function, number)| Definition {
+            file: file.source.clone(),
+            name: function.name.clone(),
+            span: function.span,
+            key: (file_index as u32, number),
+        });
+        definitions.collect()
+    }
+
+    /// Reads a function of this project with its macros expanded. The thread needs
+    /// [`STACK_BYTES`](plansight_model::syntax::STACK_BYTES) of stack.
+    pub fn parse(&self, definition: &Definition) -> Result<Parsed, Unparsed> {
+        let (file, number) = (definition.key.0 as usize, definition.key.1 as usize);
+        self.with_view(file, |view| {
+            let entry = &self.files[file].functions[number];
+            let function = match entry.as_helper.get() {
+                Some(Some(function)) => function.clone(),
+                _ => Arc::new(function::expanded(view, entry)?),
+            };
+            Ok(Parsed { helpers: helpers::of(view, &function), function })
+        })
+    }
+
+    /// Reads all the functions of a file as they were written. A file from outside the project is read on its own.
+    pub fn unit(&self, source: &Arc<SourceFile>) -> Unit {
+        let is_source = |file: &FileIndex| file.source.path == source.path && file.source.bytes == source.bytes;
+        let Some(file) = self.files[..self.prelude].iter().position(is_source) else {
+            return Self::new(vec![source.clone()]).unit(source);
+        };
+        let mut unit = Unit { file: source.clone(), functions: Vec::new(), unparsed: Vec::new() };
+        self.with_view(file, |view| {
+            for (definition, entry) in self.definitions(file).into_iter().zip(&self.files[file].functions) {
+                match function::as_written(view, entry) {
+                    Ok(function) => unit.functions.push(function),
+                    Err(unparsed) => unit.unparsed.push((definition, unparsed)),
+                }
+            }
+        });
+        unit
+    }
+
+    pub(crate) fn entries(&self, namespace: Namespace, name: &[u8]) -> &[Entry] {
+        self.names[namespace as usize].get(name).map_or(&[], |entries| entries)
+    }
+
+    /// Whether the standard library has a function of this name.
+    pub(crate) fn is_standard(&self, name: &[u8]) -> bool {
+        let entries = self.entries(Namespace::Value, name);
+        entries.binary_search_by_key(&self.prelude, |entry| entry.file).is_ok_and(|at| {
+            // Its constants and variables are a project's to define again.
+            PRELUDE.as_bytes()[entries[at].span.range()].ends_with(b"();")
+        })
+    }
+
+    pub(crate) fn with_view<T>(&self, file: FileId, work: impl FnOnce(&View) -> T) -> T {
+        let views = || self.views.lock().unwrap_or_else(PoisonError::into_inner);
+        let kept = {
+            let mut views = views();
+            views.iter().position(|view| view.file == file).and_then(|at| views.remove(at))
+        };
+        let view = kept.map_or_else(|| View::new(self, file), |state| View { project: self, state });
+        let result = work(&view);
+        let mut views = views();
+        views.push_front(view.state);
+        views.truncate(VIEWS_KEPT * rayon::current_num_threads());
+        result
+    }
+
+    fn empty(prelude: FileId) -> Self {
+        Self { files: Vec::new(), prelude, names: Default::default(), views: Mutex::default() }
+    }
+
+    fn add(&mut self, (index, declared): (FileIndex, Vec<Declared>)) {
+        for Declared { namespace, name, span, kind } in declared {
+            let entry = Entry { file: self.files.len(), region: index.region_at(span.start) as u32, span, kind };
+            self.names[namespace as usize].entry(name).or_default().push(entry);
+        }
+        self.files.push(index);
+    }
+}
+
+fn prelude() -> Arc<SourceFile> {
+    Arc::new(SourceFile::new("<built-in>", PRELUDE))
+}

@@ -5,14 +5,18 @@
 
 pub mod chunk;
 pub mod libc;
+mod listing;
 pub mod normal;
 pub mod operator;
 pub mod plan;
+pub mod ranking;
 pub mod recognition;
 pub mod shape;
 pub mod signature;
 pub mod source;
+pub mod spectra;
 pub mod syntax;
+pub mod testing;
 pub mod types;
 pub mod values;
 

@@ -51,6 +51,7 @@ pub struct Stmt {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum StmtKind {
     /// The target is a place: `Var`, `Deref` or `Field`. The value is converted to the target's type.
+    /// A `Text` that is assigned to an array initialises it.
     Assign {
         target: ExprId,
         value: ExprId,

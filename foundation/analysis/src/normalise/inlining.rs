@@ -1,0 +1,58 @@
+//! Sees through calls to the project's small helpers.
+
+use plansight_model::normal::{ExprId, Storage, VarId, Variable};
+use plansight_model::source::Span;
+use plansight_model::syntax::{self, ExprKind};
+
+use super::{Frame, InlinedCall, Lowering};
+
+const MAX_DEPTH: usize = 3;
+
+/// Inlining may add this many expressions, and as many again as the function has of its own.
+const ALLOWANCE: usize = 300;
+
+impl<'a> Lowering<'a> {
+    /// The helper that a call can be replaced by.
+    pub(super) fn helper(&self, callee: ExprId, arguments: usize) -> Option<&'a syntax::Function> {
+        let name = self.out.function.callee_name(callee)?;
+        let helper = self.helpers.iter().find(|helper| helper.name == *name)?;
+        let root = self.callers.first().unwrap_or(&self.frame).function;
+        let calls_itself = |expr: &syntax::Expr| matches!(&expr.kind, ExprKind::Function(it) if it == name);
+        let fits = helper.parameters.len() == arguments
+            && helper.skipped.is_empty()
+            && self.callers.len() < MAX_DEPTH
+            && self.inlined_expressions + helper.expressions.len() <= ALLOWANCE + root.expressions.len()
+            && self.callers.iter().chain([&self.frame]).all(|frame| frame.function.name != *name)
+            && helper.variables.iter().all(|variable| variable.storage != Storage::Static)
+            && !helper.expressions.iter().any(calls_itself);
+        fits.then_some(helper)
+    }
+
+    pub(super) fn inline(&mut self, helper: &'a syntax::Function, arguments: &[ExprId], result: Option<VarId>, span: Span) {
+        self.inlined_expressions += helper.expressions.len();
+        let variables: Vec<VarId> = helper.variables.iter().map(|variable| self.adopt(variable)).collect();
+        let was_inlined = std::mem::replace(&mut self.out.inlined, true);
+        for (parameter, &argument) in helper.parameters.iter().zip(arguments) {
+            let parameter = self.out.var(variables[parameter.index()], self.out.get(argument).span);
+            self.out.assign(parameter, argument);
+        }
+
+        let (result, exit) = (result.map(|var| self.out.var(var, span)), self.out.label());
+        let frame = Frame { call: Some(InlinedCall { span, variables, result, exit }), ..Frame::new(helper) };
+        self.callers.push(std::mem::replace(&mut self.frame, frame));
+        let (body, ()) = self.nested(|this| this.statement(helper.body));
+        self.frame = self.callers.pop().expect("pushed above");
+        self.out.scope(exit, body);
+        self.out.inlined = was_inlined;
+    }
+
+    /// A helper's global is the caller's global of that name; its other variables become temporaries.
+    fn adopt(&mut self, variable: &Variable) -> VarId {
+        if variable.storage != Storage::Global {
+            return self.out.temporary(variable.ty.clone());
+        }
+        let function = &mut self.out.function;
+        let known = function.variables.position(|it| it.storage == Storage::Global && it.name == variable.name);
+        known.unwrap_or_else(|| function.variables.push(Variable { scope: function.span, ..variable.clone() }))
+    }
+}

@@ -1,1 +1,48 @@
-//! Builds and runs C programs, confined.
+//! Builds C programs and runs their tests, confined.
+//!
+//! A [`Sandbox`] owns a scratch folder. It compiles there, and hands each core a [`Worker`], which runs tests one after
+//! another for a few dozen microseconds each. [`probe`] has the C expressions through which a program reports to it,
+//! [`read_suite`] reads a tests folder, and a [`Judge`] gives verdicts.
+//!
+//! This crate must not know what the probes stand for, or what becomes of the results.
+
+mod error;
+mod includes;
+mod judge;
+pub mod probe;
+mod suite;
+mod toolchain;
+
+#[cfg_attr(can_run, path = "linux/mod.rs")]
+#[cfg_attr(not(can_run), path = "unsupported.rs")]
+mod system;
+
+use plansight_model::testing::Ending;
+
+pub use error::{Error, Result};
+pub use includes::with_included_files;
+pub use judge::Judge;
+pub use suite::read_suite;
+pub use system::{Executable, Sandbox, Worker};
+pub use toolchain::toolchain_from_environment;
+
+/// A file of the program, with the text to compile in its place.
+#[derive(Clone, Copy, Debug)]
+pub struct Replacement<'a> {
+    pub path: &'a std::path::Path,
+    pub text: &'a [u8],
+}
+
+/// What one run of a test did.
+#[derive(Debug)]
+pub struct Run<'a> {
+    pub ending: Ending,
+    pub output: &'a [u8],
+    /// How often each [`probe::count`] was evaluated.
+    pub counts: &'a [u32],
+}
+
+/// Text as editors save it, without the byte-order mark that some of them add.
+fn without_mark(text: &[u8]) -> &[u8] {
+    text.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(text)
+}

@@ -1,0 +1,57 @@
+//! What can stop a build or a run. Each message names the cause and the way out.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot {action} {}: {cause}", path.display())]
+    File { action: &'static str, path: PathBuf, cause: io::Error },
+    #[error("{} holds no tests: a test is a pair of files, NAME.in and NAME.out", .0.display())]
+    NoTests(PathBuf),
+    #[error("--test and --skip leave none of the {count} tests in {}", folder.display())]
+    NoneChosen { folder: PathBuf, count: usize },
+    #[error("{} is missing: write the expected output there, or leave the test out with --skip '{name}'", path.display())]
+    NoExpectedOutput { path: PathBuf, name: String },
+    #[error("{}: {problem}", path.display())]
+    BadTestFile { path: PathBuf, problem: &'static str },
+    #[error("the arguments of test {0} take more than 2 MB, which is more than a program can be given")]
+    LongArguments(String),
+    #[error("bad glob for --test or --skip: {0}")]
+    Glob(#[from] globset::Error),
+    #[error("bad pattern for --extract: {0}")]
+    Pattern(#[from] regex::Error),
+    #[error("${0} has a quote that is not closed")]
+    Variable(&'static str),
+    #[error("cannot find the C compiler `{0}`: install one, or name it in $CC")]
+    NoCompiler(String),
+    /// With the compiler's own messages.
+    #[error("the program does not compile:\n{0}")]
+    Compile(String),
+    #[error("the program compiles as it is, but not with probes; try it without the macros on these lines:\n{0}")]
+    Edited(String),
+    #[error("the program has more than {} statements, which is more than can be counted", crate::probe::MAX_COUNTERS)]
+    TooManyStatements,
+    #[error(
+        "the program {0} before it reaches `main`: check that its shared libraries can be found (LD_LIBRARY_PATH), \
+         and that its global arrays fit in memory"
+    )]
+    NoStart(plansight_model::testing::Ending),
+    #[error(
+        "this kernel cannot confine the program ({0}). If you trust the program with all your files, pass --unconfined"
+    )]
+    CannotConfine(String),
+    #[error("running tests needs Linux on x86-64 or AArch64; use a container or WSL 2")]
+    Unsupported,
+    #[error("cannot run the program: {0}")]
+    System(#[from] io::Error),
+}
+
+impl Error {
+    /// For `map_err`.
+    pub(crate) fn file(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |cause| Self::File { action, path: path.into(), cause }
+    }
+}

@@ -1,0 +1,103 @@
+//! The sandbox on Linux.
+//!
+//! Landlock decides which files a process may touch ([`access`]). A seccomp filter lets harmless system calls through
+//! and holds the others for a ruling from outside ([`syscalls`], [`process`]). Those rulings also tell a [`Worker`] what
+//! a test has disturbed, so that it cleans up after the rare test that needs it and no other.
+
+mod access;
+mod compile;
+mod folder;
+mod janitor;
+mod process;
+mod shared;
+mod snapshot;
+mod syscalls;
+mod worker;
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{env, fs, thread};
+
+use plansight_model::testing::{Suite, TestSetup};
+use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
+
+pub use compile::Executable;
+use janitor::Janitor;
+pub use worker::Worker;
+
+use crate::{Error, Result};
+
+/// A scratch folder, and the means to compile and run in it. It goes, with every process, when this is dropped or
+/// plansight dies.
+pub struct Sandbox<'a> {
+    setup: &'a TestSetup,
+    /// The real path of the tests folder, which nothing confined may read but for its fixtures.
+    hidden: PathBuf,
+    janitor: Janitor,
+    folders: AtomicUsize,
+}
+
+impl<'a> Sandbox<'a> {
+    pub fn new(setup: &'a TestSetup) -> Result<Self> {
+        let tests = &setup.tests.path;
+        let hidden = tests.canonicalize().map_err(Error::file("read the tests folder", tests))?;
+        let janitor =
+            Janitor::start().map_err(Error::file("make a scratch folder (see $TMPDIR) in", &env::temp_dir()))?;
+        Ok(Self { setup, hidden, janitor, folders: AtomicUsize::new(0) })
+    }
+
+    /// Does `work` for each item, on as many cores as rayon has threads, and returns the results in order.
+    pub fn each<I: Sync, T: Send>(
+        &self,
+        executable: &Executable,
+        suite: &Suite,
+        items: &[I],
+        work: impl Fn(&mut Worker, &I) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let workers = rayon::current_num_threads().min(items.len());
+        let cores = cores_to_keep_to(workers);
+        let next = AtomicUsize::new(0);
+        let serve = |number: usize| -> Result<Vec<(usize, T)>> {
+            if let Some(core) = cores.get(number) {
+                // It is only slower where this fails.
+                let _ = sched_setaffinity(None, core);
+            }
+            let mut worker = Worker::new(self, executable, suite)?;
+            let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+            let claimed = indices.map_while(|index| Some((index, items.get(index)?)));
+            let results = claimed.map(|(index, item)| Ok((index, work(&mut worker, item)?)));
+            results.collect::<Result<_>>().inspect_err(|_| next.store(items.len(), Ordering::Relaxed))
+        };
+        let shares = thread::scope(|scope| {
+            let threads: Vec<_> = (0..workers).map(|number| scope.spawn(move || serve(number))).collect();
+            let joined = threads.into_iter().map(|thread| thread.join());
+            joined
+                .map(|share| share.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+                .collect::<Result<Vec<_>>>()
+        })?;
+        let mut results: Vec<_> = shares.into_iter().flatten().collect();
+        results.sort_unstable_by_key(|&(index, _)| index);
+        Ok(results.into_iter().map(|(_, result)| result).collect())
+    }
+
+    /// All have names of one length, since the length of a program's environment moves its stack.
+    fn new_folder(&self) -> Result<PathBuf> {
+        let folder = self.janitor.scratch().join(format!("{:06}", self.folders.fetch_add(1, Ordering::Relaxed)));
+        fs::create_dir(&folder).map_err(Error::file("create", &folder))?;
+        Ok(folder)
+    }
+}
+
+/// A worker, its server and its test take turns, and waking another core for each turn costs more than a small test.
+/// So workers keep to a core each, provided that they fill the machine and cannot crowd others onto a part of it.
+fn cores_to_keep_to(workers: usize) -> Vec<CpuSet> {
+    let Some(allowed) = sched_getaffinity(None).ok().filter(|it| it.count() as usize == workers) else {
+        return Vec::new();
+    };
+    let only = |core| {
+        let mut set = CpuSet::new();
+        set.set(core);
+        set
+    };
+    (0..CpuSet::MAX_CPU).filter(|&core| allowed.is_set(core)).map(only).collect()
+}

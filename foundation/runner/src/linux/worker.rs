@@ -1,0 +1,283 @@
+//! Runs tests one after another, each as if it were the first.
+//!
+//! A confined program is started once, and serves: its runtime asks to start a process, the filter holds that call, and
+//! letting it proceed starts the next test. When the server asks again, that test is over.
+
+use std::fs::File;
+use std::io::{self, Seek, SeekFrom};
+use std::os::unix::fs::FileExt;
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+use std::{env, iter};
+
+use landlock::RulesetCreated;
+use plansight_model::testing::{Ending, Suite, Test};
+use rustix::fs::{MemfdFlags, memfd_create};
+
+use super::folder::Folder;
+use super::process::{Answer, Call, Event, Process, Terms, ending};
+use super::shared::Shared;
+use super::snapshot::Snapshot;
+use super::syscalls::{FILTER, FILTER_HOLDING_MAPPINGS, Request};
+use super::{Executable, Sandbox, access};
+use crate::{Error, Result, Run};
+
+// What one test may use.
+const MEMORY_BYTES: u64 = 2 << 30;
+const FILE_BYTES: u64 = 16 << 20;
+const FOLDER_BYTES: u64 = 256 << 20;
+const FILE_CHANGES: u32 = 4096;
+const PROCESSES: u32 = 64;
+const THREADS: u32 = 1024;
+
+/// How many changes to files pass between looks at how much the folder holds.
+const CHANGES_BETWEEN_LOOKS: u32 = 16;
+const TIME_TO_START: Duration = Duration::from_secs(30);
+const INHERITED_VARIABLES: [&str; 5] = ["PATH", "LANG", "LC_ALL", "TZ", "LD_LIBRARY_PATH"];
+
+/// Where a test gets its memory.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Memory {
+    /// It borrows the server's, which a [`Snapshot`] then restores.
+    Borrowed,
+    Forked,
+    /// The program is started anew. Without a filter nothing says what a test has disturbed.
+    Fresh,
+}
+
+impl Memory {
+    fn clone_flags(self) -> u64 {
+        let fork = libc::SIGCHLD | libc::CLONE_CHILD_SETTID | libc::CLONE_CHILD_CLEARTID;
+        match self {
+            Self::Borrowed => (fork | libc::CLONE_VM | libc::CLONE_VFORK) as u64,
+            Self::Forked => fork as u64,
+            Self::Fresh => 0,
+        }
+    }
+}
+
+/// A started program that waits to run a test.
+struct Server<'a> {
+    process: Process<'a>,
+    /// Its held request to start the test.
+    gate: Call,
+    snapshot: Option<Snapshot>,
+}
+
+/// What a test has done that concerns the next.
+#[derive(Default)]
+struct Wear {
+    file_changes: u32,
+    processes: u32,
+    threads: u32,
+    changed_mappings: bool,
+    changed_open_file: bool,
+}
+
+/// Runs the tests of one executable on one core.
+pub struct Worker<'a> {
+    sandbox: &'a Sandbox<'a>,
+    executable: &'a Executable,
+    rules: Option<RulesetCreated>,
+    file_bytes: u64,
+    memory: Memory,
+    server: Option<Server<'a>>,
+    folder: Folder,
+    channels: Channels,
+    output: Vec<u8>,
+    counts: Vec<u32>,
+}
+
+/// All that a server and its tests share with the worker. A new server gets new ones.
+struct Channels {
+    shared: Shared,
+    input: File,
+    output: File,
+}
+
+impl Channels {
+    fn new(counters: usize, memory: Memory) -> io::Result<Self> {
+        let file = |name| memfd_create(name, MemfdFlags::CLOEXEC).map(File::from);
+        Ok(Self {
+            shared: Shared::new(counters, memory.clone_flags())?,
+            input: file("input")?,
+            output: file("output")?,
+        })
+    }
+
+    fn lay_out(&mut self, test: &Test, fuel: u64) -> Result<()> {
+        for (file, bytes) in [(&mut self.input, &test.input[..]), (&mut self.output, &[])] {
+            file.write_all_at(bytes, 0)?;
+            file.set_len(bytes.len() as u64)?;
+            file.rewind()?;
+        }
+        self.shared.lay_out(test, fuel)
+    }
+}
+
+impl<'a> Worker<'a> {
+    pub(super) fn new(sandbox: &'a Sandbox, executable: &'a Executable, suite: &Suite) -> Result<Self> {
+        let confined = sandbox.setup.limits.confined;
+        let mut folder = Folder::new(sandbox.new_folder()?, &suite.fixtures)?;
+        let readable = iter::once(&executable.path).chain(&executable.libraries).chain(&suite.fixtures).cloned();
+        let readable = readable.chain(executable.sanitized.then(|| "/proc".into()));
+        let rules = confined.then(|| access::rules(readable, folder.path(), &sandbox.hidden)).transpose()?;
+        if !confined {
+            folder.make_private()?;
+        }
+        let memory = if confined { Memory::Borrowed } else { Memory::Fresh };
+        let longest = suite.tests.iter().map(|test| test.expected.len() as u64).max().unwrap_or_default();
+        Ok(Self {
+            sandbox,
+            executable,
+            rules,
+            file_bytes: FILE_BYTES + 2 * longest,
+            memory,
+            server: None,
+            folder,
+            channels: Channels::new(executable.counters, memory)?,
+            output: Vec::new(),
+            counts: Vec::new(),
+        })
+    }
+
+    /// Runs a test, with this many steps to [`crate::probe::burn`].
+    pub fn run(&mut self, test: &Test, fuel: u64) -> Result<Run<'_>> {
+        let ending =
+            if self.memory == Memory::Fresh { self.run_alone(test, fuel) } else { self.run_served(test, fuel) }?;
+        let Channels { shared, output, .. } = &mut self.channels;
+        self.output.resize(output.seek(SeekFrom::End(0))? as usize, 0);
+        output.read_exact_at(&mut self.output, 0)?;
+        shared.read_counts(&mut self.counts);
+        let ending = if shared.is_out_of_fuel() { Ending::OutOfSteps(fuel) } else { ending };
+        Ok(Run { ending, output: &self.output, counts: &self.counts })
+    }
+
+    fn run_alone(&mut self, test: &Test, fuel: u64) -> Result<Ending> {
+        let time = self.sandbox.setup.limits.time;
+        self.channels = Channels::new(self.executable.counters, self.memory)?;
+        self.channels.lay_out(test, fuel)?;
+        let event = self.start()?.next_event(Instant::now() + time)?;
+        let ending = if let Event::Ended(ending) = event { ending } else { Ending::OutOfTime(time) };
+        self.folder.reset()?;
+        self.channels.shared.stack_floor().map(|_| ending).ok_or(Error::NoStart(ending))
+    }
+
+    fn run_served(&mut self, test: &Test, fuel: u64) -> Result<Ending> {
+        let mut server = self.server.take().map_or_else(|| self.start_server(), Ok)?;
+        self.channels.lay_out(test, fuel)?;
+        let mut wear = Wear::default();
+        let (ending, gate) = self.supervise(&mut server, &mut wear)?;
+
+        if wear.changed_mappings {
+            self.memory = Memory::Forked;
+        }
+        let is_worn = wear.processes > 0 || wear.changed_mappings || wear.changed_open_file;
+        if let Some(gate) = gate.filter(|_| !is_worn)
+            && server.snapshot.as_mut().is_none_or(Snapshot::restore)
+        {
+            self.server = Some(Server { gate, ..server });
+        } else {
+            drop(server);
+        }
+        if wear.file_changes > 0 {
+            self.folder.reset()?;
+        }
+        Ok(ending)
+    }
+
+    /// Lets the server start the test, and rules on its calls. Returns the server's next request too, if it made one.
+    fn supervise(&mut self, server: &mut Server, wear: &mut Wear) -> Result<(Ending, Option<Call>)> {
+        let time = self.sandbox.setup.limits.time;
+        let deadline = Instant::now() + time;
+        let process = &mut server.process;
+        process.answer(&server.gate, Answer::Proceed);
+        loop {
+            let call = match process.next_event(deadline)? {
+                Event::Held(call) => call,
+                // The test has signalled its own group, and the server with it.
+                Event::Ended(ending @ Ending::Signalled(_)) => return Ok((ending, None)),
+                Event::Ended(_) => return Err(io::Error::other("the system has no room for another process").into()),
+                Event::OutOfTime => return Ok((Ending::OutOfTime(time), None)),
+            };
+            if call.by_leader
+                && let Some(status) = self.channels.shared.status()
+            {
+                return Ok((ending(status), Some(call)));
+            }
+            let mut answer = process.usual_answer(call.request);
+            let count = |used: &mut u32, limit| {
+                *used = used.saturating_add(1);
+                if *used > limit { Answer::Fail(libc::EAGAIN) } else { Answer::Proceed }
+            };
+            match call.request {
+                Request::StartProcess => answer = count(&mut wear.processes, PROCESSES),
+                Request::StartThread => answer = count(&mut wear.threads, THREADS),
+                Request::InspectFiles => self.folder.make_private()?,
+                Request::ChangeFiles => {
+                    self.folder.make_private()?;
+                    wear.file_changes += 1;
+                    let is_time_to_look = wear.file_changes.is_multiple_of(CHANGES_BETWEEN_LOOKS);
+                    if wear.file_changes > FILE_CHANGES || is_time_to_look && self.folder.added_bytes() > FOLDER_BYTES {
+                        return Ok((Ending::WroteTooMuch, None));
+                    }
+                }
+                Request::ChangeMappings => wear.changed_mappings = true,
+                Request::ChangeOpenFile => wear.changed_open_file = true,
+                Request::ChangeMode | Request::Signal(_) | Request::Harmless | Request::Forbidden(_) => {}
+            }
+            process.answer(&call, answer);
+        }
+    }
+
+    fn start_server(&mut self) -> Result<Server<'a>> {
+        self.channels = Channels::new(self.executable.counters, self.memory)?;
+        let mut process = self.start()?;
+        let deadline = Instant::now() + TIME_TO_START;
+        let gate = loop {
+            match process.next_event(deadline)? {
+                Event::Held(call) if call.request == Request::StartProcess => break call,
+                // Until the first test, nothing is watching the folder or counting.
+                Event::Held(call) if matches!(call.request, Request::ChangeFiles | Request::StartThread) => {
+                    process.answer(&call, Answer::Fail(libc::EPERM));
+                }
+                Event::Held(call) => process.answer(&call, process.usual_answer(call.request)),
+                Event::Ended(ending) => return Err(Error::NoStart(ending)),
+                Event::OutOfTime => return Err(Error::NoStart(Ending::OutOfTime(TIME_TO_START))),
+            }
+        };
+        if self.memory != Memory::Borrowed {
+            return Ok(Server { process, gate, snapshot: None });
+        }
+        match self.channels.shared.stack_floor().and_then(|floor| Snapshot::take(process.id(), floor)) {
+            Some(snapshot) => Ok(Server { process, gate, snapshot: Some(snapshot) }),
+            None => {
+                drop(process);
+                self.memory = Memory::Forked;
+                self.start_server()
+            }
+        }
+    }
+
+    fn start(&self) -> Result<Process<'a>> {
+        let Channels { shared, input, output } = &self.channels;
+        let folder = self.folder.path();
+        let mut command = Command::new(&self.executable.path);
+        command.arg0("./program").current_dir(folder).env_clear().env("HOME", folder).env("TMPDIR", folder);
+        command.envs(INHERITED_VARIABLES.into_iter().filter_map(|name| Some((name, env::var_os(name)?))));
+        if self.executable.sanitized {
+            let options = format!("abort_on_error=1:detect_leaks=0:symbolize=0:mmap_limit_mb={}", MEMORY_BYTES >> 20);
+            command.env("ASAN_OPTIONS", options);
+        }
+        command.stdin(input.try_clone()?).stdout(output.try_clone()?).stderr(Stdio::null());
+        let filter = if self.memory == Memory::Borrowed { &*FILTER_HOLDING_MAPPINGS } else { &*FILTER };
+        let terms = Terms {
+            confinement: self.rules.as_ref().map(RulesetCreated::try_clone).transpose()?.map(|rules| (rules, filter)),
+            memory_bytes: (!self.executable.sanitized).then_some(MEMORY_BYTES),
+            file_bytes: self.file_bytes,
+            shared_memory: Some(shared.descriptor()),
+        };
+        Process::start(command, terms, &self.sandbox.janitor)
+    }
+}

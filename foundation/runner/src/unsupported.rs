@@ -1,0 +1,43 @@
+//! Stands in on systems where programs cannot be run. No sandbox can be made, so none of the rest can be reached.
+
+use std::convert::Infallible;
+use std::marker::PhantomData;
+use std::path::Path;
+
+use plansight_model::testing::{Suite, Test, TestSetup};
+
+use crate::{Error, Replacement, Result, Run};
+
+pub struct Sandbox<'a>(Infallible, PhantomData<&'a ()>);
+pub struct Executable(());
+pub struct Worker<'a>(Infallible, PhantomData<&'a ()>);
+
+impl<'a> Sandbox<'a> {
+    pub fn new(_: &'a TestSetup) -> Result<Self> {
+        Err(Error::Unsupported)
+    }
+
+    pub fn build(&self, _: &[&Path]) -> Result<Executable> {
+        match self.0 {}
+    }
+
+    pub fn build_edited(&self, _: &[Replacement], _: usize) -> Result<Executable> {
+        match self.0 {}
+    }
+
+    pub fn each<I, T>(
+        &self,
+        _: &Executable,
+        _: &Suite,
+        _: &[I],
+        _: impl Fn(&mut Worker, &I) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        match self.0 {}
+    }
+}
+
+impl Worker<'_> {
+    pub fn run(&mut self, _: &Test, _: u64) -> Result<Run<'_>> {
+        match self.0 {}
+    }
+}

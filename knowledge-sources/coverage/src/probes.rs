@@ -1,0 +1,166 @@
+//! Which probes go into a program, and the build that holds them.
+
+use std::sync::Arc;
+
+use index_vec::IndexVec;
+use plansight_model::libc::{Effect, effect};
+use plansight_model::source::Span;
+use plansight_model::spectra::{Routine, Statement, StatementId};
+use plansight_model::syntax::{ExprKind, Function, StmtKind, Unit};
+use plansight_rewrite::{Event, Site, apply, sites};
+use plansight_runner::{Error, Executable, Replacement, Result, Sandbox, probe};
+
+/// What a call for input or output costs, so that a loop that waits for input that never comes is stopped as soon as
+/// any other.
+const STEPS_FOR_INPUT_OR_OUTPUT: u32 = 50;
+
+/// How often the compiler may turn probes down.
+const ATTEMPTS: usize = 8;
+
+struct Probe {
+    site: Site,
+    routine: Arc<Routine>,
+    /// The statement that it counts, if any.
+    statement: Option<Span>,
+    steps: u32,
+}
+
+/// A program that counts its statements.
+pub struct Probed {
+    pub executable: Executable,
+    /// One for each counter.
+    pub statements: IndexVec<StatementId, Statement>,
+    /// What has no probes, and why.
+    pub caveats: Vec<String>,
+}
+
+/// Builds the program with probes. Macros can make code other than it looks, so probes that the compiler turns down are
+/// left out. `is_sound` says whether the program compiles without any, and is asked only if it does not with all.
+pub fn build(sandbox: &Sandbox, units: &[&Unit], is_sound: impl Fn() -> bool) -> Result<Probed> {
+    let mut probes: Vec<Vec<Probe>> = units.iter().map(|unit| probes_of(unit)).collect();
+    let mut caveats: Vec<String> = units.iter().flat_map(|unit| unread(unit)).collect();
+    let mut attempts_left = ATTEMPTS;
+    loop {
+        attempts_left -= 1;
+        let mut statements = IndexVec::new();
+        let texts: Vec<_> =
+            units.iter().zip(&probes).map(|(unit, probes)| text(unit, probes, &mut statements)).collect();
+        if statements.len() > probe::MAX_COUNTERS {
+            return Err(Error::TooManyStatements);
+        }
+        let files: Vec<_> =
+            units.iter().zip(&texts).map(|(unit, text)| Replacement { path: &unit.file.path, text }).collect();
+        let messages = match sandbox.build_edited(&files, statements.len()) {
+            Ok(executable) => return Ok(Probed { executable, statements, caveats }),
+            Err(Error::Compile(messages)) => messages,
+            Err(error) => return Err(error),
+        };
+        let before = caveats.len();
+        if attempts_left > 0 && is_sound() {
+            for (unit, probes) in units.iter().zip(&mut probes) {
+                caveats.extend(withdraw(unit, probes, &messages));
+            }
+        }
+        if caveats.len() == before {
+            return Err(Error::Edited(messages));
+        }
+    }
+}
+
+fn probes_of(unit: &Unit) -> Vec<Probe> {
+    let mut probes = Vec::new();
+    for function in &unit.functions {
+        let routine = Arc::new(Routine { file: unit.file.clone(), name: function.name.clone(), span: function.span });
+        let calls = input_and_output(function);
+        let steps_in = |span: Span| {
+            let before = |offset| calls.partition_point(|&call| call < offset) as u32;
+            (before(span.end) - before(span.start)) * STEPS_FOR_INPUT_OR_OUTPUT
+        };
+        probes.extend(sites(&unit.file, function).into_iter().map(|site| {
+            let (statement, steps) = match site.event {
+                Event::Entry => (None, 1),
+                Event::Turn(id) => (None, 1 + steps_in(function.statements[id].header)),
+                Event::Statement(id) => {
+                    let statement = &function.statements[id];
+                    let jumps = matches!(statement.kind, StmtKind::Goto(_));
+                    (Some(statement.header), u32::from(jumps) + steps_in(statement.header))
+                }
+            };
+            Probe { site, routine: routine.clone(), statement, steps }
+        }));
+    }
+    probes.sort_by_key(|probe| probe.site.at);
+    probes
+}
+
+/// Where the function names a standard function for input or output, in order.
+fn input_and_output(function: &Function) -> Vec<u32> {
+    let is_slow = |name: &str| {
+        matches!(effect(name), Some(Effect::ReturnsInput | Effect::ReadsInto(_) | Effect::Scans(_) | Effect::Prints))
+    };
+    let calls = function.expressions.iter().filter(|it| matches!(&it.kind, ExprKind::Function(name) if is_slow(name)));
+    let mut places: Vec<_> = calls.map(|call| call.span.start).collect();
+    places.sort_unstable();
+    places
+}
+
+/// The file with its probes. Adds the statements that they count.
+fn text(unit: &Unit, probes: &[Probe], statements: &mut IndexVec<StatementId, Statement>) -> Vec<u8> {
+    let insertions = probes.iter().map(|Probe { site, routine, statement, steps }| {
+        let count =
+            statement.map(|span| probe::count(statements.push(Statement { routine: routine.clone(), span }).index()));
+        let parts: Vec<_> = count.into_iter().chain((*steps > 0).then(|| probe::burn(*steps))).collect();
+        site.evaluate(&parts.join(","))
+    });
+    apply(&unit.file.bytes, insertions.collect())
+}
+
+/// Takes out the probes on each line that the compiler blames, or else all of that function's. Says which went.
+fn withdraw(unit: &Unit, probes: &mut Vec<Probe>, messages: &str) -> Vec<String> {
+    let file = &unit.file;
+    let prefix = format!("{}:", file.path.display());
+    let blamed = messages.lines().filter_map(|line| line.strip_prefix(&prefix)?.split(':').next()?.parse::<u32>().ok());
+    let mut caveats = Vec::new();
+    // One misplaced probe draws many messages, so only the first in each function is believed.
+    let mut handled = Vec::new();
+    for line in blamed {
+        let Some(function) = unit.functions.iter().find(|it| file.lines(it.span).contains(&line)) else { continue };
+        if handled.contains(&function.span) {
+            continue;
+        }
+        handled.push(function.span);
+        let before = probes.len();
+        probes.retain(|probe| file.line(probe.site.at) != line);
+        if probes.len() < before {
+            caveats.push(format!("{prefix}{line}: this line is not ranked, as it does not compile with a probe"));
+            continue;
+        }
+        probes.retain(|probe| probe.routine.span != function.span);
+        if probes.len() < before {
+            caveats
+                .push(format!("{prefix}{line}: `{}` is not ranked, as it does not compile with probes", function.name));
+        }
+    }
+    caveats
+}
+
+/// A sentence for each function that the parser could not read, in whole or in part.
+fn unread(unit: &Unit) -> impl Iterator<Item = String> {
+    let place = |span: Span| format!("{}:{}", unit.file.path.display(), unit.file.line(span.start));
+    let whole = unit.unparsed.iter().map(move |(definition, unparsed)| {
+        format!(
+            "{}: `{}` is not ranked, as it cannot be parsed: {}",
+            place(definition.span),
+            definition.name,
+            unparsed.cause
+        )
+    });
+    let parts = unit.functions.iter().filter_map(move |function| {
+        Some(format!(
+            "{}: a part of `{}` is not ranked, as it cannot be parsed",
+            place(*function.skipped.first()?),
+            function.name
+        ))
+    });
+    whole.chain(parts)
+}

@@ -1,0 +1,58 @@
+//! The folder that holds one store for each build of the analyser, and the lock that lets one process in at a time.
+
+use std::cmp::Reverse;
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+/// A process that is stopped while it holds the lock must not stop the others.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+/// How many builds keep their stores, so that an installed one and one in development do not evict each other.
+const BUILDS_KEPT: usize = 4;
+
+/// The right to use every store in a folder, until it is dropped.
+pub(crate) struct Lock<'a> {
+    folder: &'a Path,
+    _file: File,
+}
+
+impl<'a> Lock<'a> {
+    pub fn take(folder: &'a Path) -> Option<Self> {
+        fs::create_dir_all(folder).ok()?;
+        let file = File::options().create(true).append(true).open(folder.join("lock")).ok()?;
+        patiently(|| file.try_lock(), |error| matches!(error, TryLockError::WouldBlock))?;
+        Some(Self { folder, _file: file })
+    }
+
+    pub fn store_of(&self, analyser: u64) -> PathBuf {
+        self.folder.join(format!("{analyser:016x}"))
+    }
+
+    /// Removes the stores of all but the latest builds.
+    pub fn prune(&self) {
+        let entries = fs::read_dir(self.folder).into_iter().flatten().flatten();
+        let mut stores: Vec<_> = entries
+            .filter(|entry| {
+                let analyser = entry.file_name().to_str().and_then(|name| u64::from_str_radix(name, 16).ok());
+                analyser.is_some_and(|analyser| entry.path() == self.store_of(analyser))
+            })
+            .collect();
+        stores.sort_by_cached_key(|entry| Reverse(entry.metadata().and_then(|it| it.modified()).ok()));
+        for stale in stores.iter().skip(BUILDS_KEPT) {
+            let _ = fs::remove_dir_all(stale.path());
+        }
+    }
+}
+
+/// Tries again for as long as the failure says that another process is in the way, up to [`PATIENCE`].
+pub(crate) fn patiently<T, E>(attempt: impl Fn() -> Result<T, E>, is_busy: impl Fn(&E) -> bool) -> Option<T> {
+    let start = Instant::now();
+    loop {
+        match attempt() {
+            Err(error) if is_busy(&error) && start.elapsed() < PATIENCE => sleep(Duration::from_millis(1)),
+            result => return result.ok(),
+        }
+    }
+}

@@ -7,6 +7,7 @@
 
 mod connected;
 mod first_cut;
+mod graph;
 mod primes;
 mod recut;
 mod slice;
@@ -22,6 +23,7 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use crate::first_cut::FirstCut;
+pub use crate::graph::{Dependence, Graph, Node};
 pub use crate::primes::{Level, LevelId, Prime, PrimeId, Primes};
 use crate::recut::{Cutter, Proposal};
 

@@ -67,10 +67,11 @@ impl Primes {
             let first = primes.next_idx();
             for root in roots(function, statements) {
                 let (span, end) = (function.statements[root].span, function.statements[root].end);
-                if owner.is_some_and(|(_, header)| header == span) {
+                // All that a macro expands to starts at one place, but may end within any of its arguments.
+                if owner.is_some_and(|(_, header)| header.start == span.start) {
                     pending.extend(blocks(function, root, owner, depth));
-                } else if let Some(prime) = primes[first..].last_mut().filter(|it| it.span == span) {
-                    (prime.extent.end, prime.main) = (end, root);
+                } else if let Some(prime) = primes[first..].last_mut().filter(|it| it.span.start == span.start) {
+                    (prime.extent.end, prime.main, prime.span) = (end, root, prime.span.join(span));
                 } else {
                     primes.push(Prime { extent: root..end, span, level: levels.next_idx(), main: root });
                 }
@@ -106,7 +107,7 @@ impl Primes {
     }
 
     /// The level that a chunk was cut from.
-    pub fn level_of(&self, chunk: &Chunk) -> Option<LevelId> {
+    pub(crate) fn level_of(&self, chunk: &Chunk) -> Option<LevelId> {
         if chunk.cut == Cut::Whole {
             return Some(LevelId::new(0));
         }
@@ -117,10 +118,23 @@ impl Primes {
     }
 
     /// The prime of one level that holds a statement.
-    pub fn holding(&self, level: LevelId, statement: StmtId) -> Option<PrimeId> {
+    pub(crate) fn holding(&self, level: LevelId, statement: StmtId) -> Option<PrimeId> {
         let range = &self.levels[level].primes;
         let id = range.start + self.primes[range.clone()].raw.partition_point(|it| it.extent.end <= statement);
         (id < range.end && self.primes[id].extent.contains(&statement)).then_some(id)
+    }
+
+    /// The outermost primes of a chunk, in order.
+    pub fn of(&self, chunk: &Chunk) -> Vec<PrimeId> {
+        let level = self.level_of(chunk);
+        let mut primes: Vec<_> = chunk.members.iter().filter_map(|&it| self.holding(level?, it)).collect();
+        primes.dedup();
+        primes
+    }
+
+    /// The loop or conditional that holds a prime.
+    pub fn parent(&self, id: PrimeId) -> Option<PrimeId> {
+        self.levels[self.primes[id].level].parent
     }
 
     /// Each prime's tag: A, B, C; inside C: C1, C2; inside C2: C2.1.
@@ -128,7 +142,7 @@ impl Primes {
         let mut tags = index_vec::index_vec![String::new(); self.primes.len()];
         let mut children = vec![0; self.primes.len()];
         for id in self.in_source_order() {
-            tags[id] = match self.levels[self.primes[id].level].parent {
+            tags[id] = match self.parent(id) {
                 None => letters(id.index()),
                 Some(parent) => {
                     children[parent.index()] += 1;
@@ -215,7 +229,7 @@ fn is_transparent(function: &Function, id: StmtId) -> bool {
     match statement.kind {
         StmtKind::Target(_) => !statement.inlined,
         StmtKind::Scope { .. } => {
-            let is_own = |inner: StmtId| function.statements[inner].span == statement.span;
+            let is_own = |inner: StmtId| function.statements[inner].span.start == statement.span.start;
             !(statement.inlined || statement.end > id + 1 && is_own(id + 1) && is_own(statement.end - 1))
         }
         _ => false,

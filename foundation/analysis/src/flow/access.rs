@@ -78,6 +78,7 @@ impl Collector<'_> {
                 }
                 let (place, part) = self.place(*target);
                 match place {
+                    _ if is_number(&self.function.expressions[*target].ty) => {}
                     Place::Value(var) | Place::Memory(var) => self.regions.store(var, pointee),
                     _ => self.regions.escape(pointee),
                 }
@@ -164,7 +165,12 @@ impl Collector<'_> {
                 first = pointee;
             }
         }
-        if let Some(errno) = self.errno.filter(|_| effect != Effect::WritesFirst) {
+        let may_fail = match effect {
+            Effect::Pure => arguments.first().is_some_and(|&it| self.function.expressions[it].ty.is_float()),
+            Effect::WritesFirst | Effect::Frees => false,
+            _ => true,
+        };
+        if let Some(errno) = self.errno.filter(|_| may_fail) {
             self.note(Mode::Update, Place::Value(errno), Part::WHOLE);
         }
         self.effects[self.statement].ends = effect == Effect::Ends;
@@ -178,7 +184,8 @@ impl Collector<'_> {
         }
         match effect {
             Effect::Allocates if name.contains("realloc") && first != Pointee::Nothing => first,
-            Effect::Allocates | Effect::ReturnsInput => Pointee::Fresh,
+            Effect::Allocates => Pointee::Fresh,
+            Effect::ReturnsInput => Pointee::Nothing,
             // As `strchr`, `strcpy` and `fgets` do.
             _ => first,
         }

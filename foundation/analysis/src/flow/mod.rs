@@ -191,11 +191,11 @@ impl Flow {
         self.liveness.holds(&self.liveness.before(statement.index()), location)
     }
 
-    /// A test of whether a variable may be read once control has left a run of statements, by whichever exit.
-    pub fn live_after(&self, statements: Range<StmtId>) -> impl Fn(VarId) -> bool {
+    /// A test of whether a location may be read once control has left a run of statements, by whichever exit.
+    pub fn live_after(&self, statements: Range<StmtId>) -> impl Fn(Location) -> bool {
         let mut live = liveness::Set::default();
         self.control.exits(statements.clone(), &statements).for_each(|exit| self.liveness.add_before(exit, &mut live));
-        move |var| self.liveness.holds(&live, Location::value(var))
+        move |location| self.liveness.holds(&live, location)
     }
 
     /// The writers of a web whose value may still be there when a statement starts, in order. Each answer costs a walk

@@ -105,6 +105,15 @@ pub fn shown(path: &Path) -> PathBuf {
     if path.as_os_str().is_empty() { ".".into() } else { path }
 }
 
+/// Parts `FILE:LINE`. A path that exists is taken whole, whatever its name.
+pub fn split_line(argument: &Path) -> (PathBuf, Option<u32>) {
+    let parted = argument.to_str().filter(|_| !argument.exists()).and_then(|text| text.rsplit_once(':'));
+    match parted.and_then(|(path, line)| Some((path, line.parse().ok()?))) {
+        Some((path, line)) => (path.into(), Some(line)),
+        None => (argument.into(), None),
+    }
+}
+
 fn read_shown(path: PathBuf, named: bool) -> Result<Arc<SourceFile>, Skipped> {
     let cause = match read_bounded(&path) {
         Ok(bytes) if bytes[..bytes.len().min(SNIFFED_BYTES)].contains(&0) => {

@@ -3,9 +3,37 @@
 //! This package puts the knowledge sources together, and turns what they post into results and reports. It analyses
 //! nothing itself.
 
+mod cache;
 mod commands;
 mod files;
+mod plans;
+mod recognition;
 mod report;
 
 pub use commands::command_line;
 pub use files::{Skipped, Sources};
+pub use recognition::{FoundPlan, Function, Recognition, Step, StepKind, Summary, Unread};
+
+/// Recognises the built-in plans in every function of some files.
+///
+/// ```no_run
+/// let sources = plansight::Sources::find(&["src".into()]);
+/// for function in plansight::recognize(&sources)?.functions {
+///     function.plans.iter().for_each(|found| println!("{}: {}", function.name, found.sentence));
+/// }
+/// # anyhow::Ok(())
+/// ```
+pub fn recognize(sources: &Sources) -> anyhow::Result<Recognition> {
+    deep_pool().build()?.install(|| {
+        let library = plans::Catalogue::load(true, &[])?.library;
+        let project = plansight_parser::Project::new(sources.files.clone());
+        let all = recognition::definitions(&project, sources);
+        let chosen: Vec<_> = (0..all.len()).collect();
+        Ok(recognition::recognise(&project, &library, &all, &chosen, recognition::Request::default(), || ()))
+    })
+}
+
+/// Passes over syntax trees recurse, so every thread needs a stack for the deepest tree.
+fn deep_pool() -> rayon::ThreadPoolBuilder {
+    rayon::ThreadPoolBuilder::new().stack_size(plansight_model::syntax::STACK_BYTES)
+}

@@ -3,15 +3,18 @@
 //! A command is a module with `Args` and `run(Args) -> anyhow::Result<Outcome>`, and one line in each of `Command` and
 //! `dispatch`.
 
+mod plans;
 mod recognize;
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Context;
 use clap::{Parser, Subcommand, ValueEnum};
 use plansight_model::syntax::STACK_BYTES;
 
+use crate::plans::Catalogue;
 use crate::{Sources, report};
 
 const EXAMPLES: &str = "\
@@ -37,11 +40,14 @@ struct Cli {
 enum Command {
     /// Outline each function: its plans, their roles, one sentence each
     Recognize(recognize::Args),
+    /// List, show, search and test the plans of the library
+    Plans(plans::Args),
 }
 
 fn dispatch(command: Command) -> anyhow::Result<Outcome> {
     match command {
         Command::Recognize(args) => recognize::run(args),
+        Command::Plans(args) => plans::run(args),
     }
 }
 
@@ -63,6 +69,28 @@ enum Format {
     Json,
 }
 
+/// Which plans a command knows.
+#[derive(clap::Args)]
+struct LibraryArgs {
+    /// Add the plan files in this folder, which win over built-in plans of the same name (may be repeated)
+    #[arg(long, global = true, value_name = "DIR")]
+    library: Vec<PathBuf>,
+    /// Leave out the built-in plans
+    #[arg(long, global = true)]
+    no_built_in: bool,
+}
+
+impl LibraryArgs {
+    /// Loads the plans, and names each file that gave none.
+    fn load(&self) -> anyhow::Result<Catalogue> {
+        let catalogue = Catalogue::load(!self.no_built_in, &self.library)?;
+        for problem in &catalogue.problems {
+            report::warning(format_args!("{problem} (this plan file is left out)"));
+        }
+        Ok(catalogue)
+    }
+}
+
 /// Names each file that was left out. Leaving out one that the user named fails the command, once the rest are done.
 fn report_skipped(sources: &Sources) -> Outcome {
     for skipped in &sources.skipped {
@@ -80,11 +108,11 @@ pub fn command_line() -> ExitCode {
     ExitCode::from(outcome as u8)
 }
 
-/// Passes over syntax trees recurse, so the command and the pool both get stacks for the deepest tree.
+/// The command works on trees too, so it gets a stack as deep as the pool's.
 fn on_deep_stacks(cli: Cli) -> anyhow::Result<Outcome> {
     const NO_THREAD: &str = "cannot start a thread; try a smaller --threads, or a higher `ulimit -v`";
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(cli.threads.map_or(0, NonZeroUsize::get));
-    pool.stack_size(STACK_BYTES).build_global().context(NO_THREAD)?;
+    let pool = crate::deep_pool().num_threads(cli.threads.map_or(0, NonZeroUsize::get));
+    pool.build_global().context(NO_THREAD)?;
     let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| dispatch(cli.command));
     // A panic has printed its own message.
     worker.context(NO_THREAD)?.join().unwrap_or(Ok(Outcome::Failed))

@@ -2,17 +2,170 @@
 
 use std::path::PathBuf;
 
-use super::{Outcome, report_skipped};
-use crate::Sources;
+use anyhow::bail;
+use plansight_library::Library;
+use plansight_model::Name;
+use plansight_model::plan::PlanId;
+use plansight_model::syntax::Definition;
+use plansight_parser::Project;
+
+use super::{Format, LibraryArgs, Outcome, report_skipped};
+use crate::plans::relations::specialises;
+use crate::recognition::{self, Recognition, Request, Settings};
+use crate::report::{self, count, outline, overview};
+use crate::{Sources, files};
+
+/// From this many files on, the outlines open with an overview by folder.
+const LARGE_TREE_FILES: usize = 20;
+
+const EXAMPLES: &str = "\
+Examples:
+  plansight recognize src                        Outline every function under src
+  plansight recognize . --summary                Only the overview by folder
+  plansight recognize stats.c:42 --explain       One function, and why each plan did or did not match
+  plansight recognize . --plan string-length     Every place that works out a string's length
+  plansight recognize src --format json          The same results for a program to read";
 
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// C files, or folders to search for them
+    /// C files, or folders to search for them; FILE:LINE is the function at that line
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// Only the functions of this name (may be repeated)
+    #[arg(long, value_name = "NAME")]
+    function: Vec<String>,
+    /// Only the places that carry out this plan, or a special case of it
+    #[arg(long, value_name = "ID")]
+    plan: Option<String>,
+    /// Say why each plan matched, or why the nearest did not
+    #[arg(long)]
+    explain: bool,
+    /// Show which knowledge source posted what, and why
+    #[arg(long)]
+    trace: bool,
+    /// Leave out the functions: give the overview by folder and the totals
+    #[arg(long, conflicts_with_all = ["explain", "trace", "plan"])]
+    summary: bool,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    library: LibraryArgs,
+    /// Try every plan on every chunk, to measure what retrieval loses
+    #[arg(long, hide = true)]
+    exhaustive: bool,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
-    report_skipped(&Sources::find(&args.paths));
-    anyhow::bail!("recognition is not implemented yet")
+    let places: Vec<_> = args.paths.iter().map(|path| files::split_line(path)).collect();
+    let read = || {
+        let sources = Sources::find(&places.iter().map(|(path, _)| path.clone()).collect::<Vec<_>>());
+        let project = Project::new(sources.files.clone());
+        (sources, project)
+    };
+    let (catalogue, (sources, project)) = rayon::join(|| args.library.load(), read);
+    let catalogue = catalogue?;
+    let library = &catalogue.library;
+    let sought = args.plan.as_deref().map(|name| catalogue.plan(name)).transpose()?;
+    let outcome = report_skipped(&sources);
+    if sources.files.is_empty() {
+        return Ok(Outcome::Failed);
+    }
+
+    let all = recognition::definitions(&project, &sources);
+    let chosen = choose(&all, &sources, &places, &args.function)?;
+    let narrowed = !args.function.is_empty() || places.iter().all(|(_, line)| line.is_some());
+    let settings = Settings { explain: args.explain, exhaustive: args.exhaustive };
+    let request = Request { settings, trace: args.trace, every_step: narrowed, sought };
+    let progress = report::progress(chosen.len(), "functions");
+    let mut recognition = recognition::recognise(&project, library, &all, &chosen, request, || progress.inc(1));
+    drop(progress);
+
+    for it in &recognition.unparsed {
+        report::warning(format_args!("{}:{}: `{}` cannot be parsed: {}", it.file, it.line, it.name, it.cause));
+    }
+    for it in &recognition.crashed {
+        report::warning(format_args!("{}:{}: `{}` {}", it.file, it.line, it.name, it.cause));
+    }
+    // Someone who asks about one function wants to hear why the plan is not there.
+    if let Some(plan) = sought.filter(|_| !(narrowed && args.explain)) {
+        recognition.functions.retain(|function| function.plans.iter().any(|it| is_a(library, &it.plan, plan)));
+    }
+    match args.format {
+        Format::Json => {
+            if args.summary {
+                recognition.functions.clear();
+            }
+            report::print_json(&recognition)?;
+        }
+        Format::Text => {
+            let is_large = sources.files.len() >= LARGE_TREE_FILES && !narrowed;
+            print_text(&args, &recognition, library, sought, is_large)?;
+        }
+    }
+    // The process is about to end, and freeing a large project piece by piece takes a while.
+    std::mem::forget((recognition, all, project, catalogue));
+    Ok(outcome)
+}
+
+fn is_a(library: &Library, name: &str, general: PlanId) -> bool {
+    library.find(name).is_some_and(|plan| plan == general || specialises(library, plan, general))
+}
+
+/// The indices of the functions that the lines and names leave.
+fn choose(
+    all: &[Definition],
+    sources: &Sources,
+    places: &[(PathBuf, Option<u32>)],
+    names: &[String],
+) -> anyhow::Result<Vec<usize>> {
+    let lines: Vec<_> = places.iter().filter_map(|(path, line)| Some((files::shown(path), (*line)?))).collect();
+    let is_at =
+        |it: &Definition, (path, line): &(PathBuf, u32)| it.file.path == *path && it.file.lines(it.span).contains(line);
+    for place @ (path, line) in &lines {
+        if sources.files.iter().any(|file| file.path == *path) && !all.iter().any(|it| is_at(it, place)) {
+            bail!("{}:{line}: no function is at this line; leave the line out to see them all", path.display());
+        }
+    }
+    if let Some(name) = names.iter().find(|name| all.iter().all(|it| it.name != **name)) {
+        match report::nearest(name, all.iter().map(|it| it.name.as_str())) {
+            Some(nearest) => bail!("no function is named `{name}`; did you mean `{nearest}`?"),
+            None => bail!("no function is named `{name}` in {}", count(sources.files.len(), "file")),
+        }
+    }
+    let is_chosen = |it: &Definition| {
+        let by_line = lines.iter().all(|(path, _)| it.file.path != *path) || lines.iter().any(|place| is_at(it, place));
+        by_line && (names.is_empty() || names.iter().any(|name| it.name == *name))
+    };
+    Ok((0..all.len()).filter(|&index| is_chosen(&all[index])).collect())
+}
+
+fn print_text(
+    args: &Args,
+    recognition: &Recognition,
+    library: &Library,
+    sought: Option<PlanId>,
+    is_large: bool,
+) -> anyhow::Result<()> {
+    let Recognition { functions, summary, .. } = recognition;
+    report::print(|out| {
+        let Some(plan) = sought else {
+            if is_large || args.summary {
+                overview::overview(out, functions)?;
+            }
+            if !args.summary {
+                outline::outlines(out, functions)?;
+            }
+            return outline::summary(out, summary);
+        };
+        let is_wanted = |name: &str| is_a(library, name, plan);
+        if args.explain || args.trace {
+            outline::outlines(out, functions)?;
+        } else {
+            outline::hits(out, functions, is_wanted)?;
+        }
+        let places = functions.iter().flat_map(|function| &function.plans).filter(|it| is_wanted(&it.plan)).count();
+        let name: &Name = &library.plans[plan].name;
+        writeln!(out, "{name}: {} in {} searched.", count(places, "place"), count(summary.functions, "function"))
+    })
 }

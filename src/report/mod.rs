@@ -2,6 +2,10 @@
 //!
 //! Text is always written with its styles, which are dropped on the way out unless a terminal is listening.
 
+pub mod outline;
+pub mod overview;
+pub mod plans;
+
 use std::fmt::{self, Display};
 use std::io::{self, BufWriter, ErrorKind, Write};
 
@@ -37,6 +41,23 @@ pub fn paint(style: Style, text: impl Display) -> impl Display {
 /// A number with its noun: "1 loop", "3 loops".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// A share in whole percent, rounded down so that 100% means all.
+pub fn percent(part: usize, whole: usize) -> String {
+    (100 * part).checked_div(whole).map_or_else(|| "-".into(), |share| format!("{share}%"))
+}
+
+/// A sentence with what stands between backticks painted as code.
+pub fn with_code(sentence: &str) -> String {
+    let piece = |(n, text): (usize, &str)| if n % 2 == 0 { text.into() } else { format!("`{}`", paint(CODE, text)) };
+    sentence.split('`').enumerate().map(piece).collect()
+}
+
+/// The name that a mistyped one most likely stands for.
+pub fn nearest<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let scored = names.map(|name| (strsim::jaro_winkler(typed, name), name));
+    scored.filter(|&(likeness, _)| likeness > 0.85).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
 }
 
 /// Writes a result as text.

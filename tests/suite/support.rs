@@ -65,6 +65,12 @@ impl Sandbox {
     pub fn run(&self, arguments: &[&str]) -> Run {
         Run::of(&mut self.command(arguments))
     }
+
+    /// Runs with the three plans of `tests/library` in place of the built-in ones, for output that does not change as
+    /// the library grows.
+    pub fn run_on_test_library(&self, arguments: &[&str]) -> Run {
+        Run::of(self.command(arguments).args(["--no-built-in", "--library"]).arg(in_repository("tests/library")))
+    }
 }
 
 impl Run {

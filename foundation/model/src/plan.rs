@@ -105,11 +105,15 @@ impl Plan {
         self.header.can_run(&self.forms[usize::from(form)].function)
     }
 
+    /// What is said of one form, with roles in braces.
+    pub fn template(&self, form: u16) -> &str {
+        let comment = &self.forms[usize::from(form)].comment;
+        if comment.contains('{') { comment } else { &self.header.summary }
+    }
+
     /// The sentence for a match of one form, with the code's own names in place of the roles.
     pub fn sentence(&self, form: u16, roles: &[(Name, String)]) -> String {
-        let comment = &self.forms[usize::from(form)].comment;
-        let template = if comment.contains('{') { comment } else { &self.header.summary };
-        let mut pieces = template.split('{');
+        let mut pieces = self.template(form).split('{');
         let mut sentence = pieces.next().unwrap_or_default().to_owned();
         for piece in pieces {
             let (role, rest) = piece.split_once('}').unwrap_or((piece, ""));

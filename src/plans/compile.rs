@@ -1,0 +1,58 @@
+//! Compiles a plan file, by running the same sources over its functions as over a user's.
+
+use plansight_blackboard::{Board, Budget, Scheduler};
+use plansight_model::normal;
+use plansight_model::plan::{Form, Plan};
+use plansight_model::syntax::{Definition, Parsed, Unparsed};
+use plansight_model::values::Values;
+use plansight_parser::{Parser, Project};
+
+use super::{Part, PlanFile, Problem};
+use crate::recognition::contained;
+
+pub fn compile(file: &PlanFile) -> Result<Plan, Problem> {
+    let header = file.header()?;
+    header.validate().map_err(|cause| file.problem(file.line_of_mistake(&cause), format!("in the header: {cause}")))?;
+    let project = Project::isolated(file.source.clone());
+    let mut definitions = project.definitions(0);
+    definitions.sort_by_key(|definition| Part::of(&definition.name));
+    if definitions.first().is_none_or(|first| Part::of(&first.name) != Part::Plan) {
+        return Err(file.problem(1, "no function is named `plan`; write the plan's usual form under that name"));
+    }
+
+    let scheduler = Scheduler::default().with(Parser::new(&project));
+    let mut plan = Plan { name: file.name.clone(), header, forms: Vec::new(), bugs: Vec::new() };
+    for definition in &definitions {
+        let forms = match Part::of(&definition.name) {
+            Part::Plan | Part::Variant => &mut plan.forms,
+            Part::Bug => &mut plan.bugs,
+            Part::Example | Part::Unlike | Part::Helper => continue,
+        };
+        let crashed = |cause| file.problem(file.source.line(definition.span.start), cause);
+        forms.push(contained(|| form(file, &scheduler, definition)).map_err(crashed)??);
+    }
+    Ok(plan)
+}
+
+fn form(file: &PlanFile, scheduler: &Scheduler, definition: &Definition) -> Result<Form, Problem> {
+    let mut board = Board::default();
+    board.give(definition.clone());
+    scheduler.run(&mut board, Budget::UNLIMITED);
+
+    let unreadable = |offset, cause: &str| {
+        file.problem(file.source.line(offset), format!("`{}` cannot be read: {cause}", definition.name))
+    };
+    if let Some(skipped) = board.first::<Parsed>().and_then(|(_, parsed)| parsed.function.skipped.first()) {
+        return Err(unreadable(skipped.start, "this is not valid C"));
+    }
+    let (Some((_, function)), Some((_, values))) = (board.first::<normal::Function>(), board.first::<Values>()) else {
+        let cause = board.first::<Unparsed>().map_or("it has no normal form", |(_, unparsed)| &unparsed.cause);
+        return Err(unreadable(definition.span.start, cause));
+    };
+    Ok(Form {
+        comment: file.comment_above(definition.span),
+        signature: Default::default(),
+        function: function.clone(),
+        values: values.clone(),
+    })
+}

@@ -1,0 +1,204 @@
+//! Holds a plan file to its own examples, and to the rest of the library.
+
+use std::io::{ErrorKind, Seek, Write};
+use std::process::{Command, Stdio};
+
+use plansight_blackboard::Board;
+use plansight_model::normal::Storage;
+use plansight_model::plan::{Form, Plan, PlanId};
+use plansight_model::recognition::Instance;
+use plansight_model::syntax::{Definition, ExprKind, Unparsed};
+use plansight_parser::Project;
+
+use super::{Catalogue, Part, PlanFile, Problem, relations};
+use crate::recognition::{Recogniser, Settings, contained, reported, why_not};
+
+/// What was found of one file.
+pub struct Verdict {
+    pub problems: Vec<Problem>,
+    /// How many of its functions were run against the library.
+    pub examples: usize,
+    /// There was a C compiler to try it with.
+    pub compiled: bool,
+}
+
+pub fn lint(catalogue: &Catalogue, file: &PlanFile) -> Verdict {
+    let mut problems: Vec<_> = catalogue.problems.iter().filter(|it| it.plan == file.name).cloned().collect();
+    let compiler = compiler_errors(file);
+    let compiled = compiler.is_some();
+    problems.extend(compiler.into_iter().flatten());
+
+    let mut examples = 0;
+    if let Some(id) = catalogue.library.find(&file.name) {
+        let mut linter = Linter { catalogue, file, id, plan: &catalogue.library.plans[id], problems: &mut problems };
+        linter.relations();
+        linter.sentences();
+        linter.shapes();
+        examples = linter.functions(&Project::isolated(file.source.clone()));
+    }
+    problems.sort();
+    problems.dedup();
+    Verdict { problems, examples, compiled }
+}
+
+struct Linter<'a> {
+    catalogue: &'a Catalogue,
+    file: &'a PlanFile,
+    id: PlanId,
+    plan: &'a Plan,
+    problems: &'a mut Vec<Problem>,
+}
+
+impl Linter<'_> {
+    fn in_header(&mut self, key: &str, message: String) {
+        self.problems.push(self.file.problem(self.file.line_of_key(key), message));
+    }
+
+    fn at(&mut self, offset: u32, message: String) {
+        self.problems.push(self.file.problem(self.file.source.line(offset), message));
+    }
+
+    fn relations(&mut self) {
+        let library = &self.catalogue.library;
+        for (key, names) in [("uses", &self.plan.header.uses), ("specialises", &self.plan.header.specialises)] {
+            for name in names {
+                match self.catalogue.plan(name) {
+                    Err(unknown) => self.in_header(key, format!("in `{key}`: {unknown}")),
+                    Ok(other) if other == self.id || relations::builds_on(library, other, self.id) => {
+                        self.in_header(
+                            key,
+                            format!("in `{key}`: `{name}` leads back to this plan, which makes a cycle"),
+                        );
+                    }
+                    Ok(_) => {}
+                }
+            }
+        }
+    }
+
+    fn sentences(&mut self) {
+        for (index, form) in self.plan.forms.iter().enumerate() {
+            let name = &form.function.name;
+            let template = self.plan.template(index as u16);
+            let place = if template == self.plan.header.summary { "the summary" } else { "its comment" };
+            for role in template.split('{').skip(1).map(|piece| piece.split_once('}').map(|(role, _)| role)) {
+                let message = match role {
+                    Some(role) if has_role(form, role) => continue,
+                    Some(role) => format!("`{name}` has no parameter or local `{role}`, which {place} names"),
+                    None => format!("`{name}`: a `{{` in {place} is not closed"),
+                };
+                self.at(form.function.span.start, message);
+            }
+        }
+        for bug in self.plan.bugs.iter().filter(|bug| bug.comment.is_empty()) {
+            let message = format!("`{}` needs a comment directly above it that says what is wrong", bug.function.name);
+            self.at(bug.function.span.start, message);
+        }
+    }
+
+    fn shapes(&mut self) {
+        for role in self.plan.header.shapes.keys() {
+            if !self.plan.forms.iter().chain(&self.plan.bugs).any(|form| has_role(form, role)) {
+                self.in_header("shapes", format!("in `shapes`: no form has a parameter `{role}`"));
+            }
+        }
+    }
+
+    /// Checks each function against what its name promises, and counts those that were run.
+    fn functions(&mut self, project: &Project) -> usize {
+        let settings = Settings { explain: true, ..Settings::default() };
+        let recogniser = Recogniser::with(project, &self.catalogue.library, settings);
+        let definitions = project.definitions(0);
+        let mut run = 0;
+        for definition in &definitions {
+            let part = Part::of(&definition.name);
+            let complaint = match part {
+                Part::Helper => (!is_used(project, &definitions, definition)).then(|| {
+                    "is never used; name it `plan`, or start its name with `variant_`, `example_`, `bug_` or `unlike_`".into()
+                }),
+                // Whether a bug is reported is a question for `check`.
+                Part::Bug => None,
+                Part::Plan | Part::Variant | Part::Example | Part::Unlike => {
+                    run += 1;
+                    contained(|| self.complaint(part, &recogniser.board(definition).0)).unwrap_or_else(Some)
+                }
+            };
+            if let Some(complaint) = complaint {
+                self.at(definition.span.start, format!("`{}` {complaint}", definition.name));
+            }
+        }
+        run
+    }
+
+    fn complaint(&self, part: Part, board: &Board) -> Option<String> {
+        if let Some((_, unparsed)) = board.first::<Unparsed>() {
+            return Some(format!("cannot be read: {}", unparsed.cause));
+        }
+        let reported = reported(board, &self.catalogue.library);
+        let own = reported.iter().find(|found| found.instance.form.plan == self.id);
+        let name = &self.plan.name;
+        if part == Part::Unlike {
+            return own.map(|found| {
+                let form = &self.plan.forms[usize::from(found.instance.form.form)].function.name;
+                let proof = board.entry(found.id.any()).fact().describe(board);
+                format!("is reported as {name}, and must not be\n  it matches `{form}`: {proof}")
+            });
+        }
+        if own.is_some() {
+            return None;
+        }
+        let mut message = format!("is not reported as {name}");
+        if !reported.is_empty() {
+            let others: Vec<_> = reported.iter().map(|found| found.instance.name.as_str()).collect();
+            message += &format!(", but as {}", others.join(", "));
+        }
+        if board.all::<Instance>().any(|(_, instance)| instance.form.plan == self.id) {
+            message += "\n  it matches, but only inside a helper, or where a plan that specialises it matches too";
+        } else {
+            why_not(board, self.plan).iter().for_each(|reason| message += &format!("\n  {reason}"));
+        }
+        Some(message)
+    }
+}
+
+fn has_role(form: &Form, role: &str) -> bool {
+    form.function.variables.iter().any(|variable| variable.name == role && variable.storage != Storage::Temporary)
+}
+
+fn is_used(project: &Project, definitions: &[Definition], helper: &Definition) -> bool {
+    let mut others = definitions.iter().filter(|it| it.key != helper.key).filter_map(|it| project.parse(it).ok());
+    others.any(|parsed| {
+        parsed
+            .function
+            .expressions
+            .iter()
+            .any(|it| matches!(&it.kind, ExprKind::Function(name) if *name == helper.name))
+    })
+}
+
+/// What `cc` rejects in the file, or `None` where there is no `cc`.
+fn compiler_errors(file: &PlanFile) -> Option<Vec<Problem>> {
+    let run = || {
+        // A built-in plan is not on disk.
+        let mut text = tempfile::tempfile()?;
+        text.write_all(&file.source.bytes)?;
+        text.rewind()?;
+        let mut cc = Command::new("cc");
+        cc.args(["-fsyntax-only", "-Werror=implicit-function-declaration", "-x", "c", "-"]).env("LC_ALL", "C");
+        cc.stdin(text).stdout(Stdio::null()).output()
+    };
+    let output = match run() {
+        Ok(output) if output.status.success() => return Some(Vec::new()),
+        Ok(output) => output,
+        Err(error) if error.kind() == ErrorKind::NotFound => return None,
+        Err(error) => return Some(vec![file.problem(1, format!("cannot run cc: {error}"))]),
+    };
+    let messages = String::from_utf8_lossy(&output.stderr);
+    let errors: Vec<_> = (messages.lines())
+        .filter_map(|line| {
+            let (number, rest) = line.strip_prefix("<stdin>:")?.split_once(':')?;
+            Some(file.problem(number.parse().ok()?, format!("cc: {}", rest.split_once("error: ")?.1)))
+        })
+        .collect();
+    Some(if errors.is_empty() { vec![file.problem(1, format!("cc: {}", messages.trim()))] } else { errors })
+}

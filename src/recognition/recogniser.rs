@@ -1,0 +1,45 @@
+//! The team of knowledge sources that recognises plans.
+
+use plansight_blackboard::{Board, Budget, Scheduler, Stop};
+use plansight_chunker::Chunker;
+use plansight_library::Library;
+use plansight_model::syntax::Definition;
+use plansight_parser::{Parser, Project};
+
+/// A board's budget grows with its function, so that time grows no faster than the code.
+const STEPS_FOR_ANY_FUNCTION: u64 = 1_000_000;
+const STEPS_PER_BYTE: u64 = 200;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Settings {
+    /// Record why each candidate was turned down.
+    pub explain: bool,
+    /// Try every plan on every chunk, with no budget, to measure what retrieval loses.
+    pub exhaustive: bool,
+}
+
+pub struct Recogniser<'a> {
+    scheduler: Scheduler<'a>,
+    settings: Settings,
+}
+
+impl<'a> Recogniser<'a> {
+    pub fn new(project: &'a Project, library: &'a Library) -> Self {
+        Self::with(project, library, Settings::default())
+    }
+
+    pub fn with(project: &'a Project, library: &'a Library, settings: Settings) -> Self {
+        let scheduler = Scheduler::default().with(Parser::new(project)).with(Chunker);
+        Self { scheduler, settings }
+    }
+
+    /// Runs one function's board.
+    pub fn board(&self, definition: &Definition) -> (Board, Stop) {
+        let steps = STEPS_FOR_ANY_FUNCTION + STEPS_PER_BYTE * definition.span.range().len() as u64;
+        let budget = if self.settings.exhaustive { Budget::UNLIMITED } else { Budget::steps(steps) };
+        let mut board = Board::default();
+        board.give(definition.clone());
+        let stop = self.scheduler.run(&mut board, budget);
+        (board, stop)
+    }
+}

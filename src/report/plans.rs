@@ -1,0 +1,121 @@
+//! The library, and what is wrong with it, as text and JSON.
+
+use std::io::{self, Write};
+
+use plansight_model::Name;
+use plansight_model::plan::{Header, Plan};
+use serde::Serialize;
+
+use super::{FAINT, HEADING, PLAN, count, paint, with_code};
+use crate::plans::{Catalogue, PlanFile, Problem};
+
+#[derive(Serialize)]
+pub struct Listing<'a> {
+    pub plans: Vec<Entry<'a>>,
+}
+
+#[derive(Serialize)]
+pub struct Entry<'a> {
+    id: &'a Name,
+    file: String,
+    #[serde(flatten)]
+    header: &'a Header,
+    used_by: Vec<&'a Name>,
+    specialised_by: Vec<&'a Name>,
+    forms: Vec<&'a Name>,
+    bugs: Vec<&'a Name>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source: Option<String>,
+    #[serde(skip)]
+    plan_file: &'a PlanFile,
+}
+
+#[derive(Serialize)]
+pub struct Linted {
+    pub plans: usize,
+    pub examples: usize,
+    pub problems: Vec<Problem>,
+}
+
+impl<'a> Listing<'a> {
+    pub fn new(catalogue: &'a Catalogue, plans: impl IntoIterator<Item = &'a Plan>) -> Self {
+        Self { plans: plans.into_iter().map(|plan| Entry::new(catalogue, plan)).collect() }
+    }
+}
+
+impl<'a> Entry<'a> {
+    pub fn new(catalogue: &'a Catalogue, plan: &'a Plan) -> Self {
+        let naming_it = |names: fn(&Header) -> &Vec<Name>| {
+            let others = catalogue.library.plans.iter().filter(|other| names(&other.header).contains(&plan.name));
+            others.map(|other| &other.name).collect()
+        };
+        let plan_file = catalogue.file(&plan.name).expect("each plan was compiled from a file");
+        Self {
+            id: &plan.name,
+            file: plan_file.source.path.display().to_string(),
+            header: &plan.header,
+            used_by: naming_it(|header| &header.uses),
+            specialised_by: naming_it(|header| &header.specialises),
+            forms: plan.forms.iter().map(|form| &form.function.name).collect(),
+            bugs: plan.bugs.iter().map(|bug| &bug.function.name).collect(),
+            source: None,
+            plan_file,
+        }
+    }
+
+    pub fn with_source(self) -> Self {
+        Self { source: Some(self.plan_file.text().into_owned()), ..self }
+    }
+
+    /// The summary, with its roles shown as code.
+    fn summary(&self) -> String {
+        with_code(&self.header.summary.replace(['{', '}'], "`"))
+    }
+}
+
+pub fn by_family(out: &mut dyn Write, listing: &Listing) -> io::Result<()> {
+    for family in listing.plans.chunk_by(|a, b| a.header.family == b.header.family) {
+        writeln!(out, "{}", paint(HEADING, &family[0].header.family))?;
+        table(out, family, 2)?;
+        writeln!(out)?;
+    }
+    writeln!(out, "{}.", count(listing.plans.len(), "plan"))
+}
+
+pub fn table(out: &mut dyn Write, entries: &[Entry], indent: usize) -> io::Result<()> {
+    let width = entries.iter().map(|entry| entry.id.len()).max().unwrap_or(0);
+    entries.iter().try_for_each(|it| writeln!(out, "{:indent$}{:<width$}  {}", "", paint(PLAN, it.id), it.summary()))
+}
+
+pub fn show(out: &mut dyn Write, entry: &Entry) -> io::Result<()> {
+    fn joined(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+        names.into_iter().map(|name| name.as_ref().to_owned()).collect::<Vec<_>>().join(", ")
+    }
+    let header = entry.header;
+    writeln!(out, "{}  {}\n", paint(PLAN, entry.id), entry.summary())?;
+    let rows = [
+        ("family", header.family.to_string()),
+        ("requires", joined(&header.requires)),
+        ("libc", joined(&header.libc)),
+        ("uses", joined(&header.uses)),
+        ("used by", joined(&entry.used_by)),
+        ("specialises", joined(&header.specialises)),
+        ("specialised by", joined(&entry.specialised_by)),
+        ("forms", joined(&entry.forms)),
+        ("known bugs", joined(&entry.bugs)),
+        ("file", entry.file.clone()),
+    ];
+    for (label, value) in rows.iter().filter(|(_, value)| !value.is_empty()) {
+        writeln!(out, "  {:<14}  {value}", paint(FAINT, label))?;
+    }
+    entry.source.iter().try_for_each(|source| writeln!(out, "\n{}", source.trim_end()))
+}
+
+pub fn problems(out: &mut dyn Write, linted: &Linted) -> io::Result<()> {
+    for Problem { file, line, message, .. } in &linted.problems {
+        writeln!(out, "{} {}", paint(HEADING, format_args!("{file}:{line}:")), with_code(message))?;
+    }
+    let verdict =
+        if linted.problems.is_empty() { "no problems".into() } else { count(linted.problems.len(), "problem") };
+    writeln!(out, "{} with {}: {verdict}.", count(linted.plans, "plan"), count(linted.examples, "example"))
+}

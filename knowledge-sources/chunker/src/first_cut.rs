@@ -153,7 +153,10 @@ impl Folder<'_> {
     fn is_initialiser(&self, id: PrimeId, alone: &Interface, product: WebId, head: PrimeId, level: &Level) -> bool {
         let (flow, prime) = (&self.primes.flow, &self.primes.primes[id]);
         let kind = |statement: StmtId| &self.function.statements[statement].kind;
-        if matches!(kind(prime.main), StmtKind::If { .. } | StmtKind::Loop { .. }) {
+        // Past the end of its scope, other paths join the one that it is on.
+        let scope = self.function.statements[prime.main].parent;
+        let is_on_the_way = scope.is_none_or(|it| self.function.contains(it, self.primes.primes[head].main));
+        if !is_on_the_way || matches!(kind(prime.main), StmtKind::If { .. } | StmtKind::Loop { .. }) {
             return false;
         }
         if alone.inputs.is_empty() {

@@ -57,12 +57,19 @@ pub(super) fn weave(
     if control.nodes[0].joins {
         joins.arrive(0, &current, &mut definitions);
     }
-    let mut last_shared_write = None;
+    let (mut last_entry, mut last_shared_write) = (None, None);
+    let statements = function.statements.iter_enumerated();
+    let mut targets = statements.filter(|(_, it)| matches!(it.kind, StmtKind::Target(_))).map(|it| it.0).peekable();
     let mut pending = accesses.iter_mut().peekable();
     for (id, statement) in function.statements.iter_enumerated() {
         let node = control.nodes[id.index()];
         if node.joins {
-            joins.leave(id.index(), matches!(statement.kind, StmtKind::Target(_)), &mut current, &mut definitions);
+            joins.leave(id.index(), &mut current, &mut definitions);
+        }
+        // A `goto` may bring a definition from anywhere to its target, and from there round an enclosing loop.
+        let is_loop = matches!(statement.kind, StmtKind::Loop { .. });
+        if targets.next_if_eq(&id).is_some() || is_loop && targets.peek().is_some_and(|&it| it < statement.end) {
+            last_entry = Some(id);
         }
         while let Some(access) = pending.next_if(|it| it.statement == id) {
             let (reaching, shared) = (&mut current[access.location.index()], exposure[access.location.index()].shared);
@@ -75,7 +82,8 @@ pub(super) fn weave(
                 next_definition += 1;
             }
             access.web = WebId::from_raw(reaching.definition);
-            access.since = reaching.earliest.filter(|&it| !shared || Some(it) >= last_shared_write);
+            access.since =
+                reaching.earliest.filter(|&it| Some(it) >= last_entry.max(last_shared_write.filter(|_| shared)));
         }
         if effects[id].writes_shared {
             last_shared_write = Some(id);
@@ -163,11 +171,10 @@ impl<'a> Joins<'a> {
         });
     }
 
-    /// A `goto` that is yet to be seen may bring a definition from anywhere to its target.
-    fn leave(&mut self, node: usize, is_target: bool, current: &mut [Reaching], definitions: &mut UnionFind<u32>) {
+    fn leave(&mut self, node: usize, current: &mut [Reaching], definitions: &mut UnionFind<u32>) {
         self.each(node, |location, slot| {
-            let there = *slot.get_or_insert_with(|| Reaching { definition: definitions.new_set(), earliest: None });
-            current[location.index()] = Reaching { earliest: there.earliest.filter(|_| !is_target), ..there };
+            current[location.index()] =
+                *slot.get_or_insert_with(|| Reaching { definition: definitions.new_set(), earliest: None });
         });
     }
 }

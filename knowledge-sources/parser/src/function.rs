@@ -46,7 +46,7 @@ fn read(view: &View, entry: &FunctionEntry, expansion: Expansion, branches: Bran
     strip_attributes(&mut tokens);
     let is_body = |token: &Token| token.kind == Kind::OpenBrace && token.span.end > entry.body_at;
     let body = tokens.iter().position(is_body).ok_or_else(|| unparsed("a macro or conditional hides its body"))?;
-    let mut function = convert::function(view, entry, &tokens, body, expansion == Expansion::All)
+    let mut function = convert::function(view, entry, &tokens, body, expansion, &arena)
         .ok_or_else(|| unparsed("its body is not a block of C statements"))?;
     if let Some(leftover) = tokens.get(tokens.after(body)) {
         function.skipped.push(leftover.span.join(end));

@@ -11,13 +11,18 @@ use crate::text::{Kind, Tokens};
 use crate::tree::Shape;
 
 impl Converter<'_> {
-    pub(super) fn expression(&mut self, mut node: NodeId) -> ExprId {
+    fn without_parentheses(&self, mut node: NodeId) -> NodeId {
         while self.nodes[node].shape == Shape::Parenthesised
             && let Some([inner]) = self.exactly(node)
             && self.nodes[inner].shape != Shape::Block
         {
             node = inner;
         }
+        node
+    }
+
+    pub(super) fn expression(&mut self, node: NodeId) -> ExprId {
+        let node = self.without_parentheses(node);
         self.depth += 1;
         let converted = (self.depth < DEEPEST).then(|| self.by_shape(node)).flatten();
         self.depth -= 1;
@@ -67,7 +72,8 @@ impl Converter<'_> {
         let (expressions, statements) = (self.function.expressions.len(), self.function.statements.len());
         // A constant whose address is taken has to stay a variable.
         let folds = self.folds_constants;
-        self.folds_constants &= operator != Kind::Operator(BinaryOp::BitAnd);
+        self.folds_constants &= operator != Kind::Operator(BinaryOp::BitAnd)
+            || self.nodes[self.without_parentheses(operand)].shape != Shape::Atom;
         let value = self.expression(operand);
         self.folds_constants = folds;
         let ty = self.type_of(value);

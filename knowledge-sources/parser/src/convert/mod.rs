@@ -8,6 +8,7 @@ mod statement;
 
 use std::ops::Range;
 
+use bumpalo::Bump;
 use plansight_model::source::Span;
 use plansight_model::syntax::{Expr, ExprId, ExprKind, Function, MAX_DEPTH, StmtId, VarId};
 use plansight_model::types::Type;
@@ -16,7 +17,7 @@ use rustc_hash::FxHashMap;
 use crate::declare::{Reader, Scope};
 use crate::index::FunctionEntry;
 use crate::outline::{Outline, Piece};
-use crate::preprocess::View;
+use crate::preprocess::{Expansion, View};
 use crate::text::Token;
 use crate::tree::{self, Node, Shape};
 
@@ -26,22 +27,24 @@ type NodeId = usize;
 /// The depth at which conversion stops. The margin is for the few nodes that are made without descending.
 const DEEPEST: usize = MAX_DEPTH - 8;
 
-/// `body` is the place of the body's opening brace. With `folds_constants`, a `const` global reads as its value.
+/// `body` is the place of the body's opening brace.
 pub fn function<'a>(
     view: &'a View,
     entry: &FunctionEntry,
     tokens: &'a [Token<'a>],
     body: usize,
-    folds_constants: bool,
+    expansion: Expansion,
+    arena: &'a Bump,
 ) -> Option<Function> {
+    let scope = Scope::new(Some((view, view.file())));
     let mut converter = Converter {
         view,
         tokens,
         pieces: Vec::new(),
         nodes: Vec::new(),
-        scope: Scope::new(Some((view, view.file()))),
+        scope: if expansion == Expansion::All { scope } else { scope.unexpanded(arena) },
         outer_names: FxHashMap::default(),
-        folds_constants,
+        folds_constants: expansion == Expansion::All,
         block_end: entry.span.end,
         depth: 0,
         function: Function {
@@ -74,6 +77,7 @@ struct Converter<'a> {
     scope: Scope<'a>,
     /// What the names from outside the function have turned out to be.
     outer_names: FxHashMap<&'a [u8], operand::Outer>,
+    /// Whether a `const` global reads as its value.
     folds_constants: bool,
     block_end: u32,
     depth: usize,

@@ -2,16 +2,14 @@
 
 use std::ops::Range;
 
-use bumpalo::Bump;
 use plansight_model::syntax::{ExprKind, Storage, VarId, Variable};
 use plansight_model::types::Type;
 
 use super::{Converter, NodeId};
-use crate::declare::{Reader, Scope, Symbol};
+use crate::declare::{Reader, Symbol};
 use crate::outline::Role;
-use crate::preprocess::Expansion;
 use crate::text::literal::{self, Number};
-use crate::text::{Kind, Token, Tokens, pair_brackets};
+use crate::text::{Kind, Tokens};
 
 /// A name from outside the function.
 pub(super) struct Outer {
@@ -20,7 +18,7 @@ pub(super) struct Outer {
     id: Option<VarId>,
 }
 
-impl<'a> Converter<'a> {
+impl Converter<'_> {
     pub(super) fn operand(&mut self, node: NodeId) -> Option<(ExprKind, Type)> {
         let range = self.token_range(node);
         let unknown = |ty| Some((ExprKind::Opaque(Vec::new()), ty));
@@ -41,7 +39,7 @@ impl<'a> Converter<'a> {
                 Some((ExprKind::SizeOf(self.reader(range.start + 2..range.end - 1).type_name()), Type::SIZE))
             }
             // `alignof` and `offsetof`.
-            (Kind::Alignof | Kind::Name, Kind::OpenParen) => unknown(Type::SIZE),
+            (Kind::Alignof | Kind::Name, Kind::OpenParen) if tokens.after(1) == tokens.len() => unknown(Type::SIZE),
             _ => match literal::string(tokens) {
                 Some((Some(bytes), ty)) => Some((ExprKind::Text(bytes.into()), ty)),
                 Some((None, wide)) => unknown(wide),
@@ -55,7 +53,7 @@ impl<'a> Converter<'a> {
         let symbol = match self.scope.local(token) {
             Some(&Symbol::Object { ref ty, id: Some(id), .. }) => return (ExprKind::Var(id), ty.clone()),
             Some(symbol) => Some(symbol.clone()),
-            None => self.outer(token).symbol.clone(),
+            None => self.outer(at).symbol.clone(),
         };
         let ty = match symbol {
             Some(Symbol::Constant(ty, Some(value))) => return (constant(value), ty),
@@ -69,7 +67,7 @@ impl<'a> Converter<'a> {
             }
             _ => Type::Unknown,
         };
-        let id = self.outer(token).id.unwrap_or_else(|| {
+        let id = self.outer(at).id.unwrap_or_else(|| {
             let scope = self.function.span;
             self.function.variables.push(Variable {
                 name: token.name(),
@@ -78,24 +76,29 @@ impl<'a> Converter<'a> {
                 scope,
             })
         });
-        self.outer(token).id = Some(id);
+        self.outer(at).id = Some(id);
         (ExprKind::Var(id), ty)
     }
 
-    fn outer(&mut self, name: &Token<'a>) -> &mut Outer {
-        let (view, scope) = (self.view, &self.scope);
+    fn outer(&mut self, at: usize) -> &mut Outer {
+        let (name, view, scope) = (&self.tokens[at], self.view, &mut self.scope);
+        let alone = &self.tokens[at..=at];
         self.outer_names.entry(name.text).or_insert_with(|| {
-            // A macro that was left as it stands reads as a global of its expansion's type.
-            let of_macro = || {
-                let arena = Bump::new();
-                let mut tokens = view.expand(vec![*name], view.file(), Expansion::All, &arena)?;
-                (tokens.len() != 1 || tokens[0].text != name.text).then(|| {
-                    pair_brackets(&mut tokens);
-                    let ty = Reader::new(&tokens, &mut Scope::new(Some((view, view.file())))).type_of();
-                    Symbol::Object { ty, value: None, id: None }
-                })
-            };
-            Outer { symbol: scope.value(name).or_else(of_macro), id: None }
+            let declared = scope.value(name);
+            let mut reader = Reader::new(alone, scope);
+            // A macro that was left as it stands reads as a global of its expansion's type. Only one that redefines
+            // a standard constant stays a constant.
+            let symbol =
+                match (declared, view.macro_shape(name)) {
+                    (Some(Symbol::Constant(..)), Some(_)) => {
+                        Some(Symbol::Constant(reader.type_of(), reader.integer().map(Number::Int)))
+                    }
+                    (None, Some(_)) => Some(reader.type_of())
+                        .filter(|ty| *ty != Type::Unknown)
+                        .map(|ty| Symbol::Object { ty, value: None, id: None }),
+                    (declared, _) => declared,
+                };
+            Outer { symbol, id: None }
         })
     }
 

@@ -4,8 +4,9 @@ use plansight_model::operator::{BinaryOp, UnaryOp};
 use plansight_model::types::Type;
 
 use super::{DEEPEST, Reader, Symbol, typing};
-use crate::text::Kind;
+use crate::preprocess::Expansion;
 use crate::text::literal::{self, Number};
+use crate::text::{Kind, pair_brackets};
 
 #[derive(Default)]
 struct Value {
@@ -29,7 +30,7 @@ impl Value {
 impl Reader<'_, '_> {
     /// The value of all the tokens.
     pub fn integer(&mut self) -> Option<i64> {
-        self.whole().integer
+        self.with_macros_expanded(|reader| reader.whole().integer)
     }
 
     /// Whether the condition of an `#if` holds.
@@ -40,7 +41,19 @@ impl Reader<'_, '_> {
 
     /// The type that all the tokens name, or that they have as an expression.
     pub fn type_of(&mut self) -> Type {
-        if self.starts_type(self.at) { self.type_name() } else { self.whole().ty }
+        self.with_macros_expanded(|reader| if reader.starts_type(0) { reader.type_name() } else { reader.whole().ty })
+    }
+
+    fn with_macros_expanded<T>(&mut self, read: impl FnOnce(&mut Reader) -> T) -> T {
+        let outside = self.tokens.first().and_then(|first| self.scope.outside(first)).zip(self.scope.arena);
+        let expanded = outside
+            .and_then(|((view, place), arena)| view.expand(self.tokens.to_vec(), place.file, Expansion::All, arena));
+        let Some(mut tokens) = expanded else { return read(self) };
+        pair_brackets(&mut tokens);
+        let arena = self.scope.arena.take();
+        let result = read(&mut Reader { depth: self.depth, ..Reader::new(&tokens, self.scope) });
+        self.scope.arena = arena;
+        result
     }
 
     fn starts_type(&self, at: usize) -> bool {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use bumpalo::Bump;
 use plansight_model::Name;
 use plansight_model::syntax::VarId;
 use plansight_model::types::Type;
@@ -52,10 +53,20 @@ impl Record {
 pub struct Scope<'a> {
     /// With the file that the tokens are from. While a project is being indexed there is none.
     view: Option<(&'a View<'a>, FileId)>,
+    /// Given where the tokens' macros were left as they stand. Constant expressions expand them into it.
+    pub(super) arena: Option<&'a Bump>,
     /// Oldest first.
     bindings: Vec<Binding<'a>>,
     innermost: FxHashMap<&'a [u8], usize>,
     records: FxHashMap<Name, Arc<Record>>,
+    /// Each record that has been defined, oldest first, with the one that it hides.
+    hidden_records: Vec<(Name, Option<Arc<Record>>)>,
+}
+
+/// How much had been declared when a block began.
+pub struct Block {
+    bindings: usize,
+    records: usize,
 }
 
 struct Binding<'a> {
@@ -69,7 +80,19 @@ type Parts = (FxHashMap<Box<[u8]>, Symbol>, FxHashMap<Name, Arc<Record>>);
 
 impl<'a> Scope<'a> {
     pub fn new(view: Option<(&'a View<'a>, FileId)>) -> Self {
-        Self { view, bindings: Vec::new(), innermost: FxHashMap::default(), records: FxHashMap::default() }
+        Self {
+            view,
+            arena: None,
+            bindings: Vec::new(),
+            innermost: FxHashMap::default(),
+            records: FxHashMap::default(),
+            hidden_records: Vec::new(),
+        }
+    }
+
+    /// For tokens whose macros have not been expanded.
+    pub fn unexpanded(self, arena: &'a Bump) -> Self {
+        Self { arena: Some(arena), ..self }
     }
 
     pub fn bind(&mut self, name: &'a [u8], symbol: Symbol) {
@@ -78,16 +101,23 @@ impl<'a> Scope<'a> {
     }
 
     pub fn define_record(&mut self, name: Name, record: Record) {
-        self.records.insert(name, Arc::new(record));
+        let hidden = self.records.insert(name.clone(), Arc::new(record));
+        self.hidden_records.push((name, hidden));
     }
 
     /// Starts a block. Hand the result to [`Self::leave`] at its end.
-    pub fn enter(&self) -> usize {
-        self.bindings.len()
+    pub fn enter(&self) -> Block {
+        Block { bindings: self.bindings.len(), records: self.hidden_records.len() }
     }
 
-    pub fn leave(&mut self, block: usize) {
-        for Binding { name, hides, .. } in self.bindings.drain(block..).rev() {
+    pub fn leave(&mut self, block: Block) {
+        for (name, hidden) in self.hidden_records.drain(block.records..).rev() {
+            match hidden {
+                Some(hidden) => self.records.insert(name, hidden),
+                None => self.records.remove(&name),
+            };
+        }
+        for Binding { name, hides, .. } in self.bindings.drain(block.bindings..).rev() {
             match hides {
                 Some(hidden) => self.innermost.insert(name, hidden),
                 None => self.innermost.remove(name),

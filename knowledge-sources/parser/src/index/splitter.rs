@@ -273,6 +273,7 @@ impl Item<'_> {
         if self.has_initialiser {
             return Contents::Initialiser;
         }
+        let first = self.tokens.first().unwrap_or(&brace).span;
         let (tokens, header) = match self.old_style {
             Some((header, start)) if start == self.tokens.len() => (&self.tokens[..], Some(header)),
             _ => {
@@ -292,7 +293,9 @@ impl Item<'_> {
             }
         };
         let Some(header) = header else { return Contents::Stray };
-        let start = tokens[header.start].span;
+        // With no type of its own, it returns the struct that has just been defined.
+        let has_type = tokens[..header.name].iter().any(|token| token.kind != Kind::STAR);
+        let start = if has_type || self.old_style.is_some() { tokens[header.start].span } else { first };
         let function = FunctionEntry {
             name: tokens[header.name].name(),
             span: start,

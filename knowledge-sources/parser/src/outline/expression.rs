@@ -81,7 +81,9 @@ impl Writer<'_, '_> {
                 (Kind::Name, Kind::OpenParen) if matches!(tokens[at].text, b"offsetof" | b"__builtin_offsetof") => {
                     return self.atom(at..tokens.after(at + 1), Role::Plain);
                 }
-                (Kind::Text, _) | (Kind::Name, Kind::Text) => {
+                (first @ (Kind::Text | Kind::Name), _)
+                    if first == Kind::Text || tokens.kind(self.after_use(at)) == Kind::Text =>
+                {
                     return self.atom(at..self.string_end(at, end), Role::Plain);
                 }
                 (Kind::Name | Kind::Number | Kind::Char, _) | (Kind::Generic, Kind::OpenParen) => {

@@ -44,7 +44,11 @@ impl<'a> Directive<'a> {
         };
         let after_first = Span { start: first.span.end, ..line };
         let mut expression = || match first.text {
-            b"0" if tokens.next().is_none_or(|next| next.kind == Kind::Operator(BinaryOp::And)) => Condition::Never,
+            b"0" if tokens.next().is_none_or(|next| next.kind == Kind::Operator(BinaryOp::And))
+                && tokens.all(|token| !matches!(token.kind, Kind::Operator(BinaryOp::Or) | Kind::Question)) =>
+            {
+                Condition::Never
+            }
             _ => Condition::Expression(first.span.join(after_first)),
         };
         match (word, first.text) {

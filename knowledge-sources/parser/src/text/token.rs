@@ -206,6 +206,7 @@ pub fn pair_brackets(tokens: &mut [Token]) {
     for at in 0..tokens.len() {
         let opener = match tokens[at].kind {
             Kind::OpenParen | Kind::OpenBracket | Kind::OpenBrace => {
+                tokens[at].reach = 0;
                 open.push(at);
                 continue;
             }

@@ -28,9 +28,9 @@ pub enum Error {
     #[error("cannot find the C compiler `{0}`: install one, or name it in $CC")]
     NoCompiler(String),
     /// With the compiler's own messages.
-    #[error("the program does not compile:\n{0}")]
+    #[error("the program does not compile:\n{}", first_lines(.0))]
     Compile(String),
-    #[error("the program compiles as it is, but not with probes; try it without the macros on these lines:\n{0}")]
+    #[error("the program compiles as it is, but not with probes; try it without the macros on these lines:\n{}", first_lines(.0))]
     Edited(String),
     #[error("the program has more than {} statements, which is more than can be counted", crate::probe::MAX_COUNTERS)]
     TooManyStatements,
@@ -54,4 +54,14 @@ impl Error {
     pub(crate) fn file(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |cause| Self::File { action, path: path.into(), cause }
     }
+}
+
+/// The first messages of a compiler are the ones to act on.
+fn first_lines(messages: &str) -> String {
+    const SHOWN: usize = 30;
+    let mut lines: Vec<_> = messages.lines().take(SHOWN + 1).collect();
+    if let Some(last) = lines.get_mut(SHOWN) {
+        *last = "...";
+    }
+    lines.join("\n")
 }

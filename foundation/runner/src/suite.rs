@@ -18,6 +18,9 @@ const EXTENSIONS: [&str; 4] = ["in", "out", "args", "exit"];
 /// Which of its files a test has.
 type Parts = [bool; 4];
 
+/// A test by its name, before it is read.
+type Found = (OsString, Parts);
+
 /// Reads the chosen tests, on all cores.
 pub fn read_suite(folder: &TestFolder) -> Result<Suite> {
     let (only, skip) = (globs(&folder.only)?, globs(&folder.skip)?);
@@ -49,7 +52,7 @@ fn globs(patterns: &[String]) -> Result<GlobSet> {
 }
 
 /// The tests by name, and everything else.
-fn list(folder: &Path) -> Result<(Vec<(OsString, Parts)>, Vec<PathBuf>)> {
+fn list(folder: &Path) -> Result<(Vec<Found>, Vec<PathBuf>)> {
     let mut stems: BTreeMap<OsString, Parts> = BTreeMap::new();
     let mut others = Vec::new();
     for entry in fs::read_dir(folder).map_err(Error::file("read the tests folder", folder))? {

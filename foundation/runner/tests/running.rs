@@ -195,6 +195,12 @@ fn each_test_finds_the_fixtures_and_nothing_else() {
 }
 
 #[test]
+fn temporary_files_work() {
+    let body = r#"FILE *file = tmpfile(); fputs("kept", file); rewind(file); putchar(getc(file));"#;
+    assert_eq!(Bench::new().output(body), "k");
+}
+
+#[test]
 fn the_users_files_are_out_of_reach() {
     let bench = Bench::new();
     let private = bench.write("private.txt", "mine");

@@ -43,7 +43,9 @@ pub fn measure(setup: &TestSetup, units: &[&Unit], progress: &dyn Progress) -> R
     let Probed { executable, statements, mut caveats } = probed?;
 
     let trial = Trial { sandbox: &sandbox, suite: &suite, judge, steps: setup.limits.steps, progress };
-    let mut runs = trial.run(&executable, &suite.tests.iter().collect::<Vec<_>>())?;
+    let (mut runs, refusals): (Vec<_>, Vec<_>) =
+        trial.run(&executable, &suite.tests.iter().collect::<Vec<_>>())?.into_iter().unzip();
+    caveats.extend(refusals.into_iter().flatten().next());
     caveats.extend(trial.confirm(&plain, &mut runs)?);
     Ok(Measurement { suite, statements, runs, caveats })
 }
@@ -57,14 +59,20 @@ struct Trial<'a> {
 }
 
 impl Trial<'_> {
-    fn run(&self, executable: &Executable, tests: &[&Test]) -> Result<Vec<Spectrum>> {
+    /// Each test's spectrum, with a caveat where confinement may be why it fails.
+    fn run(&self, executable: &Executable, tests: &[&Test]) -> Result<Vec<(Spectrum, Option<String>)>> {
         self.progress.begin(tests.len());
         self.sandbox.each(executable, self.suite, tests, |worker, test| {
             let run = worker.run(test, self.steps)?;
             let mut covered = FixedBitSet::with_capacity(run.counts.len());
             covered.extend(run.counts.iter().enumerate().filter(|&(_, &count)| count > 0).map(|(index, _)| index));
             self.progress.finish_one();
-            Ok(Spectrum { failure: self.judge.failure(test, &run), covered })
+            let failure = self.judge.failure(test, &run);
+            let caveat = run.refused.filter(|_| failure.is_some()).map(|action| {
+                let name = &test.name;
+                format!("test {name} may fail only because it is not allowed to {action}; see --unconfined")
+            });
+            Ok((Spectrum { failure, covered }, caveat))
         })
     }
 
@@ -103,7 +111,7 @@ impl Trial<'_> {
     fn overrule(&self, plain: &Executable, chosen: &[usize], runs: &mut [Spectrum]) -> Result<Vec<usize>> {
         let tests: Vec<_> = chosen.iter().map(|&index| &self.suite.tests[index]).collect();
         let mut changed = Vec::new();
-        for (&index, Spectrum { failure, .. }) in chosen.iter().zip(self.run(plain, &tests)?) {
+        for (&index, (Spectrum { failure, .. }, _)) in chosen.iter().zip(self.run(plain, &tests)?) {
             if failure.is_some() != runs[index].failure.is_some() {
                 changed.push(index);
             }

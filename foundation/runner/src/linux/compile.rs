@@ -52,8 +52,7 @@ impl Sandbox<'_> {
             let text = [format!("#line 1 \"{}\"\n", escaped(path)).as_bytes(), without_mark(text)].concat();
             fs::write(copy_of(path)?, text).map_err(Error::file("copy", path))?;
         }
-        // Probes draw warnings, which the user's flags may make errors.
-        let mut flags = vec![OsString::from("-w")];
+        let mut flags: Vec<OsString> = Vec::new();
         for option in INCLUDE_OPTIONS {
             for path in paths_after(&self.setup.toolchain, option).iter().filter(|path| path.is_dir()) {
                 flags.extend([option.into(), copy_of(&path.join("_"))?.with_file_name("").into()]);
@@ -83,7 +82,9 @@ impl Sandbox<'_> {
         let messages = File::create(&log).map_err(Error::file("write", &log))?;
 
         let mut command = Command::new(&compiler);
-        command.args(&toolchain.compiler[1..]).args(first_flags).args(&toolchain.flags).arg("-pipe").args(inputs);
+        command.args(&toolchain.compiler[1..]).args(first_flags).args(&toolchain.flags);
+        // Warnings would bury the errors, and the user's flags may make errors of those that probes draw.
+        command.args(["-w", "-pipe"]).args(inputs);
         command.args(["-x", "none"]).arg(runtime).arg("-Wl,--wrap=__libc_start_main").arg("-o").arg(&program);
         command.args(&toolchain.libraries).env("TMPDIR", &folder).env("CCACHE_DISABLE", "1");
         command.stdin(Stdio::null()).stdout(messages.try_clone()?).stderr(messages);
@@ -114,7 +115,7 @@ impl Sandbox<'_> {
     fn compile_error(&self, log: &Path, ending: Ending) -> Error {
         let mut bytes = Vec::new();
         let _ = File::open(log).and_then(|file| file.take(MESSAGE_BYTES).read_to_end(&mut bytes));
-        let mut messages = String::from_utf8_lossy(&bytes).trim_end().to_owned();
+        let mut messages = String::from_utf8_lossy(&bytes).trim_end().replace('\x1b', "?");
         if let Ending::OutOfTime(time) = ending {
             messages += &format!("\nthe compiler did not end within {time:?}");
         } else if messages.is_empty() {
@@ -132,7 +133,7 @@ fn supervise(mut compiler: Process) -> Result<Ending> {
     loop {
         match compiler.next_event(deadline)? {
             // Some linkers give up when they cannot mark their output executable, which is done for them.
-            Event::Held(call) if call.request == Request::ChangeMode => compiler.answer(&call, Answer::Pretend),
+            Event::Held(call) if call.request == Request::ChangeMode => compiler.answer(&call, Answer::Pretend(0)),
             Event::Held(call) => compiler.answer(&call, compiler.usual_answer(call.request)),
             Event::Ended(ending) => return Ok(ending),
             Event::OutOfTime => return Ok(Ending::OutOfTime(TIME)),

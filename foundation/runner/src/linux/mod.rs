@@ -12,6 +12,7 @@ mod process;
 mod shared;
 mod snapshot;
 mod syscalls;
+mod wear;
 mod worker;
 
 use std::path::PathBuf;

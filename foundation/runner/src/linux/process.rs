@@ -1,8 +1,10 @@
 //! Starts a process under limits, and rules on the system calls that its filter holds.
 
+use std::fs::File;
 use std::io::{self, IoSlice, IoSliceMut};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd, RawFd};
+use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus};
@@ -51,17 +53,26 @@ pub enum Event {
 /// A system call that waits for an answer.
 pub struct Call {
     id: u64,
-    /// The process that was started made it, and not a descendant.
-    pub by_leader: bool,
+    /// The thread that made it.
+    pub caller: u32,
     pub request: Request,
+}
+
+impl Call {
+    /// The start of a C string in the caller. It may change at any time, so it is good for messages and not for rulings.
+    pub fn text_at(&self, address: u64) -> Option<String> {
+        let mut bytes = [0; 256];
+        File::open(format!("/proc/{}/mem", self.caller)).ok()?.read_at(&mut bytes, address).ok()?;
+        Some(String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next()?).into())
+    }
 }
 
 #[derive(Clone, Copy)]
 pub enum Answer {
     Proceed,
     Fail(i32),
-    /// Report success, and do nothing.
-    Pretend,
+    /// Do nothing, and give this result.
+    Pretend(i32),
 }
 
 impl<'a> Process<'a> {
@@ -125,19 +136,30 @@ impl<'a> Process<'a> {
             (libc::ioctl(listener, libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut held) == 0).then_some(held)?
         };
         let request = Request::of(&held.data);
-        Some(Call { id: held.id, by_leader: held.pid == self.id(), request })
+        Some(Call { id: held.id, caller: held.pid, request })
     }
 
     pub fn answer(&self, call: &Call, answer: Answer) {
         let Some(listener) = &self.listener else { return };
-        let (error, flags) = match answer {
-            Answer::Proceed => (0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
-            Answer::Fail(error) => (-error, 0),
-            Answer::Pretend => (0, 0),
+        let (val, error, flags) = match answer {
+            Answer::Proceed => (0, 0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
+            Answer::Fail(error) => (0, -error, 0),
+            Answer::Pretend(result) => (result.into(), 0, 0),
         };
-        let mut response = libc::seccomp_notif_resp { id: call.id, val: 0, error, flags };
+        let mut response = libc::seccomp_notif_resp { id: call.id, val, error, flags };
         // SAFETY: the request reads a `seccomp_notif_resp`. It fails only where the caller no longer waits.
         unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &raw mut response) };
+    }
+
+    /// Opens a file in the caller, and returns the answer that tells it so.
+    pub fn hand_over(&self, call: &Call, file: &File) -> Answer {
+        let srcfd = file.as_raw_fd() as u32;
+        let mut request = libc::seccomp_notif_addfd { id: call.id, flags: 0, srcfd, newfd: 0, newfd_flags: 0 };
+        // SAFETY: the request reads a `seccomp_notif_addfd`.
+        let add = |listener: &OwnedFd| unsafe {
+            libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_ADDFD, &raw mut request)
+        };
+        self.listener.as_ref().map(add).filter(|&file| file >= 0).map_or(Answer::Fail(libc::EMFILE), Answer::Pretend)
     }
 
     /// The answer that keeps a process to itself, for a caller with no more to say on the request.
@@ -149,7 +171,7 @@ impl<'a> Process<'a> {
         };
         match request {
             Request::Forbidden(error) => Answer::Fail(error),
-            Request::ChangeMode => Answer::Fail(libc::EPERM),
+            Request::ChangeMode | Request::OpenSocket => Answer::Fail(libc::EPERM),
             Request::Signal(target) if target == 0 || target == -group => Answer::Proceed,
             Request::Signal(target) if target < 0 || !is_descendant(target) => Answer::Fail(libc::EPERM),
             _ => Answer::Proceed,

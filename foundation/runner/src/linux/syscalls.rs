@@ -90,6 +90,11 @@ pub enum Request {
     StartThread,
     /// Creates, changes or removes a file, if Landlock lets it.
     ChangeFiles,
+    /// The same, by opening the file whose name is at this address.
+    OpenToWrite(u64),
+    /// Makes a file with no name, as `tmpfile` does in `/tmp` whatever `$TMPDIR` says.
+    OpenNameless,
+    OpenSocket,
     /// Could tell a link to a fixture from the fixture.
     InspectFiles,
     /// Changes a file's permissions, which Landlock does not guard.
@@ -112,7 +117,7 @@ impl Request {
             SYS_clone if argument(0) & (CLONE_NEWUSER | CLONE_PARENT) != 0 => Self::Forbidden(EPERM),
             SYS_clone if argument(0) & CLONE_THREAD != 0 => Self::StartThread,
             SYS_clone => Self::StartProcess,
-            SYS_openat => Self::opening(argument(2)),
+            SYS_openat => Self::opening(call.args[1], argument(2)),
             SYS_mkdirat | SYS_mknodat | SYS_unlinkat | SYS_renameat2 | SYS_linkat | SYS_symlinkat => Self::ChangeFiles,
             SYS_newfstatat | SYS_statx | SYS_getdents64 | SYS_readlinkat | SYS_chdir | SYS_fchdir => Self::InspectFiles,
             SYS_fchmod | SYS_fchmodat => Self::ChangeMode,
@@ -122,12 +127,13 @@ impl Request {
             SYS_kill | SYS_tkill | SYS_tgkill | SYS_rt_sigqueueinfo => Self::Signal(argument(0)),
             SYS_socketpair if argument(0) == AF_UNIX && argument(1) & 0xf == SOCK_STREAM => Self::Harmless,
             SYS_ioctl => Self::Forbidden(ENOTTY),
-            SYS_socket | SYS_socketpair | SYS_setsid | SYS_setpgid | SYS_fcntl => Self::Forbidden(EPERM),
+            SYS_socket | SYS_socketpair => Self::OpenSocket,
+            SYS_setsid | SYS_setpgid | SYS_fcntl => Self::Forbidden(EPERM),
             call if MAPPING.contains(&call) => Self::ChangeMappings,
             #[cfg(target_arch = "x86_64")]
             SYS_fork | SYS_vfork => Self::StartProcess,
             #[cfg(target_arch = "x86_64")]
-            SYS_open => Self::opening(argument(1)),
+            SYS_open => Self::opening(call.args[0], argument(1)),
             #[cfg(target_arch = "x86_64")]
             SYS_creat | SYS_mkdir | SYS_rmdir | SYS_unlink | SYS_rename | SYS_link | SYS_symlink => Self::ChangeFiles,
             #[cfg(target_arch = "x86_64")]
@@ -140,12 +146,14 @@ impl Request {
         }
     }
 
-    fn opening(flags: c_int) -> Self {
+    fn opening(name: u64, flags: c_int) -> Self {
         if flags & O_TRUNC != 0 && !matches!(flags & O_ACCMODE, O_WRONLY | O_RDWR) {
             // Landlock before Linux 6.2 takes this for a read.
             Self::Forbidden(EACCES)
+        } else if flags & O_TMPFILE == O_TMPFILE {
+            Self::OpenNameless
         } else if flags & WRITING != 0 {
-            Self::ChangeFiles
+            Self::OpenToWrite(name)
         } else if flags & O_NOFOLLOW != 0 {
             Self::InspectFiles
         } else {

@@ -20,19 +20,14 @@ use super::process::{Answer, Call, Event, Process, Terms, ending};
 use super::shared::Shared;
 use super::snapshot::Snapshot;
 use super::syscalls::{FILTER, FILTER_HOLDING_MAPPINGS, Request};
+use super::wear::Wear;
 use super::{Executable, Sandbox, access};
 use crate::{Error, Result, Run};
 
-// What one test may use.
+// What one test may use, beside what `Wear` counts.
 const MEMORY_BYTES: u64 = 2 << 30;
 const FILE_BYTES: u64 = 16 << 20;
-const FOLDER_BYTES: u64 = 256 << 20;
-const FILE_CHANGES: u32 = 4096;
-const PROCESSES: u32 = 64;
-const THREADS: u32 = 1024;
 
-/// How many changes to files pass between looks at how much the folder holds.
-const CHANGES_BETWEEN_LOOKS: u32 = 16;
 const TIME_TO_START: Duration = Duration::from_secs(30);
 const INHERITED_VARIABLES: [&str; 5] = ["PATH", "LANG", "LC_ALL", "TZ", "LD_LIBRARY_PATH"];
 
@@ -63,16 +58,6 @@ struct Server<'a> {
     /// Its held request to start the test.
     gate: Call,
     snapshot: Option<Snapshot>,
-}
-
-/// What a test has done that concerns the next.
-#[derive(Default)]
-struct Wear {
-    file_changes: u32,
-    processes: u32,
-    threads: u32,
-    changed_mappings: bool,
-    changed_open_file: bool,
 }
 
 /// Runs the tests of one executable on one core.
@@ -144,14 +129,18 @@ impl<'a> Worker<'a> {
 
     /// Runs a test, with this many steps to [`crate::probe::burn`].
     pub fn run(&mut self, test: &Test, fuel: u64) -> Result<Run<'_>> {
-        let ending =
-            if self.memory == Memory::Fresh { self.run_alone(test, fuel) } else { self.run_served(test, fuel) }?;
+        let mut wear = Wear::default();
+        let ending = if self.memory == Memory::Fresh {
+            self.run_alone(test, fuel)
+        } else {
+            self.run_served(test, fuel, &mut wear)
+        }?;
         let Channels { shared, output, .. } = &mut self.channels;
         self.output.resize(output.seek(SeekFrom::End(0))? as usize, 0);
         output.read_exact_at(&mut self.output, 0)?;
         shared.read_counts(&mut self.counts);
         let ending = if shared.is_out_of_fuel() { Ending::OutOfSteps(fuel) } else { ending };
-        Ok(Run { ending, output: &self.output, counts: &self.counts })
+        Ok(Run { ending, output: &self.output, counts: &self.counts, refused: wear.refused })
     }
 
     fn run_alone(&mut self, test: &Test, fuel: u64) -> Result<Ending> {
@@ -164,24 +153,22 @@ impl<'a> Worker<'a> {
         self.channels.shared.stack_floor().map(|_| ending).ok_or(Error::NoStart(ending))
     }
 
-    fn run_served(&mut self, test: &Test, fuel: u64) -> Result<Ending> {
+    fn run_served(&mut self, test: &Test, fuel: u64, wear: &mut Wear) -> Result<Ending> {
         let mut server = self.server.take().map_or_else(|| self.start_server(), Ok)?;
         self.channels.lay_out(test, fuel)?;
-        let mut wear = Wear::default();
-        let (ending, gate) = self.supervise(&mut server, &mut wear)?;
+        let (ending, gate) = self.supervise(&mut server, wear)?;
 
         if wear.changed_mappings {
             self.memory = Memory::Forked;
         }
-        let is_worn = wear.processes > 0 || wear.changed_mappings || wear.changed_open_file;
-        if let Some(gate) = gate.filter(|_| !is_worn)
+        if let Some(gate) = gate.filter(|_| !wear.spoils_server())
             && server.snapshot.as_mut().is_none_or(Snapshot::restore)
         {
             self.server = Some(Server { gate, ..server });
         } else {
             drop(server);
         }
-        if wear.file_changes > 0 {
+        if wear.spoils_folder() {
             self.folder.reset()?;
         }
         Ok(ending)
@@ -201,32 +188,14 @@ impl<'a> Worker<'a> {
                 Event::Ended(_) => return Err(io::Error::other("the system has no room for another process").into()),
                 Event::OutOfTime => return Ok((Ending::OutOfTime(time), None)),
             };
-            if call.by_leader
+            if call.caller == process.id()
                 && let Some(status) = self.channels.shared.status()
             {
                 return Ok((ending(status), Some(call)));
             }
-            let mut answer = process.usual_answer(call.request);
-            let count = |used: &mut u32, limit| {
-                *used = used.saturating_add(1);
-                if *used > limit { Answer::Fail(libc::EAGAIN) } else { Answer::Proceed }
+            let Some(answer) = wear.rule(&call, process, &mut self.folder)? else {
+                return Ok((Ending::WroteTooMuch, None));
             };
-            match call.request {
-                Request::StartProcess => answer = count(&mut wear.processes, PROCESSES),
-                Request::StartThread => answer = count(&mut wear.threads, THREADS),
-                Request::InspectFiles => self.folder.make_private()?,
-                Request::ChangeFiles => {
-                    self.folder.make_private()?;
-                    wear.file_changes += 1;
-                    let is_time_to_look = wear.file_changes.is_multiple_of(CHANGES_BETWEEN_LOOKS);
-                    if wear.file_changes > FILE_CHANGES || is_time_to_look && self.folder.added_bytes() > FOLDER_BYTES {
-                        return Ok((Ending::WroteTooMuch, None));
-                    }
-                }
-                Request::ChangeMappings => wear.changed_mappings = true,
-                Request::ChangeOpenFile => wear.changed_open_file = true,
-                Request::ChangeMode | Request::Signal(_) | Request::Harmless | Request::Forbidden(_) => {}
-            }
             process.answer(&call, answer);
         }
     }
@@ -238,11 +207,11 @@ impl<'a> Worker<'a> {
         let gate = loop {
             match process.next_event(deadline)? {
                 Event::Held(call) if call.request == Request::StartProcess => break call,
-                // Until the first test, nothing is watching the folder or counting.
-                Event::Held(call) if matches!(call.request, Request::ChangeFiles | Request::StartThread) => {
-                    process.answer(&call, Answer::Fail(libc::EPERM));
+                Event::Held(call) if matches!(call.request, Request::ChangeMappings | Request::InspectFiles) => {
+                    process.answer(&call, Answer::Proceed);
                 }
-                Event::Held(call) => process.answer(&call, process.usual_answer(call.request)),
+                // Loading needs no more, and until the first test nothing keeps count.
+                Event::Held(call) => process.answer(&call, Answer::Fail(libc::EPERM)),
                 Event::Ended(ending) => return Err(Error::NoStart(ending)),
                 Event::OutOfTime => return Err(Error::NoStart(Ending::OutOfTime(TIME_TO_START))),
             }

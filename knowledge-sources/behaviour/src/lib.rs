@@ -1,1 +1,163 @@
-//! Confirms plans by running them beside a chunk.
+//! Recognises plans by what code does, where its structure is none that was foreseen.
+//!
+//! Reads [`NoPlanFits`], and each [`Instance`] that a more specific plan may improve on. Posts an [`Instance`] with
+//! [`Proof::Behaviour`] for code that does what a plan does on generated inputs. It must not know how chunks are cut
+//! or structures matched, nor any plan by name.
+
+mod pieces;
+
+use std::cell::RefCell;
+use std::sync::OnceLock;
+
+use pieces::Piece;
+use plansight_blackboard::{Bid, Board, FactId, Id, Kind, KnowledgeSource, News, Posts};
+use plansight_interpreter::oracle::{Oracle, Stage};
+use plansight_interpreter::subject::Surroundings;
+use plansight_model::chunk::Chunk;
+use plansight_model::normal::{Function, StmtId};
+use plansight_model::plan::{FormId, PlanId, Plans};
+use plansight_model::recognition::{Candidate, Instance, NoPlanFits, Proof};
+use plansight_model::syntax::Definition;
+
+/// Below every other source's, so that code is run only once cheaper evidence has run out.
+const VALUE: f32 = 0.001;
+const STEPS: u64 = 20;
+
+/// Agreement on samples is strong evidence, and no proof.
+const CONFIDENCE: f32 = 0.95;
+const CONFIDENCE_BUT_FOR_EDGES: f32 = 0.85;
+
+thread_local! {
+    static STAGE: RefCell<Stage> = RefCell::default();
+}
+
+pub struct Behaviour<'a> {
+    plans: &'a Plans,
+    /// One for each form that can be run, in the library's order.
+    oracles: OnceLock<Vec<(FormId, Oracle<'a>)>>,
+}
+
+/// A chunk whose plan is in doubt, and the fact that says so.
+#[derive(Clone, Copy)]
+struct Doubt<'a> {
+    chunk: Id<Chunk>,
+    fact: FactId,
+    nearest: &'a [Candidate],
+}
+
+impl<'a> Behaviour<'a> {
+    pub fn new(plans: &'a Plans) -> Self {
+        Self { plans, oracles: OnceLock::new() }
+    }
+
+    fn oracles(&self) -> &[(FormId, Oracle<'a>)] {
+        self.oracles.get_or_init(|| {
+            let forms = self.plans.iter_enumerated().filter(|(_, plan)| !plan.header.trivial).flat_map(|(id, plan)| {
+                let oracle = move |(form, it): (u16, &'a plansight_model::plan::Form)| {
+                    Some((FormId { plan: id, form }, Oracle::new(&plan.header, &it.function)?))
+                };
+                (0..).zip(&plan.forms).filter_map(oracle)
+            });
+            forms.collect()
+        })
+    }
+
+    /// Whether one plan says more than another about the same code.
+    fn improves_on(&self, plan: PlanId, known: PlanId) -> bool {
+        let (header, known) = (&self.plans[plan].header, &self.plans[known]);
+        known.header.trivial || header.specialises.contains(&known.name) || header.uses.contains(&known.name)
+    }
+
+    /// The forms worth trying on a piece, given the plans that it is known to be part of.
+    fn forms_for(&self, piece: Piece, nearest: &[Candidate], known: &[PlanId]) -> Vec<&(FormId, Oracle<'a>)> {
+        let is_wanted = |(form, oracle): &&(FormId, Oracle)| {
+            // A signature says little of a loop in a new spelling, and `may_fit` is as cheap a filter.
+            let is_near = match piece {
+                Piece::Straight(_) => !oracle.repeats() && nearest.iter().any(|it| it.form.plan == form.plan),
+                _ => oracle.repeats(),
+            };
+            is_near && known.iter().all(|&known| self.improves_on(form.plan, known))
+        };
+        self.oracles().iter().filter(is_wanted).collect()
+    }
+}
+
+fn doubts<'a>(
+    failures: impl Iterator<Item = (Id<NoPlanFits>, &'a NoPlanFits)>,
+    instances: impl Iterator<Item = (Id<Instance>, &'a Instance)>,
+) -> impl Iterator<Item = Doubt<'a>> {
+    let instances = instances.filter(|(_, it)| matches!(it.proof, Proof::Structure { .. }));
+    let instances = instances.map(|(id, it)| Doubt { chunk: it.chunk, fact: id.any(), nearest: &[] });
+    failures.map(|(id, it)| Doubt { chunk: it.chunk, fact: id.any(), nearest: &it.nearest }).chain(instances)
+}
+
+impl KnowledgeSource for Behaviour<'_> {
+    fn name(&self) -> &'static str {
+        "behaviour"
+    }
+
+    fn wakes_on(&self) -> Vec<Kind> {
+        vec![Kind::of::<NoPlanFits>(), Kind::of::<Instance>()]
+    }
+
+    fn bid(&self, _: &Board, news: News) -> Option<Bid> {
+        Bid::each(news.count::<NoPlanFits>() + news.count::<Instance>(), VALUE, STEPS)
+    }
+
+    fn run(&self, board: &Board, news: News, posts: &mut Posts) {
+        let (Some((_, function)), Some((_, definition))) = (board.first::<Function>(), board.first::<Definition>())
+        else {
+            return;
+        };
+        let old_failures =
+            board.all::<NoPlanFits>().take(board.all::<NoPlanFits>().count() - news.count::<NoPlanFits>());
+        let old_instances = board.all::<Instance>().take(board.all::<Instance>().count() - news.count::<Instance>());
+        let pieces =
+            pieces::untried(board, function, doubts(old_failures, old_instances), doubts(news.of(), news.of()));
+        if pieces.is_empty() {
+            return;
+        }
+
+        // For each statement, the plans that it is part of.
+        let mut explained = vec![Vec::new(); function.statements.len()];
+        let explain = |explained: &mut Vec<Vec<PlanId>>, instance: &Instance| {
+            instance.statements.iter().for_each(|id| explained[id.index()].push(instance.form.plan));
+        };
+        board.all::<Instance>().for_each(|(_, instance)| explain(&mut explained, instance));
+        let surroundings = Surroundings::new(function);
+        for (piece, doubt) in pieces {
+            let mut forms = self.forms_for(piece, doubt.nearest, &explained[piece.anchor().index()]);
+            for region in piece.regions(function, &board[doubt.chunk]) {
+                if forms.is_empty() {
+                    break;
+                }
+                let Some(subject) = surroundings.subject(region) else { continue };
+                let mut matched = Vec::new();
+                for (form, oracle) in &forms {
+                    if matched.contains(&form.plan) {
+                        continue;
+                    }
+                    let Some(found) = STAGE.with_borrow_mut(|stage| oracle.search(&subject, stage)) else { continue };
+                    matched.push(form.plan);
+                    let is_known =
+                        |id: &StmtId| piece.owns(function, *id) && explained[id.index()].contains(&form.plan);
+                    if found.statements.iter().any(is_known) {
+                        continue;
+                    }
+                    let confidence = if found.failed_edges == 0 { CONFIDENCE } else { CONFIDENCE_BUT_FOR_EDGES };
+                    let instance = Instance {
+                        chunk: doubt.chunk,
+                        form: *form,
+                        name: self.plans[form.plan].name.clone(),
+                        roles: oracle.roles(&subject, &found, &definition.file),
+                        proof: Proof::Behaviour { inputs: found.agreed },
+                        statements: found.statements,
+                    };
+                    explain(&mut explained, &instance);
+                    posts.post_with_confidence(instance, &[doubt.fact], confidence);
+                }
+                forms.retain(|(form, _)| !matched.contains(&form.plan));
+            }
+        }
+    }
+}

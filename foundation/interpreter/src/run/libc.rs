@@ -9,7 +9,14 @@ pub(crate) type Builtin = fn(&mut Machine, &[Value]) -> Result<Value, Fault>;
 
 type Outcome = Result<Value, Fault>;
 
-pub(crate) fn builtin(name: &str) -> Option<Builtin> {
+/// The names of `div` and its kin, which the compiler handles because their results have fields.
+pub(super) const DIVISIONS: [&str; 3] = ["div", "ldiv", "lldiv"];
+
+pub(crate) fn is_builtin(name: &str) -> bool {
+    builtin(name).is_some() || DIVISIONS.contains(&name)
+}
+
+pub(super) fn builtin(name: &str) -> Option<Builtin> {
     Some(match name.strip_prefix("__builtin_").unwrap_or(name) {
         "abs" => |_, a| Ok(Value::int(whole(a, 0)?.wrapping_abs())),
         "labs" | "llabs" => |_, a| Ok(Value::Int(whole(a, 0)?.wrapping_abs(), IntType::LONG)),

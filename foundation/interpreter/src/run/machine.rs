@@ -27,7 +27,7 @@ pub struct Machine {
     /// The rounds of loops and the nested calls on the longest path through the calls.
     pub rounds: u32,
     /// What literals that follow the input's size stand for.
-    pub(crate) sizes: [i64; 3],
+    pub(crate) sizes: [i64; Self::SIZES],
     /// An unseen comparator says whether its first argument is the lesser, and does not give a sign.
     pub(crate) comparator_is_test: bool,
     registers: Vec<Value>,
@@ -39,6 +39,8 @@ pub struct Machine {
 }
 
 impl Machine {
+    pub(crate) const SIZES: usize = 4;
+
     /// Forgets the last run. Every variable is uninitialised until it is `set`.
     pub fn reset(&mut self, program: &Program, fuel: u64) {
         self.memory.clear();
@@ -163,8 +165,8 @@ impl Machine {
                 let record = Value::Aggregate(self.memory.record());
                 Ok(Value::Pointer(self.memory.array([record], 0).at(0)))
             }
-            Callee::Comparator(a, b) => {
-                let (a, b) = (self.key(arguments[usize::from(a)])?, self.key(arguments[usize::from(b)])?);
+            Callee::Comparator => {
+                let (a, b) = (self.key(arguments[0])?, self.key(arguments[1])?);
                 Ok(Value::int(if self.comparator_is_test {
                     (a < b).into()
                 } else {
@@ -244,7 +246,7 @@ impl Machine {
         Ok(match program.nodes[id as usize] {
             Node::Constant(value) => value,
             Node::Register(register) => self.registers[register as usize],
-            Node::Size(size, offset) => Value::int(self.sizes[usize::from(size)] + i64::from(offset)),
+            Node::Size(size) => Value::integer(self.sizes[usize::from(size)]),
             Node::Text(text) => *self.texts[text as usize]
                 .get_or_insert_with(|| Value::Pointer(self.memory.string(&program.texts[text as usize]).at(0))),
             Node::Load(address, conversion) => match self.operand(program, address)? {

@@ -9,11 +9,14 @@ mod value;
 
 use std::fmt;
 
+pub(crate) use libc::is_builtin;
 pub use machine::Machine;
 pub use memory::{Access, Address, Memory, ObjectId};
 use plansight_model::normal::StmtId;
+pub(crate) use program::Callee;
 pub use program::Program;
 pub use streams::Streams;
+pub(crate) use value::width_of;
 pub use value::{Conversion, IntType, Value};
 
 /// Why a run stopped before its end.

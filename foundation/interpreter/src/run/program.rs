@@ -19,8 +19,8 @@ pub(crate) enum Node {
     Constant(Value),
     Text(u32),
     Register(u32),
-    /// A literal that is made to follow the size of the input: one of the machine's sizes, plus an offset.
-    Size(u8, i8),
+    /// A literal that is made to follow the size of the input: one of the machine's sizes.
+    Size(u8),
     Load(NodeId, Conversion),
     Elements {
         of: NodeId,
@@ -48,8 +48,8 @@ pub(crate) enum Callee {
     Divide(u16, u16),
     /// Code that cannot be seen. It is taken to change nothing, and its result is unknown.
     Unseen,
-    /// Code that cannot be seen, taken to compare the arguments at these positions.
-    Comparator(u8, u8),
+    /// Code that cannot be seen, taken to compare its first two arguments.
+    Comparator,
     /// Code that cannot be seen, taken to return a new record.
     Constructor,
 }
@@ -143,10 +143,14 @@ impl Program {
         Self::KEY_FIELD + 1 + position as u16
     }
 
+    pub(crate) fn field_name(&self, field: u16) -> &Name {
+        &self.fields[usize::from(field - Self::KEY_FIELD - 1)]
+    }
+
     /// Makes a literal follow one of the machine's sizes.
-    pub(crate) fn stretch(&mut self, literal: ExprId, size: u8, offset: i8) {
+    pub(crate) fn stretch(&mut self, literal: ExprId, size: u8) {
         for &(_, node) in self.literals.iter().filter(|(expr, _)| *expr == literal) {
-            self.nodes[node as usize] = Node::Size(size, offset);
+            self.nodes[node as usize] = Node::Size(size);
         }
     }
 
@@ -234,7 +238,7 @@ impl Compiler<'_> {
                 result: result.map(|var| self.variable(var)),
                 callee: match self.function.callee_name(*callee) {
                     Some(name) if *name == self.function.name && self.whole => Callee::Itself,
-                    Some(name) if matches!(name.as_str(), "div" | "ldiv" | "lldiv") && arguments.len() == 2 => {
+                    Some(name) if libc::DIVISIONS.contains(&name.as_str()) && arguments.len() == 2 => {
                         Callee::Divide(self.program.field(&"quot".into()), self.program.field(&"rem".into()))
                     }
                     name => name.and_then(|name| libc::builtin(name)).map_or(Callee::Unseen, Callee::Builtin),

@@ -58,6 +58,7 @@ impl Directive {
         let sign = |negative: bool| if self.plus && !negative { "+" } else { "" };
         let text = match self.letter {
             _ if value == Value::Unknown => "?".to_owned(),
+            b's' if value.number().is_some() => "?".to_owned(),
             b'c' => return Ok(vec![value.whole()? as u8]),
             b's' => return Ok(memory.text(value)?.into_iter().take(self.precision.unwrap_or(usize::MAX)).collect()),
             b'd' | b'i' => integer(true).map(|n| format!("{}{n}", sign(n < 0)))?,

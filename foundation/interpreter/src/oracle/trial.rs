@@ -1,0 +1,96 @@
+//! Runs a piece of code under one binding, and compares what it leaves with what the plan does.
+
+use super::cases::{Case, Cases, FEWEST_CASES};
+use super::is_close;
+use super::readings::Reading;
+use super::stage::{Setting, Stage};
+use crate::run::{Halt, Value};
+
+/// Enough for a slower algorithm than the plan's. The first cases are small, and most bindings get no further.
+const FIRST_FUEL: u64 = 600;
+const FUEL: u64 = 5000;
+
+/// How a run differs from the plan's.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Difference {
+    Halted(Halt),
+    /// This role's elements.
+    Array(usize),
+    /// This one of the results, with what was returned.
+    Result(usize, Option<Value>),
+}
+
+pub(super) struct Trial<'a> {
+    pub setting: Setting<'a>,
+    pub stage: &'a mut Stage,
+    /// Those that have held so far.
+    pub readings: &'a mut Vec<Reading>,
+}
+
+impl Case {
+    pub fn fuel(&self) -> u64 {
+        FUEL + 16 * self.steps
+    }
+}
+
+impl Trial<'_> {
+    /// Tries every usual case, and gives the number that could be tried if that is enough to go by.
+    pub fn usual(&mut self, cases: &Cases) -> Result<Option<usize>, Difference> {
+        self.readings.clear();
+        let usual = cases.usual();
+        for (result, kind) in usual[0].results.iter().enumerate() {
+            Reading::all(result, kind, self.setting, self.readings);
+        }
+        let (mut tried, mut all_sorted) = (0, true);
+        for (number, case) in usual.iter().enumerate() {
+            if self.case(case, if number < 2 { FIRST_FUEL + 6 * case.steps } else { case.fuel() })? {
+                tried += 1;
+                // Sorting splits an array at every pivot.
+                all_sorted &= case.pivot.is_some() && self.keys(case, case.arrays[0].0).is_sorted();
+            }
+        }
+        self.readings.retain(Reading::is_proven);
+        let is_read = |result| self.readings.iter().any(|reading| reading.result == result);
+        let enough = tried >= FEWEST_CASES.max(usual.len() / 2) && !all_sorted && (0..cases.outputs.len()).all(is_read);
+        Ok(enough.then_some(tried))
+    }
+
+    /// `false` where the code's types cannot hold the input.
+    pub fn case(&mut self, case: &Case, fuel: u64) -> Result<bool, Difference> {
+        let Self { setting, stage, readings } = self;
+        if stage.set(*setting, &case.input, fuel).is_none() {
+            return Ok(false);
+        }
+        let returned = stage.machine.run(&setting.subject.program).map_err(Difference::Halted)?;
+        readings.retain_mut(|reading| reading.holds(&case.results[reading.result], stage, *setting, returned));
+        if let Some(result) = (0..case.results.len()).find(|&result| readings.iter().all(|it| it.result != result)) {
+            return Err(Difference::Result(result, returned));
+        }
+        match case.arrays.iter().find(|(role, wanted)| !self.leaves(case, *role, wanted)) {
+            Some((role, _)) => Err(Difference::Array(*role)),
+            None => Ok(true),
+        }
+    }
+
+    pub fn keys(&self, case: &Case, role: usize) -> Vec<f64> {
+        let keys = |array: super::view::ArrayView| {
+            array.keys(&self.stage.machine.memory, case.input.values[role].len()).collect()
+        };
+        self.stage.array(self.setting, role).map(keys).unwrap_or_default()
+    }
+
+    fn leaves(&self, case: &Case, role: usize, wanted: &[Option<f64>]) -> bool {
+        if let Some(pivot) = case.pivot {
+            let mut keys = self.keys(case, role);
+            let is_split = keys.iter().filter(|&&key| key != pivot).map(|&key| key > pivot).is_sorted();
+            let mut before: Vec<_> = case.input.values[role].iter().map(|&key| key as f64).collect();
+            keys.sort_by(f64::total_cmp);
+            before.sort_by(f64::total_cmp);
+            return is_split && keys == before;
+        }
+        self.stage.array(self.setting, role).is_some_and(|array| {
+            let keys = array.keys(&self.stage.machine.memory, wanted.len());
+            keys.zip(wanted).all(|(key, wanted)| wanted.is_none_or(|wanted| is_close(key, wanted)))
+        })
+    }
+}

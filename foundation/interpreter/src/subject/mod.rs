@@ -1,0 +1,284 @@
+//! A piece of code, made ready to be run on a plan's inputs: what it needs, what it leaves, and what it can do.
+
+mod effects;
+mod region;
+mod slice;
+mod slots;
+mod survey;
+mod usage;
+
+use bitflags::bitflags;
+pub use effects::is_self_call;
+use effects::{Footprint, is_loop};
+use plansight_model::libc::Effect;
+use plansight_model::normal::{ExprKind, Function, StmtId, StmtKind, Storage, VarId};
+use plansight_model::source::SourceFile;
+pub use region::Region;
+pub(crate) use slots::{Element, Kind, Link, Need, Node, Slot};
+use slots::{Finder, Path, Step};
+use survey::Survey;
+use usage::Marks;
+pub(crate) use usage::Uses;
+
+use crate::run::{Machine, Program};
+
+/// Code with more statements or inputs than these does more than any one plan.
+pub const MAX_STATEMENTS: usize = 120;
+const MAX_SLOTS: usize = 16;
+
+bitflags! {
+    /// What code does, in any spelling. Code that lacks one of a plan's traits need not be run.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub(crate) struct Traits: u16 {
+        const REPEATS = 1;
+        const NESTS = 1 << 1;
+        const DIVIDES = 1 << 2;
+        const MULTIPLIES = 1 << 3;
+        // These are about the elements of collections.
+        const TESTS = 1 << 4;
+        const ORDERS = 1 << 5;
+        const COMPUTES = 1 << 6;
+        const STORES = 1 << 7;
+        const RELINKS = 1 << 8;
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Stream {
+    Numbers,
+    Characters,
+}
+
+/// Somewhere that a result can be seen after a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Output {
+    Returned,
+    Variable(VarId),
+    /// The memory that a slot was put in.
+    Cell(usize),
+    /// The node that was first in a list or tree.
+    FirstNode,
+    /// Which `break` or `return` ended it.
+    Exit,
+    PrintedNumber,
+    PrintedWords,
+}
+
+#[derive(Debug)]
+pub struct Subject<'a> {
+    pub function: &'a Function,
+    pub region: Region,
+    pub(crate) program: Program,
+    pub(crate) inputs: Vec<(VarId, Need)>,
+    pub(crate) slots: Vec<Slot>,
+    pub(crate) outputs: Vec<Output>,
+    pub(crate) stream: Option<Stream>,
+    pub(crate) has_comparator: bool,
+    pub(crate) compares_text: bool,
+    /// Its arrays may start at index 1.
+    pub(crate) may_count_from_one: bool,
+    pub(crate) traits: Traits,
+    /// The traits that any code with the same behaviour has.
+    pub(crate) essential: Traits,
+}
+
+/// A function, and where each of its variables is read: what its subjects need to know of the code around them.
+pub struct Surroundings<'a> {
+    function: &'a Function,
+    /// The first and the last statement that read each variable.
+    reads: Vec<Option<(StmtId, StmtId)>>,
+}
+
+impl<'a> Surroundings<'a> {
+    pub fn new(function: &'a Function) -> Self {
+        let mut reads = vec![None; function.variables.len()];
+        for id in function.statements.indices() {
+            effects::read(function, id, &mut |var: VarId| reads[var.index()].get_or_insert((id, id)).1 = id);
+        }
+        Self { function, reads }
+    }
+
+    /// Whether anything but the core may see what it leaves in a variable.
+    fn outlives(&self, var: VarId, core: &[StmtId]) -> bool {
+        let (first, last) = (core[0], core[core.len() - 1]);
+        let in_loop = || self.function.ancestors(first).any(|id| is_loop(self.function, id));
+        matches!(self.function.variables[var].storage, Storage::Global | Storage::Static)
+            || self.reads[var.index()].is_some_and(|(earliest, latest)| latest > last || earliest < first && in_loop())
+    }
+
+    /// `None` for code that is too large, or whose course depends on what cannot be seen.
+    pub fn subject(&self, region: Region) -> Option<Subject<'a>> {
+        let function = self.function;
+        let is_opaque = |&id: &StmtId| matches!(function.statements[id].kind, StmtKind::Opaque(_));
+        if !(1..=MAX_STATEMENTS).contains(&region.core.len()) || region.core.iter().any(is_opaque) {
+            return None;
+        }
+        let mut survey = Survey::of(function, &region)?;
+        let mut program = Program::of_statements(function, &region.members);
+        survey.assumptions.iter().for_each(|&(call, callee)| program.assume(call, callee));
+
+        let (slots, elements, numbers) = Default::default();
+        let mut finder =
+            Finder { function, classes: &mut survey.classes, program: &mut program, slots, elements, numbers };
+        let inputs = survey.variables.iter().filter(|&&(.., is_input)| is_input);
+        let inputs: Vec<_> = inputs.map(|&(var, place, _)| (var, finder.need(place, var, Vec::new()))).collect();
+        let Finder { mut slots, mut elements, numbers, .. } = finder;
+        elements.extend(survey.stream.map(|(_, class)| class));
+        elements.iter().for_each(|&class| survey.classes.mark(class, Marks::ELEMENT));
+        for (slot, class) in numbers {
+            if let Kind::Number { is_element, .. } = &mut slots[slot].kind {
+                *is_element = survey.classes.marks(class).contains(Marks::ELEMENT);
+            }
+        }
+        add_literals(function, &survey, &mut program, &mut slots);
+        if slots.len() > MAX_SLOTS {
+            return None;
+        }
+
+        let of_elements = elements.iter().fold(Marks::empty(), |all, &class| all | survey.classes.marks(class));
+        let slots_start_a_range =
+            slots.iter().filter(|it| matches!(it.kind, Kind::Number { is_index: true, .. })).count() > 1
+                && survey.traits.contains(Traits::MULTIPLIES);
+        let found = traits(function, &region, &slots, of_elements);
+        Some(Subject {
+            function,
+            outputs: self.outputs(&region, &survey, &slots),
+            region,
+            program,
+            inputs,
+            slots,
+            stream: survey.stream.map(|(stream, _)| stream),
+            has_comparator: survey
+                .assumptions
+                .iter()
+                .any(|(_, callee)| matches!(callee, crate::run::Callee::Comparator)),
+            compares_text: survey.compares_text,
+            may_count_from_one: survey.starts_at_one || slots_start_a_range,
+            traits: survey.traits | found,
+            essential: survey.essential | found,
+        })
+    }
+
+    fn outputs(&self, region: &Region, survey: &Survey, slots: &[Slot]) -> Vec<Output> {
+        let function = self.function;
+        let mut outputs = Vec::new();
+        if region.members.iter().any(|&id| matches!(function.statements[id].kind, StmtKind::Return(Some(_)))) {
+            outputs.push(Output::Returned);
+        }
+        let is_cell = |slot: &Slot| matches!(&slot.path, Path::Variable(_, steps) if !steps.is_empty());
+        let written = (0..).zip(slots).filter(|(_, slot)| is_cell(slot) && slot.uses.contains(Uses::WRITTEN));
+        outputs.extend(written.map(|(index, _)| Output::Cell(index)));
+        let written = survey.variables.iter().filter(|(_, place, _)| place.uses.contains(Uses::WRITTEN));
+        outputs.extend(written.filter(|it| self.outlives(it.0, &region.core)).map(|it| Output::Variable(it.0)));
+        if region.members.iter().any(|&id| effects::effect(function, id) == Some(Effect::Prints)) {
+            outputs.extend([Output::PrintedNumber, Output::PrintedWords]);
+        }
+        outputs.extend([Output::FirstNode, Output::Exit]);
+        outputs
+    }
+}
+
+/// Makes a slot of each literal that indexes an array or bounds a loop.
+fn add_literals(function: &Function, survey: &Survey, program: &mut Program, slots: &mut Vec<Slot>) {
+    let first = slots.len();
+    for &(sample, class, tested) in &survey.literals {
+        let (ExprKind::Int(value), marks) = (&function.expressions[sample].kind, survey.classes.marks(class)) else {
+            continue;
+        };
+        let is_bound = tested && *value >= 5 && marks.contains(Marks::ORDERED) && !marks.contains(Marks::ELEMENT);
+        if !is_bound && !marks.contains(Marks::INDEX) {
+            continue;
+        }
+        let known = slots[first..].iter().position(|slot| slot.path == Path::Literal(*value));
+        let size = known.unwrap_or(slots.len() - first);
+        if size < Machine::SIZES {
+            program.stretch(sample, size as u8);
+            let kind = Kind::Literal(size as u8, *value);
+            slots.extend(known.is_none().then(|| Slot {
+                path: Path::Literal(*value),
+                kind,
+                uses: Uses::COMPARED,
+                sample,
+            }));
+        }
+    }
+}
+
+fn traits(function: &Function, region: &Region, slots: &[Slot], of_elements: Marks) -> Traits {
+    let repeats = || region.core.iter().copied().filter(|&id| is_loop(function, id));
+    let recurs =
+        region.members.len() == function.statements.len() && region.core.iter().any(|&id| is_self_call(function, id));
+    let nests = repeats().any(|id| recurs || function.subtree(id).skip(1).any(|inner| is_loop(function, inner)));
+    let mut traits = Traits::empty();
+    traits.set(Traits::REPEATS, recurs || repeats().next().is_some());
+    traits.set(Traits::NESTS, nests);
+    traits.set(Traits::TESTS, of_elements.contains(Marks::TESTED));
+    traits.set(Traits::ORDERS, of_elements.contains(Marks::ORDERED));
+    traits.set(Traits::COMPUTES, of_elements.contains(Marks::COMPUTED));
+    for slot in slots {
+        match &slot.kind {
+            Kind::Array { elements, .. } if elements.contains(Uses::WRITTEN) => traits |= Traits::STORES,
+            Kind::Linked { node, .. } if node.links.iter().any(|link| link.uses.contains(Uses::WRITTEN)) => {
+                traits |= Traits::RELINKS
+            }
+            _ => {}
+        }
+    }
+    traits
+}
+
+impl Subject<'_> {
+    /// A slot in the code's own words.
+    pub(crate) fn spell(&self, slot: usize, file: &SourceFile) -> String {
+        let Slot { path, sample, .. } = &self.slots[slot];
+        let as_written = file.text(self.function.expressions[*sample].span);
+        let Path::Variable(var, steps) = path else { return as_written.into_owned() };
+        let variable = &self.function.variables[*var];
+        let in_helper = |&id: &StmtId| self.function.statements[id].inlined;
+        let is_own = effects::root(self.function, *sample) == Some(*var);
+        if variable.storage == Storage::Temporary
+            || !steps.is_empty() && is_own && !self.region.members.iter().any(in_helper)
+        {
+            return as_written.into_owned();
+        }
+        let (mut text, mut steps) = (variable.name.to_string(), steps.as_slice());
+        loop {
+            (text, steps) = match steps {
+                [] => return text,
+                [Step::Deref, Step::Field(name), rest @ ..] if text.starts_with('*') => {
+                    (format!("({text})->{name}"), rest)
+                }
+                [Step::Deref, Step::Field(name), rest @ ..] => (format!("{text}->{name}"), rest),
+                [Step::Deref, rest @ ..] => (format!("*{text}"), rest),
+                [Step::Field(name), rest @ ..] => (format!("{text}.{name}"), rest),
+            }
+        }
+    }
+
+    /// The slot that a parameter is, or points to.
+    pub(crate) fn slot_of(&self, var: VarId) -> Option<usize> {
+        self.slots.iter().position(|slot| slot.variable() == Some(var))
+    }
+
+    /// The first two links of its nodes, in the order of their names: `left` comes before `right`.
+    pub(crate) fn links_in_name_order(&self) -> Option<[usize; 2]> {
+        let node = self
+            .slots
+            .iter()
+            .find_map(|slot| if let Kind::Linked { node, .. } = &slot.kind { Some(node) } else { None })?;
+        let name = |link: usize| node.links.get(link).map(|link| (self.program.field_name(link.field), link.index));
+        Some(if name(0)? <= name(1)? { [0, 1] } else { [1, 0] })
+    }
+
+    /// Whether the core changes nothing that outlives it but through these statements.
+    pub fn does_only(&self, statements: &[StmtId]) -> bool {
+        let function = self.function;
+        self.region.core.iter().filter(|id| statements.binary_search(id).is_err()).all(|&id| {
+            let is_call = matches!(function.statements[id].kind, StmtKind::Call { .. });
+            let assigned = Footprint::of(function, [id]).assigned;
+            !effects::stores(function, id)
+                && (!is_call || effects::effect(function, id) == Some(Effect::Pure))
+                && assigned.iter().all(|var| !self.outputs.contains(&Output::Variable(var)))
+        })
+    }
+}

@@ -82,22 +82,26 @@ impl Converter<'_> {
 
     fn outer(&mut self, at: usize) -> &mut Outer {
         let (name, view, scope) = (&self.tokens[at], self.view, &mut self.scope);
+        let is_called = self.tokens.kind(at + 1) == Kind::OpenParen;
         let alone = &self.tokens[at..=at];
         self.outer_names.entry(name.text).or_insert_with(|| {
             let declared = scope.value(name);
+            let scope_is_unexpanded = scope.is_unexpanded();
             let mut reader = Reader::new(alone, scope);
             // A macro that was left as it stands reads as a global of its expansion's type. Only one that redefines
             // a standard constant stays a constant.
-            let symbol =
-                match (declared, view.macro_shape(name)) {
-                    (Some(Symbol::Constant(..)), Some(_)) => {
-                        Some(Symbol::Constant(reader.type_of(), reader.integer().map(Number::Int)))
-                    }
-                    (None, Some(_)) => Some(reader.type_of())
-                        .filter(|ty| *ty != Type::Unknown)
-                        .map(|ty| Symbol::Object { ty, value: None, id: None }),
-                    (declared, _) => declared,
-                };
+            let symbol = match (declared, scope_is_unexpanded.then(|| view.macro_shape(name)).flatten()) {
+                (Some(Symbol::Constant(..)), Some(_)) => {
+                    Some(Symbol::Constant(reader.type_of(), reader.integer().map(Number::Int)))
+                }
+                (_, Some(_)) if is_called => None,
+                (_, Some(_)) => Some(reader.type_of()).filter(|ty| *ty != Type::Unknown).map(|ty| Symbol::Object {
+                    ty,
+                    value: None,
+                    id: None,
+                }),
+                (declared, _) => declared,
+            };
             Outer { symbol, id: None }
         })
     }

@@ -95,6 +95,10 @@ impl<'a> Scope<'a> {
         Self { arena: Some(arena), ..self }
     }
 
+    pub fn is_unexpanded(&self) -> bool {
+        self.arena.is_some()
+    }
+
     pub fn bind(&mut self, name: &'a [u8], symbol: Symbol) {
         let hides = self.innermost.insert(name, self.bindings.len());
         self.bindings.push(Binding { name, symbol, hides });

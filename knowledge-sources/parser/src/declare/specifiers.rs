@@ -37,6 +37,9 @@ impl Reader<'_, '_> {
         let (mut has_unknown_name, mut is_volatile, mut is_complex) = (false, false, false);
         let (mut bits, mut signed) = (None, None);
         while let Some(token) = self.tokens.get(self.at) {
+            // `complex` is a macro of the system's beside a floating type, and often a project's own type elsewhere.
+            let is_float = |at: usize| matches!(self.tokens.kind(at), Kind::Float | Kind::Double | Kind::Long);
+            is_complex |= token.text == b"complex" && (is_float(self.at.wrapping_sub(1)) || is_float(self.at + 1));
             match token.kind {
                 Kind::Name if base.is_some() || bits.is_some() || signed.is_some() => {
                     if !self.is_decoration(true) {

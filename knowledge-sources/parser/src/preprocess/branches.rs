@@ -22,6 +22,8 @@ pub enum Branches {
 struct Conditional {
     policy: Branches,
     branches: Vec<Branch>,
+    /// The least depth in brackets that its tokens have reached.
+    lowest: isize,
 }
 
 struct Branch {
@@ -50,6 +52,9 @@ impl<'p> View<'p> {
                     Kind::CloseBrace | Kind::CloseParen => -1,
                     _ => 0,
                 };
+                if let Some(innermost) = open.last_mut() {
+                    innermost.lowest = innermost.lowest.min(depth);
+                }
                 kept.push(token);
                 continue;
             }
@@ -62,18 +67,21 @@ impl<'p> View<'p> {
             match Directive::read(bytes, token.span, arena) {
                 Directive::If(condition) => {
                     let policy = if token.span.start < body { Branches::First } else { policy };
-                    open.push(Conditional { policy, branches: vec![branch(condition)] });
+                    open.push(Conditional { policy, branches: vec![branch(condition)], lowest: depth });
                 }
                 Directive::Else(condition) => match open.last_mut() {
                     Some(conditional) => conditional.branches.push(branch(condition)),
                     // The item began within this conditional, in the branch that has just ended.
                     None => {
                         let branches = vec![branch(Condition::Always), branch(condition)];
-                        open.push(Conditional { policy: Branches::First, branches });
+                        open.push(Conditional { policy: Branches::First, branches, lowest: depth });
                     }
                 },
                 Directive::Endif => {
                     if let Some(conditional) = open.pop() {
+                        if let Some(outer) = open.last_mut() {
+                            outer.lowest = outer.lowest.min(conditional.lowest);
+                        }
                         let next = lexer.clone().next().map_or(Kind::End, |token| token.kind);
                         conditional.settle(&mut kept, &mut depth, next);
                     }
@@ -104,6 +112,7 @@ impl Conditional {
         };
         let Branch { start, depth: start_depth, .. } = self.branches[0];
         let keeps_all = self.policy == Branches::Whole
+            && self.lowest >= start_depth
             && next != Kind::Else
             && kept[..start].last().is_some_and(|last| ends_statement(last) || last.kind == Kind::OpenBrace)
             && live.iter().all(is_whole);

@@ -52,8 +52,11 @@ impl<'p> View<'p> {
     pub(super) fn macro_for(&self, name: &[u8], place: Place) -> Option<&'p Entry> {
         let entries = self.project.entries(Namespace::Macro, name);
         let entry = self.latest_directive(entries, place).or_else(|| {
-            let is_earlier = |entry: &Entry| entry.file != place.file || entry.span.start < place.offset;
-            let entry = self.best(entries, place, |entry| entry.kind != EntryKind::Undefine && is_earlier(entry))?;
+            let entry = self.best(entries, place, |entry| {
+                entry.kind != EntryKind::Undefine
+                    && (entry.file != place.file || entry.span.start < place.offset)
+                    && !self.stamp_at(Place { file: entry.file, offset: entry.span.start }).active
+            })?;
             let is_declared = |namespace| self.best(self.project.entries(namespace, name), place, |_| true).is_some();
             (!is_declared(Namespace::Value) && !is_declared(Namespace::Type)).then_some(entry)
         })?;
@@ -76,11 +79,16 @@ impl<'p> View<'p> {
         latest.map(|(entry, _)| entry)
     }
 
-    /// Of the wanted entries in view, the last one that counts, or failing that the one that comes closest to it.
+    /// Of the wanted entries in view, the last one that counts before a place, or failing that the one that comes closest to it.
     pub fn best(&self, entries: &'p [Entry], place: Place, wanted: impl Fn(&Entry) -> bool) -> Option<&'p Entry> {
+        if entries.is_empty() {
+            return None;
+        }
+        let now = (self.stamp_at(place).time, place.offset);
         let mut best = None;
         self.each_in_view(entries, place, |entry, stamp| {
-            let rank = (self.counts(entry, stamp, place), stamp.chosen, stamp.time, entry.span.start);
+            let moment = (stamp.time, entry.span.start);
+            let rank = (self.counts(entry, stamp, place), moment < now, stamp.chosen, moment);
             if wanted(entry) && best.is_none_or(|(_, best)| rank > best) {
                 best = Some((entry, rank));
             }
@@ -125,14 +133,14 @@ impl<'p> View<'p> {
         let entries = self.project.entries(Namespace::Type, name);
         // A project's own `uint32_t` is a stand-in for the standard one, picked by conditions that cannot be seen.
         let standard = name.ends_with(b"_t").then(|| self.built_in(entries)).flatten();
-        match self.meaning(standard.or_else(|| self.best(entries, place, |_| true))?).symbols.get(name) {
+        match self.meaning(standard.or_else(|| self.declaration(entries, place))?).symbols.get(name) {
             Some(Symbol::Type(ty)) => Some(ty.clone()),
             _ => Some(Type::Unknown),
         }
     }
 
     pub fn value(&self, name: &[u8], place: Place) -> Option<Symbol> {
-        let entry = self.best(self.project.entries(Namespace::Value, name), place, |_| true)?;
+        let entry = self.declaration(self.project.entries(Namespace::Value, name), place)?;
         self.meaning(entry).symbols.get(name).cloned()
     }
 
@@ -146,6 +154,13 @@ impl<'p> View<'p> {
             Some(entry) => self.meaning(entry).records.get(name).cloned(),
             None => self.state.meanings.nameless.borrow().get(name).cloned(),
         }
+    }
+
+    /// Never the declaration that the place is in, which is still being read.
+    fn declaration(&self, entries: &'p [Entry], place: Place) -> Option<&'p Entry> {
+        self.best(entries, place, |entry| {
+            entry.file != place.file || !entry.span.range().contains(&(place.offset as usize))
+        })
     }
 
     fn built_in(&self, entries: &'p [Entry]) -> Option<&'p Entry> {

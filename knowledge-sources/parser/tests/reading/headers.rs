@@ -57,6 +57,12 @@ fn a_header_is_judged_by_what_its_includer_defines() {
 }
 
 #[test]
+fn a_macro_does_not_reach_back_into_a_header() {
+    let files = [("a.c", "#include \"h.h\"\n#define T char\nvoid f() { U u; }"), ("h.h", "typedef T U;")];
+    assert_eq!(body(&parse(&files, 1).function), "u: ?;");
+}
+
+#[test]
 fn only_regular_files_are_included() {
     let files = [("a.c", "#include \"folder.h\"\nint f() { return N; }"), ("folder.h/n.h", "#define N 1")];
     assert_eq!(body(&parse(&files, 1).function), "return N;");

@@ -135,6 +135,15 @@ fn deep_nesting_spares_the_next_function() {
 }
 
 #[test]
+fn types_that_only_seem_to_rest_on_themselves_are_known() {
+    check("typedef int (callback)(int); void f() { callback *c; }", "c: *()i32;");
+    check(
+        "typedef struct b B; typedef struct a { B *b; } A; typedef struct b { A a; } B; void f(B *p) { typeof(p->a.b) q; }",
+        "q: *b;",
+    );
+}
+
+#[test]
 fn types_that_rest_on_themselves_are_unknown() {
     check("typedef B A; typedef A B; struct s { struct s m; }; void f() { A a; }", "a: ?;");
     assert_eq!(expanded("struct s { struct s m; }; void f() { struct s v = {1}; }").skipped, []);

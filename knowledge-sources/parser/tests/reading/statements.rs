@@ -36,6 +36,7 @@ fn every_kind_of_statement_is_read() {
 
 #[test]
 fn declarations_are_told_from_expressions() {
+    check("void f() { double complex a; complex float b; }", "a: ?; b: ?;");
     check(
         "void f(int a, int b) { T *x; a * b; T y, *z = 0; T (*g)(int); }",
         "x: *?; (a * b); y: ?, z: *? = 0; g: *()?;",
@@ -156,6 +157,8 @@ fn as_written_keeps_every_branch_that_holds_whole_statements() {
         }";
     assert_eq!(body(&as_written(text)), "(a = 1); (a = 2); if (a > 2) {(a = 3);}");
     check(text, "(a = 2); if (a > 2) {(a = 3);}");
+    let reopened = "void f(int a) { if (a) { a++;\n#if X\n} else { a = 1;\n#else\n} else { a = 2;\n#endif\n} }";
+    assert_eq!(body(&as_written(reopened)), "if a {(a++);} else {(a = 2);}");
 }
 
 #[test]

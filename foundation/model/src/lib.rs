@@ -4,6 +4,10 @@
 //! Only data and small questions about it live here. This crate must not know who makes or reads any of it.
 
 pub mod chunk;
+mod elements;
+pub mod flow_traits;
+pub mod hole;
+pub mod index;
 pub mod libc;
 mod listing;
 pub mod normal;
@@ -19,6 +23,7 @@ pub mod syntax;
 pub mod testing;
 pub mod types;
 pub mod values;
+mod values_listing;
 
 /// An identifier. Short ones need no allocation, and all clone cheaply.
 pub type Name = smol_str::SmolStr;

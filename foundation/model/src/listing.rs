@@ -44,29 +44,33 @@ impl Function {
         }
     }
 
+    /// A statement, without those that it contains.
+    pub fn statement_text(&self, id: StmtId) -> String {
+        let text = |id: &ExprId| self.expression_text(*id);
+        match &self.statements[id].kind {
+            StmtKind::Assign { target, value } => format!("{} = {}", text(target), text(value)),
+            StmtKind::Clear(var) => format!("clear {}", self.variable_text(*var)),
+            StmtKind::Call { result, callee, arguments } => {
+                let result = result.map_or(String::new(), |var| self.variable_text(var) + " = ");
+                format!("{result}{}({})", text(callee), arguments.iter().map(text).collect::<Vec<_>>().join(", "))
+            }
+            StmtKind::If { condition, .. } => format!("if {}", text(condition)),
+            StmtKind::Loop { label, .. } => format!("loop L{}", label.index()),
+            StmtKind::Scope { label, .. } => format!("scope L{}", label.index()),
+            StmtKind::Break(label) => format!("break L{}", label.index()),
+            StmtKind::Continue(label) => format!("continue L{}", label.index()),
+            StmtKind::Goto(label) => format!("goto L{}", label.index()),
+            StmtKind::Target(label) => format!("L{}:", label.index()),
+            StmtKind::Return(value) => format!("return{}", value.map_or(String::new(), |it| format!(" {}", text(&it)))),
+            StmtKind::Opaque(_) => "opaque".into(),
+        }
+    }
+
     fn list(&self, f: &mut Formatter, block: &[StmtId], depth: usize) -> fmt::Result {
         let indent = "    ".repeat(depth);
-        let text = |id: &ExprId| self.expression_text(*id);
         for &id in block {
             let kind = &self.statements[id].kind;
-            let line = match kind {
-                StmtKind::Assign { target, value } => format!("{} = {}", text(target), text(value)),
-                StmtKind::Clear(var) => format!("clear {}", self.variable_text(*var)),
-                StmtKind::Call { result, callee, arguments } => {
-                    let result = result.map_or(String::new(), |var| self.variable_text(var) + " = ");
-                    format!("{result}{}({})", text(callee), arguments.iter().map(text).collect::<Vec<_>>().join(", "))
-                }
-                StmtKind::If { condition, .. } => format!("if {}", text(condition)),
-                StmtKind::Loop { label, .. } => format!("loop L{}", label.index()),
-                StmtKind::Scope { label, .. } => format!("scope L{}", label.index()),
-                StmtKind::Break(label) => format!("break L{}", label.index()),
-                StmtKind::Continue(label) => format!("continue L{}", label.index()),
-                StmtKind::Goto(label) => format!("goto L{}", label.index()),
-                StmtKind::Target(label) => format!("L{}:", label.index()),
-                StmtKind::Return(value) => format!("return{}", value.map_or(String::new(), |it| format!(" {}", text(&it)))),
-                StmtKind::Opaque(_) => "opaque".into(),
-            };
-            writeln!(f, "{indent}{line}")?;
+            writeln!(f, "{indent}{}", self.statement_text(id))?;
             let titles = if matches!(kind, StmtKind::If { .. }) { ["", "else", ""] } else { ["", "body", "tail"] };
             for (title, inner) in titles.into_iter().zip(kind.blocks()).filter(|(_, inner)| !inner.is_empty()) {
                 if !title.is_empty() {

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Name;
 use crate::operator::{BinaryOp, UnaryOp};
-use crate::source::Span;
+use crate::source::{SourceFile, Span};
 pub use crate::syntax::{Storage, VarId, Variable};
 use crate::types::Type;
 
@@ -186,6 +186,16 @@ impl Function {
     /// The statements around one, innermost first.
     pub fn ancestors(&self, of: StmtId) -> impl Iterator<Item = StmtId> {
         std::iter::successors(self.statements[of].parent, |&id| self.statements[id].parent)
+    }
+
+    /// The lines of some statements, in order.
+    pub fn lines(&self, file: &SourceFile, statements: impl Iterator<Item = StmtId>) -> Vec<u32> {
+        let mut spans: Vec<_> = statements.map(|statement| self.statements[statement].span).collect();
+        spans.dedup();
+        let mut lines: Vec<_> = spans.into_iter().flat_map(|span| file.lines(span)).collect();
+        lines.sort_unstable();
+        lines.dedup();
+        lines
     }
 
     /// The name that a call's callee expression gives, if it is not a pointer.

@@ -100,6 +100,13 @@ impl Header {
 }
 
 impl Plan {
+    /// The form leaves what it computes or tests open, so a match says less than that of a form without holes.
+    pub fn is_general(&self, form: u16) -> bool {
+        let values = &self.forms[usize::from(form)].values;
+        self.header.trivial
+            || values.terms.indices().any(|it| values.hole(it).is_some() && !values.operands(it).is_empty())
+    }
+
     /// The form can be matched by behaviour.
     pub fn is_runnable(&self, form: u16) -> bool {
         self.header.can_run(&self.forms[usize::from(form)].function)

@@ -33,13 +33,13 @@ pub struct Candidate {
     pub closeness: f32,
 }
 
-/// Failure: the structure of no candidate fits the chunk.
+/// Failure: no candidate fits the chunk, or only general ones that a more particular plan may yet improve on.
 #[derive(Debug)]
 pub struct Rejected {
     pub candidates: Id<Candidates>,
 }
 
-/// Failure: every query has been tried, and the structure of no plan fits the chunk.
+/// Failure: every query has been tried, and no plan but a general one (see `Plan::is_general`) fits by structure.
 #[derive(Debug)]
 pub struct NoPlanFits {
     pub chunk: Id<Chunk>,
@@ -95,7 +95,7 @@ impl Fact for Candidates {
 
 impl Fact for Rejected {
     fn describe(&self, _: &Board) -> String {
-        "no candidate fits".into()
+        "no candidate settles it".into()
     }
 }
 

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::Name;
+pub use crate::flow_traits::Flow;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Control {
@@ -23,10 +24,6 @@ pub struct Signature {
     pub flow: Flow,
 }
 
-/// A set of data-flow traits.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Flow(pub u128);
-
 impl Signature {
     /// Level 1: the deepest nesting of control structures within one another.
     pub fn depth(&self) -> u8 {
@@ -42,13 +39,6 @@ impl Signature {
     pub fn counts(&self) -> impl Iterator<Item = (Control, usize)> {
         let count = |kind| (kind, self.structure.iter().filter(|&&(other, _)| other == kind).count());
         [Control::Loop, Control::Conditional].map(count).into_iter().filter(|&(_, count)| count > 0)
-    }
-}
-
-impl Flow {
-    /// The traits in words.
-    pub fn names(self) -> Vec<&'static str> {
-        Vec::new()
     }
 }
 

@@ -1,1 +1,139 @@
-//! Finds the plans whose signatures are closest to a chunk's.
+//! Finds the plans that a chunk is likely to be: M(sig).
+//!
+//! Reads [`Signed`], and [`Rejected`], which makes it relax its query. Posts [`Candidates`], and [`NoPlanFits`] when
+//! no query is left. Must not look at code: it knows chunks and plans only by their signatures.
+
+mod closeness;
+mod nearest;
+
+use index_vec::IndexVec;
+use plansight_blackboard::{Bid, Board, FactId, Id, Kind, KnowledgeSource, News, Posts};
+use plansight_model::index::SignatureIndex;
+use plansight_model::plan::{FormId, PlanId, Plans};
+use plansight_model::recognition::{Candidate, Candidates, NoPlanFits, Rejected, Signed};
+use plansight_model::signature::{Control, Signature};
+
+use closeness::Closeness;
+
+/// What a plan must share with the chunk at each step. All steps but the last query also ask for the plan's level 6
+/// traits; the last, for the plans that are nearest without having them, is in [`nearest`].
+const RELAXATIONS: [fn(&Signature, &Signature) -> bool; 4] = [
+    |chunk, plan| chunk.structure == plan.structure && closeness::shared_words(chunk, plan) > 0,
+    |chunk, plan| chunk.structure == plan.structure,
+    |chunk, plan| loops(chunk) == loops(plan) && closeness::shared_words(chunk, plan) > 0,
+    |_, _| true,
+];
+
+pub struct Retriever<'a> {
+    plans: &'a Plans,
+    index: &'a SignatureIndex,
+    closeness: Closeness,
+    /// For each plan, all that it specialises, directly or not.
+    more_general: IndexVec<PlanId, Vec<PlanId>>,
+    exhaustive: bool,
+}
+
+impl<'a> Retriever<'a> {
+    pub fn new(plans: &'a Plans, index: &'a SignatureIndex) -> Self {
+        let more_general = plans.indices().map(|plan| more_general(plans, plan)).collect();
+        Self { plans, index, closeness: Closeness::new(), more_general, exhaustive: false }
+    }
+
+    /// Makes every plan a candidate for every chunk, as a yardstick for what retrieval loses.
+    pub fn exhaustive(self) -> Self {
+        Self { exhaustive: true, ..self }
+    }
+
+    fn signature(&self, id: FormId) -> &Signature {
+        &self.plans[id.plan].forms[usize::from(id.form)].signature
+    }
+
+    fn candidate(&self, chunk: &Signature, form: FormId) -> Candidate {
+        let closeness = self.closeness.between(chunk, self.signature(form));
+        Candidate { form, name: self.plans[form.plan].name.clone(), closeness }
+    }
+
+    /// The strictest query from `first` on that finds anything, and what it finds.
+    fn query(&self, chunk: &Signature, first: u8) -> Option<(u8, Vec<FormId>)> {
+        if self.exhaustive {
+            let forms = self
+                .plans
+                .iter_enumerated()
+                .flat_map(|(plan, it)| (0..it.forms.len() as u16).map(move |form| FormId { plan, form }));
+            return (first == 0).then(|| (0, forms.collect()));
+        }
+        let step_of =
+            |form| RELAXATIONS.iter().position(|admits| admits(chunk, self.signature(form))).unwrap_or(0) as u8;
+        let found: Vec<_> = self.index.within(chunk.flow).map(|form| (form, step_of(form))).collect();
+        // A plan's forms go together, and no later than a plan that it would be preferred to.
+        let earliest = |plan: PlanId| {
+            let related = found.iter().filter(|it| it.0.plan == plan || self.more_general[plan].contains(&it.0.plan));
+            related.map(|it| it.1).min().unwrap_or(0)
+        };
+        let steps: Vec<_> =
+            found.iter().map(|&(form, _)| (form, earliest(form.plan))).filter(|it| it.1 >= first).collect();
+        let step = steps.iter().map(|it| it.1).min()?;
+        Some((step, steps.into_iter().filter(|it| it.1 == step).map(|it| it.0).collect()))
+    }
+
+    fn retrieve(&self, board: &Board, signed: Id<Signed>, first: u8, cause: FactId, posts: &mut Posts) {
+        let &Signed { chunk, ref signature } = &board[signed];
+        match self.query(signature, first) {
+            Some((relaxation, forms)) => {
+                let forms = closest_first(forms.into_iter().map(|form| self.candidate(signature, form)).collect());
+                let confidence = forms.first().map_or(0.0, |it| it.closeness);
+                posts.post_with_confidence(Candidates { chunk, signed, relaxation, forms }, &[cause], confidence);
+            }
+            None => _ = posts.post(NoPlanFits { chunk, nearest: self.nearest(signature) }, &[cause]),
+        }
+    }
+}
+
+impl KnowledgeSource for Retriever<'_> {
+    fn name(&self) -> &'static str {
+        "retrieval"
+    }
+
+    fn wakes_on(&self) -> Vec<Kind> {
+        vec![Kind::of::<Signed>(), Kind::of::<Rejected>()]
+    }
+
+    fn bid(&self, _: &Board, news: News) -> Option<Bid> {
+        Bid::each(news.count::<Signed>() + news.count::<Rejected>(), 1.0, 2)
+    }
+
+    fn run(&self, board: &Board, news: News, posts: &mut Posts) {
+        for (id, _) in news.of::<Signed>() {
+            self.retrieve(board, id, 0, id.any(), posts);
+        }
+        for (id, rejected) in news.of::<Rejected>() {
+            let tried = &board[rejected.candidates];
+            self.retrieve(board, tried.signed, tried.relaxation + 1, id.any(), posts);
+        }
+    }
+}
+
+fn loops(signature: &Signature) -> usize {
+    signature.structure.iter().filter(|it| it.0 == Control::Loop).count()
+}
+
+fn closest_first(mut candidates: Vec<Candidate>) -> Vec<Candidate> {
+    candidates.sort_by(|a, b| b.closeness.total_cmp(&a.closeness).then(a.form.cmp(&b.form)));
+    candidates
+}
+
+fn more_general(plans: &Plans, plan: PlanId) -> Vec<PlanId> {
+    let mut found = Vec::new();
+    let mut pending = vec![plan];
+    while let Some(next) = pending.pop() {
+        for name in &plans[next].header.specialises {
+            if let Ok(general) = plans.binary_search_by(|it| it.name.cmp(name))
+                && !found.contains(&general)
+            {
+                found.push(general);
+                pending.push(general);
+            }
+        }
+    }
+    found
+}

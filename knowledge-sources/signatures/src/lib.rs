@@ -1,1 +1,128 @@
 //! Gives each chunk a signature.
+//!
+//! Reads the normal form, its value graph and each [`Chunk`]. Posts [`Signed`]. Must not know what is in the plan
+//! library: plans get their signatures from the same code, through [`of_plan`].
+
+mod traits;
+mod vocabulary;
+
+use plansight_blackboard::{Bid, Board, Fact, Kind, KnowledgeSource, News, Posts};
+use plansight_model::chunk::Chunk;
+use plansight_model::flow_traits::{Flow, Level, Trait};
+use plansight_model::normal::{Function, StmtId, StmtKind};
+use plansight_model::recognition::Signed;
+use plansight_model::signature::{Control, Signature};
+use plansight_model::syntax::Definition;
+use plansight_model::values::{Anchor, Values};
+
+use traits::StatementTraits;
+use vocabulary::Vocabulary;
+
+pub struct Signer;
+
+/// What each statement adds to the signature of a chunk that holds it.
+struct Parts {
+    traits: StatementTraits,
+    vocabulary: Vocabulary,
+}
+
+impl KnowledgeSource for Signer {
+    fn name(&self) -> &'static str {
+        "signatures"
+    }
+
+    fn wakes_on(&self) -> Vec<Kind> {
+        vec![Kind::of::<Chunk>()]
+    }
+
+    fn bid(&self, _: &Board, news: News) -> Option<Bid> {
+        Bid::each(news.count::<Chunk>(), 1.0, 1)
+    }
+
+    fn run(&self, board: &Board, news: News, posts: &mut Posts) {
+        let (Some((_, definition)), Some((_, function)), Some((graph, values))) =
+            (board.first::<Definition>(), board.first::<Function>(), board.first::<Values>())
+        else {
+            return;
+        };
+        let sign_all = |parts: &Parts, posts: &mut Posts| {
+            for (id, chunk) in news.of::<Chunk>() {
+                posts.post(Signed { chunk: id, signature: parts.compose(function, &chunk.members) }, &[id.any()]);
+            }
+        };
+        match board.first::<Parts>() {
+            Some((_, parts)) => sign_all(parts, posts),
+            None => {
+                let parts = Parts::new(function, values, &definition.name, &definition.file.bytes);
+                sign_all(&parts, posts);
+                posts.post(parts, &[graph.any()]);
+            }
+        }
+    }
+}
+
+/// The signature of one form of a plan. Its flow is that of its anchor alone, since the rest may lie in other chunks.
+pub fn of_plan(name: &str, function: &Function, values: &Values, source: &[u8]) -> Signature {
+    let parts = Parts::new(function, values, name, source);
+    let all: Vec<_> = function.statements.indices().collect();
+    let mut flow = Flow::default();
+    match values.anchor() {
+        Some(Anchor::Loop(id)) => {
+            flow = parts.compose(function, &function.subtree(values.loops[id].statement).collect::<Vec<_>>()).flow;
+        }
+        Some(Anchor::Action(_)) => flow.add(Level::Outside, parts.traits.of_actions(values)),
+        Some(Anchor::Value(term)) => flow.add(Level::Outside, parts.traits.of_value(term)),
+        None => {}
+    }
+    Signature { flow, ..parts.compose(function, &all) }
+}
+
+impl Parts {
+    fn new(function: &Function, values: &Values, name: &str, source: &[u8]) -> Self {
+        Self { traits: StatementTraits::new(function, values), vocabulary: Vocabulary::new(function, name, source) }
+    }
+
+    fn compose(&self, function: &Function, members: &[StmtId]) -> Signature {
+        let mut signature = Signature { vocabulary: self.vocabulary.of(members), ..Signature::default() };
+        let mut open: Vec<(StmtId, Control)> = Vec::new();
+        let (mut loops, mut stores) = (0, [0; 3]);
+        for &id in members {
+            while let Some((_, closed)) = open.pop_if(|&mut (end, _)| end <= id) {
+                loops -= usize::from(closed == Control::Loop);
+            }
+            let statement = &function.statements[id];
+            let control = match statement.kind {
+                StmtKind::Loop { .. } => Some(Control::Loop),
+                StmtKind::If { .. } if !is_loop_test(function, id) => Some(Control::Conditional),
+                _ => None,
+            };
+            if let Some(control) = control {
+                signature.structure.push((control, open.len().min(255) as u8));
+                open.push((statement.end, control));
+                loops += usize::from(control == Control::Loop);
+            }
+
+            let level = [Level::Outside, Level::Loop, Level::InnerLoop][loops.min(2)];
+            let mut traits = if loops == 0 { self.traits.once[id] } else { self.traits.repeated[id] };
+            stores[level as usize] += usize::from(traits.has(Trait::Stores));
+            traits.note(Trait::StoresTwice, stores[level as usize] > 1);
+            traits.note(Trait::Nests, loops > 1);
+            traits.note(Trait::NestsTwice, loops > 2);
+            signature.flow.add(level, traits);
+        }
+        signature
+    }
+}
+
+/// A loop's own test is part of the loop, and no conditional.
+fn is_loop_test(function: &Function, id: StmtId) -> bool {
+    function.statements[id].parent.is_some_and(|parent| {
+        matches!(&function.statements[parent].kind, StmtKind::Loop { head, tail, .. } if head.contains(&id) || tail.contains(&id))
+    })
+}
+
+impl Fact for Parts {
+    fn describe(&self, _: &Board) -> String {
+        "each statement's traits and words".into()
+    }
+}

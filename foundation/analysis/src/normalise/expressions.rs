@@ -172,13 +172,17 @@ impl Lowering<'_> {
             let whole = self.out.get(aggregate).clone();
             let place = match slot {
                 _ if matches!(item.kind, Syntax::Int(0)) => continue,
-                _ if matches!(whole.ty, Type::Bool | Type::Int { .. } | Type::Float { .. } | Type::Pointer(_)) => aggregate,
+                _ if matches!(whole.ty, Type::Bool | Type::Int { .. } | Type::Float { .. } | Type::Pointer(_)) => {
+                    aggregate
+                }
                 Slot::Index(index) => {
                     let index = self.out.int(i64::from(*index));
                     let address = self.out.binary(BinaryOp::Add, aggregate, index);
                     self.out.expr(ExprKind::Deref(address), whole.ty.element().cloned().unwrap_or_default(), whole.span)
                 }
-                Slot::Field(name) => self.out.expr(ExprKind::Field(aggregate, name.clone()), item.ty.clone(), whole.span),
+                Slot::Field(name) => {
+                    self.out.expr(ExprKind::Field(aggregate, name.clone()), item.ty.clone(), whole.span)
+                }
                 Slot::Unknown => return self.out.emit(StmtKind::Opaque(vec![root])),
             };
             match &item.kind {

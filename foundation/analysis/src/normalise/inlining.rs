@@ -28,7 +28,13 @@ impl<'a> Lowering<'a> {
         fits.then_some(helper)
     }
 
-    pub(super) fn inline(&mut self, helper: &'a syntax::Function, arguments: &[ExprId], result: Option<VarId>, span: Span) {
+    pub(super) fn inline(
+        &mut self,
+        helper: &'a syntax::Function,
+        arguments: &[ExprId],
+        result: Option<VarId>,
+        span: Span,
+    ) {
         self.inlined_expressions += helper.expressions.len();
         let variables: Vec<VarId> = helper.variables.iter().map(|variable| self.adopt(variable)).collect();
         let was_inlined = std::mem::replace(&mut self.out.inlined, true);

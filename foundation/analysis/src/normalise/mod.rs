@@ -13,10 +13,10 @@ mod switches;
 
 use std::sync::Arc;
 
+use plansight_model::Name;
 use plansight_model::normal::{self, ExprId, Label, VarId};
 use plansight_model::source::Span;
 use plansight_model::syntax::{self, Parsed};
-use plansight_model::Name;
 use rustc_hash::FxHashMap;
 
 use builder::Builder;

@@ -87,7 +87,9 @@ fn pending_on(out: &Builder, value: ExprId, result: VarId) -> Option<Option<(Bin
     };
     match out.get(value).kind {
         _ if is_result(value) => Some(None),
-        ExprKind::Binary(op @ (BinaryOp::Add | BinaryOp::Mul), left, right) if out.function.returns.element().is_none() => {
+        ExprKind::Binary(op @ (BinaryOp::Add | BinaryOp::Mul), left, right)
+            if out.function.returns.element().is_none() =>
+        {
             let other = [(left, right), (right, left)].into_iter().find(|&(a, b)| is_result(a) && is_free(b))?.1;
             Some(Some((op, other)))
         }
@@ -120,7 +122,13 @@ fn needs_a_frame_each(out: &Builder) -> bool {
     })
 }
 
-fn rewrite(out: &mut Builder, block: &mut Block, tails: &[TailCall], accumulator: Option<(BinaryOp, ExprId)>, label: Label) {
+fn rewrite(
+    out: &mut Builder,
+    block: &mut Block,
+    tails: &[TailCall],
+    accumulator: Option<(BinaryOp, ExprId)>,
+    label: Label,
+) {
     for statement in std::mem::take(block) {
         out.span = out.function.statements[statement].span;
         if let Some(tail) = tails.iter().find(|tail| tail.call == statement) {

@@ -1,10 +1,10 @@
 //! Lowers statements.
 
+use plansight_model::Name;
 use plansight_model::normal::{Block, ExprKind, Label, StmtKind, Storage, VarId};
 use plansight_model::operator::BinaryOp;
 use plansight_model::source::Span;
 use plansight_model::syntax::{self, ExprId, StmtId, StmtKind as Syntax};
-use plansight_model::Name;
 
 use super::{Jump, Lowering};
 
@@ -33,7 +33,9 @@ impl Lowering<'_> {
                 let body = self.loop_body(body, label, Jump::Break(label));
                 self.out.scope(label, body);
             }
-            &Syntax::DoWhile { body, condition } => self.repeat(|_, _| {}, body, |this, exit| this.test(condition, exit)),
+            &Syntax::DoWhile { body, condition } => {
+                self.repeat(|_, _| {}, body, |this, exit| this.test(condition, exit))
+            }
             &Syntax::For { init, condition, step, body } => {
                 if let Some(init) = init {
                     self.statement(init);
@@ -175,7 +177,12 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn branch(&mut self, condition: ExprId, then: impl FnOnce(&mut Self), otherwise: impl FnOnce(&mut Self)) {
+    pub(super) fn branch(
+        &mut self,
+        condition: ExprId,
+        then: impl FnOnce(&mut Self),
+        otherwise: impl FnOnce(&mut Self),
+    ) {
         let condition = self.value(condition);
         let (then, ()) = self.nested(then);
         let (otherwise, ()) = self.nested(otherwise);

@@ -51,7 +51,8 @@ impl Lowering<'_> {
         let mut fell_through = None;
         for (index, arm) in arms.iter().enumerate() {
             self.at(statements[arm.cases[0]].header);
-            let is_default = arm.cases.iter().any(|&it| matches!(statements[it].kind, Syntax::Case { value: None, .. }));
+            let is_default =
+                arm.cases.iter().any(|&it| matches!(statements[it].kind, Syntax::Case { value: None, .. }));
             let condition = if is_default {
                 let later: Vec<_> = arms[index + 1..].iter().flat_map(|arm| &arm.cases).copied().collect();
                 self.selects(value, &later).map(|it| self.out.not(it))
@@ -77,7 +78,9 @@ impl Lowering<'_> {
         match *cases {
             [] => None,
             [case] => {
-                let Syntax::Case { value: first, last, .. } = self.frame.function.statements[case].kind else { return None };
+                let Syntax::Case { value: first, last, .. } = self.frame.function.statements[case].kind else {
+                    return None;
+                };
                 let first = self.value(first?);
                 let Some(last) = last else { return Some(self.out.binary(BinaryOp::Eq, value, first)) };
                 let last = self.value(last);
@@ -127,7 +130,9 @@ fn find_cases(function: &syntax::Function, statement: StmtId, cases: &mut Vec<St
             find_cases(function, *body, cases);
         }
         Syntax::Block(inner) => inner.iter().for_each(|&it| find_cases(function, it, cases)),
-        Syntax::If { then, otherwise, .. } => otherwise.iter().chain([then]).for_each(|&it| find_cases(function, it, cases)),
+        Syntax::If { then, otherwise, .. } => {
+            otherwise.iter().chain([then]).for_each(|&it| find_cases(function, it, cases))
+        }
         Syntax::While { body, .. }
         | Syntax::DoWhile { body, .. }
         | Syntax::For { body, .. }

@@ -1,0 +1,72 @@
+//! What a loop walks over, whether that is an array, a list, a column of a matrix or a stream of input.
+
+use crate::hole::Hole;
+use crate::values::{LoopId, Op, StateId, TermId, Values};
+
+/// Pointers are not followed further than this to find what moves them.
+const MAX_STEPS: u8 = 6;
+
+impl Values {
+    /// Whether a term is a new item of some sequence in each iteration of a loop.
+    pub fn is_element(&self, term: TermId, within: LoopId) -> bool {
+        self.varies_in(term, within)
+            && match self.op(term) {
+                Op::Load => self.advances(self.operands(term)[0], within, MAX_STEPS),
+                Op::Output(_) => true,
+                Op::Call { name, serial: 1.. } => Hole::filled_by(name) == Hole::Read,
+                _ => false,
+            }
+    }
+
+    /// Whether a state is a pointer or index that moves on by itself: `p = p->next`, `p += length`, `p = next(p)`.
+    pub fn is_cursor(&self, id: StateId) -> bool {
+        let state = &self.states[id];
+        let moves_on = |value: TermId| match self.op(value) {
+            Op::Sum => self.linear(value).factor_of(state.term) == 1,
+            Op::Load | Op::Call { .. } | Op::Field(_) | Op::Rem => self.contains(value, state.term),
+            _ => false,
+        };
+        !state.updates.is_empty() && state.updates.iter().all(|update| moves_on(update.value))
+    }
+
+    /// Whether a term is a load of what an earlier iteration stored, as `y[i - 1]` is in a loop that sets `y[i]`.
+    pub fn was_stored_earlier(&self, term: TermId, within: LoopId) -> bool {
+        let Some(loaded) = self.inside(term, &Op::Load).map(|it| self.linear(it)) else { return false };
+        let step = loaded.parts.iter().find(|it| *self.op(it.0) == Op::Count(within)).map_or(0, |it| it.1);
+        let stored = self.loops[within].actions.iter().filter_map(|&it| self.actions[it].address);
+        stored
+            .map(|it| self.linear(it))
+            .any(|it| it.parts == loaded.parts && it.constant.cmp(&loaded.constant) == step.cmp(&0) && step != 0)
+    }
+
+    /// If a term is a state that its loop only passes through an inner loop: that loop, and its state for the value.
+    pub fn handed_on(&self, term: TermId) -> Option<(LoopId, TermId)> {
+        let Op::State(outer) = *self.op(term) else { return None };
+        let next = self.states[outer].next;
+        let Op::After(inner) = *self.op(next) else { return None };
+        let total = self.operands(next)[0];
+        matches!(*self.op(total), Op::State(state) if self.states[state].init == term).then_some((inner, total))
+    }
+
+    /// What a state starts from, before any loops that only hand it on.
+    pub fn start_of(&self, state: StateId) -> TermId {
+        let init = self.states[state].init;
+        match *self.op(init) {
+            Op::State(outer) if self.handed_on(init).is_some() => self.start_of(outer),
+            _ => init,
+        }
+    }
+
+    fn advances(&self, address: TermId, within: LoopId, steps: u8) -> bool {
+        match self.op(address) {
+            _ if steps == 0 => false,
+            Op::Count(_) | Op::Output(_) | Op::Call { serial: 1.., .. } => true,
+            &Op::State(state) => self.is_cursor(state),
+            Op::Field(_) | Op::Load | Op::Sum | Op::Times(_) | Op::Product | Op::Div | Op::Rem | Op::BitAnd => {
+                let mut moving = self.operands(address).iter().filter(|&&it| self.varies_in(it, within));
+                moving.all(|&it| self.advances(it, within, steps - 1))
+            }
+            _ => false,
+        }
+    }
+}

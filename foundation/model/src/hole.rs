@@ -1,0 +1,56 @@
+//! Holes: the calls to `any_*` functions by which a plan leaves something open.
+
+use crate::libc::{self, Effect};
+use crate::plan::HOLE_PREFIX;
+
+/// What a hole stands for. Whatever fills it must use each of the hole's arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hole {
+    /// Any other name: an expression or a condition. As a condition with no arguments it may also be absent.
+    Value,
+    /// `any_call`: a call that may have effects.
+    Call,
+    /// `any_print`
+    Print,
+    /// `any_read`
+    Read,
+    /// `any_allocation`
+    Allocation,
+    /// `any_release`
+    Release,
+}
+
+impl Hole {
+    pub fn named(function: &str) -> Option<Self> {
+        let kinds = [
+            ("call", Self::Call),
+            ("print", Self::Print),
+            ("read", Self::Read),
+            ("allocation", Self::Allocation),
+            ("release", Self::Release),
+        ];
+        let rest = function.strip_prefix(HOLE_PREFIX)?;
+        Some(kinds.into_iter().find(|(name, _)| rest.starts_with(name)).map_or(Self::Value, |(_, kind)| kind))
+    }
+
+    /// The most particular hole that a call with effects can fill. Projects wrap `malloc` and `free`, and all that
+    /// can be seen of a wrapper from its caller is its name.
+    pub fn filled_by(function: &str) -> Self {
+        let says = |words: &[&str]| {
+            let has = |word: &&str| {
+                function.as_bytes().windows(word.len()).any(|it| it.eq_ignore_ascii_case(word.as_bytes()))
+            };
+            words.iter().any(has)
+        };
+        match libc::effect(function) {
+            Some(Effect::Prints) => Self::Print,
+            Some(Effect::ReturnsInput | Effect::ReadsInto(_) | Effect::Scans(_)) => Self::Read,
+            Some(Effect::Allocates) => Self::Allocation,
+            Some(Effect::Frees) => Self::Release,
+            Some(_) => Self::Call,
+            None if says(&["free", "destroy", "release", "dealloc", "unref", "decref"]) => Self::Release,
+            None if says(&["alloc"]) => Self::Allocation,
+            None => Self::named(function).unwrap_or(Self::Call),
+        }
+    }
+}

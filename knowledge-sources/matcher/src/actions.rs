@@ -1,0 +1,139 @@
+//! Matches stores and calls.
+
+use plansight_model::normal::StmtId;
+use plansight_model::values::{ActionId, Fate, LoopId, Op, Seen, Sighting, TermId, Values};
+
+use crate::conditions::Extra;
+use crate::pattern::Part;
+use crate::search::{Binding, Goal, Next, Search};
+
+/// What a plan does before or after its loop is looked for within this many statements of it.
+const REACH: usize = 40;
+
+/// A store or an assignment of the code.
+#[derive(Clone, Copy)]
+struct Write {
+    statement: StmtId,
+    before: TermId,
+    value: TermId,
+    /// Only stores have one.
+    guard: Option<TermId>,
+}
+
+impl<'a> Search<'a> {
+    /// Matches the plan's loops and actions that are in no loop.
+    pub fn top_level(&mut self, next: Next<'_, 'a>) -> bool {
+        let (plan, code) = (self.plan, self.code);
+        let loops: Vec<_> = plan
+            .loops
+            .indices()
+            .filter(|&id| plan.loops[id].parent.is_none() && self.loops().all(|it| it.0 != id))
+            .collect();
+        let actions: Vec<_> = plan
+            .actions
+            .indices()
+            .filter(|&id| plan.actions[id].within.is_none() && plan.actions[id].fate == Fate::Lasts)
+            .collect();
+        if loops.is_empty() && actions.is_empty() {
+            return next(self);
+        }
+        let nearby;
+        let sightings = match self.loops().next() {
+            Some((_, anchor)) => {
+                nearby = self.around(anchor);
+                &nearby
+            }
+            None => &self.site.sightings,
+        };
+        let (mut their_loops, mut their_actions) = (Vec::new(), Vec::new());
+        for sighting in sightings {
+            match sighting.seen {
+                Seen::Loop(id) => their_loops.push(id),
+                Seen::Action(id) if code.actions[id].fate != Fate::Replaced => their_actions.push(id),
+                _ => {}
+            }
+        }
+        let find_action = |it: &mut Self, action: ActionId, next: Next<'_, 'a>| match plan.actions[action].address {
+            Some(place) if it.pattern.parts[place] == Part::Place => it.find_write(action, place, sightings, next),
+            _ => it.find_action(action, &their_actions, next),
+        };
+        self.each(&loops, &|it, id, next| it.find_loop(id, &their_loops, next), &|it| {
+            it.each(&actions, &find_action, next)
+        })
+    }
+
+    /// What is seen near a loop, at its own level.
+    fn around(&self, anchor: LoopId) -> Vec<Sighting> {
+        let (code, statements) = (self.code, &self.source.function.statements);
+        let the_loop = &code.loops[anchor];
+        let first = StmtId::new(the_loop.statement.index().saturating_sub(REACH));
+        let near = code.sightings_in(first..statements[the_loop.statement].end + REACH).iter();
+        let is_level = |it: &&Sighting| match it.seen {
+            Seen::Loop(id) => code.loops[id].parent == the_loop.parent,
+            Seen::Action(id) => code.actions[id].within == the_loop.parent,
+            _ => !self.source.function.contains(the_loop.statement, it.statement),
+        };
+        near.filter(is_level).copied().collect()
+    }
+
+    pub fn find_action(&mut self, plan: ActionId, among: &[ActionId], next: Next<'_, 'a>) -> bool {
+        let own = &self.plan.actions[plan];
+        self.aim(Goal::Statement(own.statement));
+        among.iter().any(|&code| {
+            let other = &self.code.actions[code];
+            let guard: Next<'_, 'a> = &|it| match (own.fate, own.within) {
+                (Fate::OnExit, _) => next(it),
+                (_, Some(_)) => it.same_guard(own.guard, other.guard, Extra::Refuse, next),
+                (_, None) if it.plan.loops.is_empty() => it.same_guard(own.guard, other.guard, Extra::Share, next),
+                (_, None) => next(it),
+            };
+            let value: Next<'_, 'a> = &|it| it.same_term(own.value, other.value, guard);
+            (own.within.is_none() || own.fate == other.fate)
+                && self.actions().all(|it| it.1 != code)
+                && match (own.address, other.address) {
+                    (Some(mine), Some(theirs)) => {
+                        self.bind(Binding::Action(plan, code), &|it| it.same_term(mine, theirs, value))
+                    }
+                    (None, None) => self.bind(Binding::Action(plan, code), value),
+                    _ => false,
+                }
+        })
+    }
+
+    /// A plan's `*place = ...` is any write, to a variable too, whose old and new values fit.
+    fn find_write(&mut self, plan: ActionId, place: TermId, sightings: &[Sighting], next: Next<'_, 'a>) -> bool {
+        let own = &self.plan.actions[plan];
+        self.aim(Goal::Statement(own.statement));
+        let old = self.plan.terms.indices().find(|&it| self.plan.inside(it, &Op::Load) == Some(place));
+        writes(self.code, sightings).any(|write| {
+            let rest: Next<'_, 'a> = &|it| {
+                it.same_term(own.value, write.value, &|it| match write.guard {
+                    Some(guard) => it.same_guard(own.guard, guard, Extra::Share, next),
+                    None => next(it),
+                })
+            };
+            write.before != write.value
+                && !self.bindings.iter().any(|it| matches!(*it, Binding::Write(_, taken) if taken == write.statement))
+                && self.bind(Binding::Write(place, write.statement), &|it| match old {
+                    Some(old) => it.same_term(old, write.before, rest),
+                    None => rest(it),
+                })
+        })
+    }
+}
+
+fn writes<'s>(code: &'s Values, sightings: &'s [Sighting]) -> impl Iterator<Item = Write> + 's {
+    sightings.iter().enumerate().filter_map(|(index, &Sighting { statement, term, seen })| match seen {
+        Seen::Assigned { before, .. } => Some(Write { statement, before, value: term, guard: None }),
+        Seen::Overwritten => match sightings[index.checked_sub(1)?].seen {
+            Seen::Action(id) if code.actions[id].fate != Fate::Replaced => Some(Write {
+                statement,
+                before: term,
+                value: code.actions[id].value,
+                guard: Some(code.actions[id].guard),
+            }),
+            _ => None,
+        },
+        _ => None,
+    })
+}

@@ -1,0 +1,76 @@
+//! A form of a plan, made ready for matching.
+
+use index_vec::{IndexVec, index_vec};
+use plansight_model::normal::{Function, Storage, VarId};
+use plansight_model::plan::{Header, Plan};
+use plansight_model::values::{Anchor, Fate, LoopId, Op, TermId, Values};
+
+pub struct Pattern<'a> {
+    pub header: &'a Header,
+    pub function: &'a Function,
+    pub values: &'a Values,
+    pub anchor: Option<Anchor>,
+    pub is_general: bool,
+    pub parts: IndexVec<TermId, Part>,
+}
+
+/// What a term of the plan can stand for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Part {
+    /// A term with the same operator.
+    Fixed,
+    /// A parameter: any value that does not change in the plan's loops.
+    Role,
+    /// The address in a parameter that is only used as `*place`: any variable, field or element that is written.
+    Place,
+    /// The current item of a parameter that is shaped as a sequence: an element of anything that this loop walks.
+    Item(VarId, LoopId),
+    Hole,
+}
+
+impl<'a> Pattern<'a> {
+    pub fn new(plan: &'a Plan, form: u16) -> Self {
+        let is_general = plan.is_general(form);
+        let form = &plan.forms[usize::from(form)];
+        let (function, values) = (&form.function, &form.values);
+        let mut parts = index_vec![Part::Fixed; values.terms.len()];
+        for (id, term) in values.terms.iter_enumerated() {
+            parts[id] = match term.op {
+                Op::Input(_) if is_place(values, id) => Part::Place,
+                Op::Input(var) if function.variables[var].storage != Storage::Global => Part::Role,
+                Op::Load if parts[term.operands[0]] == Part::Place => Part::Role,
+                Op::Load => item(&plan.header, function, values, term.operands[0]).unwrap_or(Part::Fixed),
+                _ if values.hole(id).is_some() => Part::Hole,
+                _ => Part::Fixed,
+            };
+        }
+        Self { header: &plan.header, function, values, anchor: values.anchor(), is_general, parts }
+    }
+
+    pub fn is_role(&self, term: TermId) -> bool {
+        matches!(self.parts[term], Part::Role | Part::Place)
+    }
+
+    /// Whether a term can soak up any number of operands.
+    pub fn is_open(&self, term: TermId) -> bool {
+        matches!(self.parts[term], Part::Role | Part::Place | Part::Hole)
+    }
+}
+
+fn is_place(values: &Values, address: TermId) -> bool {
+    let is_written =
+        values.actions.iter().any(|it| it.address == Some(address) && it.within.is_none() && it.fate == Fate::Lasts);
+    is_written && values.terms.iter().all(|term| term.op == Op::Load || !term.operands.contains(&address))
+}
+
+fn item(header: &Header, function: &Function, values: &Values, address: TermId) -> Option<Part> {
+    let address = values.linear(address);
+    let sequence = address.terms().find_map(|term| match *values.op(term) {
+        Op::Input(var) => header.shapes.get(&function.variables[var].name)?.is_sequence().then_some(var),
+        _ => None,
+    })?;
+    address.terms().find_map(|term| match *values.op(term) {
+        Op::Count(within) => Some(Part::Item(sequence, within)),
+        _ => None,
+    })
+}

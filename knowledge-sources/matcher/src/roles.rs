@@ -1,0 +1,179 @@
+//! Names the code that plays each role of a match.
+
+use plansight_model::Name;
+use plansight_model::normal::{ExprId, ExprKind, StmtId, StmtKind, VarId};
+use plansight_model::values::{Linear, Op, Seen, TermId};
+
+use crate::pattern::Part;
+use crate::search::{Binding, Search};
+
+/// Longer code makes a sentence harder to read than the role's own name does.
+const MAX_LENGTH: usize = 48;
+
+impl Search<'_> {
+    /// In the order in which the plan declares them.
+    pub fn roles(&self, statements: &[StmtId]) -> Vec<(Name, String)> {
+        let namer = Namer { search: self, statements };
+        let variables = self.pattern.function.variables.iter_enumerated().filter(|(_, it)| it.name.len() > 1);
+        let named = variables.filter_map(|(var, it)| Some((it.name.clone(), namer.role(var)?)));
+        let mut roles: Vec<_> = named.filter(|(_, code)| code.len() <= MAX_LENGTH).collect();
+        roles.dedup_by(|a, b| a.0 == b.0);
+        roles
+    }
+}
+
+struct Namer<'s, 'a> {
+    search: &'s Search<'a>,
+    statements: &'s [StmtId],
+}
+
+impl Namer<'_, '_> {
+    fn role(&self, var: VarId) -> Option<String> {
+        let (search, plan) = (self.search, self.search.plan);
+        let is_pointer = search.pattern.function.variables[var].ty.element().is_some();
+        let is_home = |home: TermId| matches!(*plan.op(home), Op::Address(it) | Op::Input(it) if it == var);
+        let state = search.states().filter(|it| is_home(plan.states[it.0].home)).map(|it| it.1).next();
+        let is_parameter = search.pattern.function.parameters.contains(&var);
+        let bound = search.bindings.iter().find_map(|binding| match binding {
+            &Binding::Write(place, statement) if *plan.op(place) == Op::Input(var) => Some(self.target_of(statement)),
+            Binding::Term(term, value) => match (search.pattern.parts[*term], plan.op(*term)) {
+                (Part::Item(sequence, _), _) if sequence == var => Some(self.sequence(value.as_term()?)),
+                (Part::Role, &Op::Input(role)) if role == var => {
+                    Some(if is_pointer { self.base(value) } else { self.sum(value) })
+                }
+                _ => None,
+            },
+            _ => None,
+        });
+        if is_parameter {
+            return bound.flatten().or_else(|| self.term(search.code.states[state?].term));
+        }
+        if let Some(state) = state {
+            return self.term(search.code.states[state].term);
+        }
+        // Any other local is named after whatever holds the same value.
+        let mut assigned = plan
+            .sightings
+            .iter()
+            .filter(|it| matches!(it.seen, Seen::Assigned { var: it, .. } | Seen::Merged(it) if it == var));
+        assigned.rfind(|it| search.bound(it.term).is_some()).and_then(|it| self.sum(search.bound(it.term)?))
+    }
+
+    fn target_of(&self, statement: StmtId) -> Option<String> {
+        match self.search.source.function.statements[statement].kind {
+            StmtKind::Assign { target, .. } => self.text(target, statement),
+            StmtKind::Call { result, .. } => self.variable(result?),
+            _ => None,
+        }
+    }
+
+    /// An array by its name, input as such, and anything else by the expression for one item.
+    fn sequence(&self, element: TermId) -> Option<String> {
+        let code = self.search.code;
+        match code.inside(element, &Op::Load).map(|address| code.linear(address)) {
+            Some(mut address) if !matches!(address.as_term().map(|it| code.op(it)), Some(Op::Field(_))) => {
+                let bits = self.search.loop_bits();
+                address.parts.retain(|it| code.terms[it.0].varies & bits == 0);
+                self.base(&address).or_else(|| self.term(element))
+            }
+            _ => self.term(element),
+        }
+    }
+
+    /// The array that an address points into.
+    fn base(&self, address: &Linear) -> Option<String> {
+        let (code, function) = (self.search.code, self.search.source.function);
+        let is_pointer = |term: TermId| match *code.op(term) {
+            Op::Address(_) => true,
+            Op::Input(var) if function.variables[var].ty.element().is_some() => true,
+            _ => self
+                .sightings(term)
+                .any(|it| matches!(it.1, Seen::Expression(expr) if function.expressions[expr].ty.element().is_some())),
+        };
+        let summands = || address.parts.iter().filter(|it| it.1 == 1).map(|it| it.0);
+        let base = summands()
+            .find(|&it| is_pointer(it))
+            .or_else(|| summands().find(|&it| !matches!(code.op(it), Op::Count(_) | Op::Product)))?;
+        self.term(base)
+    }
+
+    fn sum(&self, value: &Linear) -> Option<String> {
+        let code = self.search.code;
+        let whole = value.as_term().or_else(|| self.nearby().map(|it| it.term).find(|&it| code.linear(it) == *value));
+        if let Some(name) = whole.and_then(|it| self.term(it)) {
+            return Some(name);
+        }
+        let mut parts = value.parts.clone();
+        parts.sort_by_key(|it| it.1 < 0);
+        let named = parts.iter().map(|&(term, factor)| Some((factor, self.term(term)?)));
+        let mut text = String::new();
+        for part in
+            named.chain((value.constant != 0 || parts.is_empty()).then(|| Some((value.constant, String::new()))))
+        {
+            let (factor, name) = part?;
+            text += [["", "-"], [" + ", " - "]][usize::from(!text.is_empty())][usize::from(factor < 0)];
+            text += &match (factor.unsigned_abs(), name.is_empty()) {
+                (size, true) => size.to_string(),
+                (1, false) => name,
+                (size, false) => format!("{size} * {name}"),
+            };
+        }
+        Some(text)
+    }
+
+    /// A variable that holds the term, else an expression for it: in the match if there is one, else anywhere.
+    fn term(&self, term: TermId) -> Option<String> {
+        let code = self.search.code;
+        let home = match *code.op(term) {
+            Op::State(state) => code.states[state].home,
+            _ => term,
+        };
+        if let Op::Input(var) | Op::Address(var) | Op::Output(var) = *code.op(home)
+            && let Some(name) = self.variable(var)
+        {
+            return Some(name);
+        }
+        let is_constant = matches!(code.op(term), Op::Int(_));
+        let name = |(statement, seen): (StmtId, Seen)| match seen {
+            Seen::Expression(expr) => self.text(expr, statement),
+            Seen::Assigned { var, .. } | Seen::Merged(var) if !is_constant => self.variable(var),
+            _ => None,
+        };
+        let anywhere =
+            code.sightings.iter().filter(|it| it.term == term && !is_constant).map(|it| (it.statement, it.seen));
+        self.sightings(term)
+            .filter_map(name)
+            .min_by_key(|it| (is_constant && !it.starts_with(char::is_alphabetic), it.len()))
+            .or_else(|| anywhere.into_iter().find_map(name))
+    }
+
+    fn nearby(&self) -> impl Iterator<Item = &plansight_model::values::Sighting> {
+        self.statements.iter().flat_map(|&it| self.search.code.sightings_in(it..it + 1))
+    }
+
+    fn sightings(&self, term: TermId) -> impl Iterator<Item = (StmtId, Seen)> {
+        self.nearby().filter(move |it| it.term == term).map(|it| (it.statement, it.seen))
+    }
+
+    fn variable(&self, var: VarId) -> Option<String> {
+        let name = &self.search.source.function.variables[var].name;
+        (!name.is_empty()).then(|| name.to_string())
+    }
+
+    /// An expression as the user wrote it, unless it is of the normaliser's making.
+    fn text(&self, id: ExprId, statement: StmtId) -> Option<String> {
+        let (file, function) = (self.search.source.file, self.search.source.function);
+        let expr = &function.expressions[id];
+        if let ExprKind::Var(var) = expr.kind {
+            return self.variable(var);
+        }
+        let statement = &function.statements[statement];
+        if statement.inlined || expr.span == statement.span || expr.span.range().len() > 4 * MAX_LENGTH {
+            return None;
+        }
+        let text = file.text(expr.span).split_whitespace().collect::<Vec<_>>().join(" ");
+        // The 1 of `i++` has the span of the `i`.
+        let is_made_up = matches!(expr.kind, ExprKind::Int(_)) && function.variables.iter().any(|it| it.name == text);
+        (!is_made_up).then_some(text)
+    }
+}

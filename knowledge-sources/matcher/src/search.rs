@@ -1,0 +1,276 @@
+//! The state of one search for a plan: what has been bound so far, and where to start.
+
+use plansight_model::Name;
+use plansight_model::chunk::{Chunk, Cut};
+use plansight_model::normal::{ExprKind, Function, StmtId, StmtKind};
+use plansight_model::source::SourceFile;
+use plansight_model::values::{
+    ActionId, Anchor, Linear, LoopId, Op, Operands, Seen, Sighting, StateId, TermId, Values,
+};
+
+use crate::pattern::Pattern;
+
+/// A search gives up after trying this many bindings.
+const FUEL: u32 = 4000;
+
+#[derive(Clone, Copy)]
+pub struct Code<'a> {
+    pub file: &'a SourceFile,
+    pub function: &'a Function,
+    pub values: &'a Values,
+}
+
+/// The places in a chunk at which a plan may be anchored.
+pub struct Site<'a> {
+    pub chunk: &'a Chunk,
+    pub loops: Vec<LoopId>,
+    /// What is seen outside the chunk's loops.
+    pub sightings: Vec<Sighting>,
+}
+
+/// The rest of the search.
+pub type Next<'n, 'a> = &'n dyn Fn(&mut Search<'a>) -> bool;
+
+/// One decision. In pairs, the plan's part comes first.
+#[derive(Clone, PartialEq)]
+pub enum Binding {
+    Term(TermId, Linear),
+    Loop(LoopId, LoopId),
+    Action(ActionId, ActionId),
+    Field(Name, Name),
+    /// A store to a place, and the statement that makes it.
+    Write(TermId, StmtId),
+    /// A term of the code that a hole or a role has soaked up.
+    Absorbed(TermId),
+    /// An exit of the code that an exit of the plan accounts for.
+    Exit(LoopId, usize),
+    /// Conditions that all of a straight plan's actions share, and that are no part of it.
+    Context(Operands),
+    /// An equation in several roles, to be solved once the others are bound.
+    Deferred(Linear, Linear),
+    /// Where the plan's result is worked out.
+    Result(StmtId, TermId),
+    /// Something was forgiven.
+    Inexact,
+}
+
+/// What makes two matches of one plan different matches.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Claim {
+    Loop(LoopId),
+    State(StateId),
+    Action(ActionId),
+    Write(StmtId),
+    Value(TermId),
+}
+
+/// A part of the plan that the search was looking for.
+#[derive(Clone, Copy)]
+pub enum Goal {
+    Anchor,
+    Statement(StmtId),
+    Exit(StmtId),
+    NoOtherExit,
+    NothingElse,
+    Position,
+}
+
+pub struct Search<'a> {
+    pub pattern: &'a Pattern<'a>,
+    pub plan: &'a Values,
+    pub code: &'a Values,
+    pub source: Code<'a>,
+    pub site: &'a Site<'a>,
+    pub bindings: Vec<Binding>,
+    fuel: u32,
+    /// The goal that was reached with the most bindings, which is the likeliest reason for a failure.
+    furthest: (usize, Goal),
+}
+
+impl<'a> Site<'a> {
+    pub fn new(code: Code, chunk: &'a Chunk) -> Self {
+        let mut site = Self { chunk, loops: Vec::new(), sightings: Vec::new() };
+        let statements = &code.function.statements;
+        for &root in &chunk.roots {
+            let mut rest = code.values.sightings_in(root..statements[root].end);
+            while let Some((&sighting, later)) = rest.split_first() {
+                rest = later;
+                if let Seen::Loop(id) = sighting.seen {
+                    site.loops.push(id);
+                    rest = &rest[rest.partition_point(|it| it.statement < statements[sighting.statement].end)..];
+                } else {
+                    site.sightings.push(sighting);
+                }
+            }
+        }
+        // A loop under one of the chunk's conditionals has a chunk of its own.
+        site.loops.retain(|&id| chunk.roots.contains(&code.values.loops[id].statement));
+        site
+    }
+}
+
+impl<'a> Search<'a> {
+    pub fn new(pattern: &'a Pattern, source: Code<'a>, site: &'a Site) -> Self {
+        let (plan, code) = (pattern.values, source.values);
+        Self { pattern, plan, code, source, site, bindings: Vec::new(), fuel: FUEL, furthest: (0, Goal::Anchor) }
+    }
+
+    /// Looks for a match that claims something new. On success the bindings describe it.
+    pub fn find(&mut self, is_claimed: &dyn Fn(Claim) -> bool) -> bool {
+        self.bindings.clear();
+        self.fuel = FUEL;
+        let site = self.site;
+        let accept: Next = &|it| it.claims().into_iter().any(|claim| !is_claimed(claim)) && it.lies_in_chunk();
+        let finish: Next = &|it| it.top_level(&|it| it.solve_deferred(0, &|it| accept(it) && it.check_details()));
+        match self.pattern.anchor {
+            Some(Anchor::Loop(anchor)) => site.loops.iter().any(|&id| self.same_loop(anchor, id, finish)),
+            Some(Anchor::Action(_)) => finish(self),
+            Some(Anchor::Value(anchor)) => site.sightings.iter().any(|sighting| {
+                let (statement, term) = (sighting.statement, sighting.term);
+                self.code.op(term).is_like(self.plan.op(anchor))
+                    && self.works_out(sighting)
+                    && !is_claimed(Claim::Value(term))
+                    && self.bind(Binding::Result(statement, term), &|it| it.same_term(anchor, term, finish))
+            }),
+            None => false,
+        }
+    }
+
+    /// Whether a value is made at a sighting, and not just read.
+    fn works_out(&self, sighting: &Sighting) -> bool {
+        let function = self.source.function;
+        match sighting.seen {
+            Seen::Expression(expr) => {
+                matches!(
+                    function.expressions[expr].kind,
+                    ExprKind::Binary(..) | ExprKind::Select(..) | ExprKind::Deref(_)
+                )
+            }
+            Seen::Assigned { .. } => matches!(function.statements[sighting.statement].kind, StmtKind::Call { .. }),
+            Seen::Merged(_) | Seen::Chosen => true,
+            _ => false,
+        }
+    }
+
+    /// Makes a decision, and takes it back if the rest of the search fails.
+    pub fn bind(&mut self, binding: Binding, next: Next<'_, 'a>) -> bool {
+        if self.fuel == 0 {
+            return false;
+        }
+        self.fuel -= 1;
+        let before = self.bindings.len();
+        self.bindings.push(binding);
+        next(self) || {
+            self.bindings.truncate(before);
+            false
+        }
+    }
+
+    pub fn forgive(&mut self, next: Next<'_, 'a>) -> bool {
+        self.bind(Binding::Inexact, next)
+    }
+
+    /// Takes one step for each item, in order.
+    pub fn each<T: Copy>(
+        &mut self,
+        items: &[T],
+        step: &dyn Fn(&mut Self, T, Next<'_, 'a>) -> bool,
+        next: Next<'_, 'a>,
+    ) -> bool {
+        match items.split_first() {
+            Some((&first, rest)) => step(self, first, &|it| it.each(rest, step, next)),
+            None => next(self),
+        }
+    }
+
+    pub fn aim(&mut self, goal: Goal) {
+        if self.bindings.len() >= self.furthest.0 {
+            self.furthest = (self.bindings.len(), goal);
+        }
+    }
+
+    pub fn bound(&self, term: TermId) -> Option<&Linear> {
+        self.bindings.iter().find_map(|binding| match binding {
+            Binding::Term(plan, code) if *plan == term => Some(code),
+            _ => None,
+        })
+    }
+
+    pub fn loops(&self) -> impl Iterator<Item = (LoopId, LoopId)> + Clone {
+        self.bindings.iter().filter_map(|binding| match *binding {
+            Binding::Loop(plan, code) => Some((plan, code)),
+            _ => None,
+        })
+    }
+
+    pub fn actions(&self) -> impl Iterator<Item = (ActionId, ActionId)> {
+        self.bindings.iter().filter_map(|binding| match *binding {
+            Binding::Action(plan, code) => Some((plan, code)),
+            _ => None,
+        })
+    }
+
+    /// The plan's states with the code's.
+    pub fn states(&self) -> impl Iterator<Item = (StateId, StateId)> {
+        self.bindings.iter().filter_map(|binding| match binding {
+            Binding::Term(plan, code) => match (self.plan.op(*plan), self.code.op(code.as_term()?)) {
+                (&Op::State(plan), &Op::State(code)) => Some((plan, code)),
+                _ => None,
+            },
+            _ => None,
+        })
+    }
+
+    /// The bits of the code's loops that are matched so far.
+    pub fn loop_bits(&self) -> u32 {
+        self.loops().fold(0, |bits, (_, id)| bits | self.code.loops[id].bit)
+    }
+
+    pub fn is_exact(&self) -> bool {
+        !self.bindings.contains(&Binding::Inexact)
+    }
+
+    /// Empty for no match.
+    pub fn claims(&self) -> Vec<Claim> {
+        let mut claims = Vec::new();
+        for binding in &self.bindings {
+            match *binding {
+                Binding::Result(_, term) => return vec![Claim::Value(term)],
+                Binding::Action(_, action) => claims.push(Claim::Action(action)),
+                Binding::Write(_, statement) => claims.push(Claim::Write(statement)),
+                _ => {}
+            }
+        }
+        claims.extend(self.states().map(|(_, state)| Claim::State(state)));
+        // A search is about its loop, even if it keeps a cursor or a flag.
+        if claims.is_empty() || self.pattern.header.alone {
+            claims = self.loops().map(|(_, id)| Claim::Loop(id)).chain(claims).take(1).collect();
+        }
+        claims
+    }
+
+    /// A slice holds only a part of its loop, and only that part can be matched in it.
+    fn lies_in_chunk(&self) -> bool {
+        let chunk = self.site.chunk;
+        chunk.cut != Cut::Slice
+            || (self.states().all(|(_, it)| self.code.states[it].writes.last().is_none_or(|&it| chunk.contains(it)))
+                && self.actions().all(|(_, it)| chunk.contains(self.code.actions[it].statement)))
+    }
+
+    /// Why the search failed, as a clause.
+    pub fn obstacle(&self) -> String {
+        let text = |statement| self.pattern.function.statement_text(statement);
+        match self.furthest.1 {
+            Goal::Anchor if matches!(self.pattern.anchor, Some(Anchor::Loop(_))) => "the chunk is no loop".into(),
+            Goal::Anchor => "no value here is worked out as the plan's result is".into(),
+            Goal::Statement(statement) => format!("nothing here does what `{}` does in the plan", text(statement)),
+            Goal::Exit(statement) => {
+                let test = self.pattern.function.statements[statement].parent.unwrap_or(statement);
+                format!("the loop does not stop as the plan's does, at `{}`", text(test))
+            }
+            Goal::NoOtherExit => "the loop also stops for a reason that the plan does not have".into(),
+            Goal::NothingElse => "the loop does other work too, and the plan's does none".into(),
+            Goal::Position => "the code makes no use of where the loop stopped".into(),
+        }
+    }
+}

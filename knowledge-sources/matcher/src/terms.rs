@@ -1,0 +1,219 @@
+//! Matches values.
+
+use plansight_model::normal::Storage;
+use plansight_model::values::{Linear, LoopId, Op, Operands, TermId};
+
+use crate::pattern::Part;
+use crate::search::{Binding, Next, Search};
+
+impl<'a> Search<'a> {
+    pub fn same_term(&mut self, plan: TermId, code: TermId, next: Next<'_, 'a>) -> bool {
+        self.same_sum(&self.plan.linear(plan), &self.code.linear(code), next)
+    }
+
+    /// Pairs off the summands. What is left of the code's goes to a role or a hole.
+    pub fn same_sum(&mut self, plan: &Linear, code: &Linear, next: Next<'_, 'a>) -> bool {
+        let mut code = code.clone().plus(&Linear::constant(plan.constant), -1);
+        let mut open = Linear::default();
+        for &(term, factor) in &plan.parts {
+            match self.bound(term) {
+                Some(value) => code = code.plus(value, factor.wrapping_neg()),
+                None => open.add_part(term, factor),
+            }
+        }
+        let rank = |it: &&(TermId, i64)| match self.pattern.parts[it.0] {
+            Part::Fixed | Part::Item(..) => 0,
+            Part::Hole => 1,
+            Part::Role | Part::Place => 2,
+        };
+        let Some(&(term, factor)) = open.parts.iter().min_by_key(rank) else {
+            return code == Linear::default() && next(self);
+        };
+        let rest: Next<'_, 'a> = &|it| it.same_sum(&open, &code, next);
+        match self.pattern.parts[term] {
+            Part::Hole if open.parts.len() == 1 => self.fill_sum(term, factor, &code, next),
+            Part::Role | Part::Place if open.parts.len() == 1 => {
+                divided(&code, factor).is_some_and(|value| self.bind_role(term, value, next))
+            }
+            Part::Role | Part::Place => {
+                self.is_fixed(&code) && self.bind(Binding::Deferred(open.clone(), code.clone()), next)
+            }
+            _ => code.parts.iter().any(|&(candidate, own)| {
+                own.checked_rem(factor) == Some(0) && self.same_multiple(term, candidate, own / factor, rest)
+            }),
+        }
+    }
+
+    /// Binds a term of the plan to a multiple of one of the code's.
+    fn same_multiple(&mut self, plan: TermId, code: TermId, factor: i64, next: Next<'_, 'a>) -> bool {
+        let value = Linear::part(code, factor);
+        match (self.plan.op(plan), self.plan.operands(plan)) {
+            // A loop may count in any direction and by any stride, as long as it does so throughout.
+            (&Op::Count(own), _) => self.counter_in(code).is_some_and(|other| {
+                self.bind(Binding::Term(plan, value.clone()), &|it| it.same_loop(own, other, next))
+            }),
+            (&Op::After(own), &[inner]) if matches!(self.plan.op(inner), Op::Count(_)) => match *self.code.op(code) {
+                Op::After(other) => self.bind(Binding::Term(plan, value), &|it| {
+                    it.same_loop(own, other, &|it| {
+                        it.same_sum(&Linear::part(inner, 1), &Linear::part(it.code.operands(code)[0], factor), next)
+                    })
+                }),
+                _ => false,
+            },
+            _ if factor == 1 => self.same_atom(plan, code, next),
+            // A role that multiplies something may be a constant.
+            (Op::Product, &[a, b]) if factor != -1 => [(a, b), (b, a)].into_iter().any(|(role, other)| {
+                self.pattern.parts[role] == Part::Role
+                    && self.bind(Binding::Term(plan, value.clone()), &|it| {
+                        it.same_sum(&Linear::part(role, 1), &Linear::constant(factor), &|it| {
+                            it.same_term(other, code, next)
+                        })
+                    })
+            }),
+            _ => false,
+        }
+    }
+
+    /// The loop whose iteration a term counts, perhaps by a fixed stride.
+    fn counter_in(&self, term: TermId) -> Option<LoopId> {
+        match *self.code.op(term) {
+            Op::Count(id) => Some(id),
+            Op::Product => {
+                self.code.operands(term).iter().filter_map(|&it| self.counter_in(it)).max().filter(|&id| {
+                    self.code.operands(term).iter().filter(|&&it| self.code.varies_in(it, id)).count() == 1
+                })
+            }
+            _ => None,
+        }
+    }
+
+    fn same_atom(&mut self, plan: TermId, code: TermId, next: Next<'_, 'a>) -> bool {
+        let binding = Binding::Term(plan, Linear::part(code, 1));
+        match self.pattern.parts[plan] {
+            Part::Hole => return self.fill(plan, &[code], &|it| it.bind(binding.clone(), next)),
+            Part::Item(_, within) => {
+                let is_taken = |it: &Binding| matches!(it, Binding::Term(other, value) if matches!(self.pattern.parts[*other], Part::Item(..)) && value.as_term() == Some(code));
+                let is_element = self.loops().any(|(own, other)| own == within && self.code.is_element(code, other));
+                return is_element && !self.bindings.iter().any(is_taken) && self.bind(binding, next);
+            }
+            _ => {}
+        }
+        let (op, other) = (self.plan.op(plan), self.code.op(code));
+        if !op.is_like(other) {
+            return false;
+        }
+        let (mine, theirs) = (self.plan.operands(plan), self.code.operands(code));
+        let in_order: Next<'_, 'a> = &|it| it.same_in_order(mine, theirs, next);
+        match (op, other) {
+            (&Op::State(own), &Op::State(other)) => {
+                self.states().all(|it| it.1 != other) && self.bind(binding, &|it| it.same_state(own, other, next))
+            }
+            _ => self.bind(binding, &|it| match (op, other) {
+                (&Op::Input(own), &Op::Input(other)) => {
+                    let (own, other) = (&it.pattern.function.variables[own], &it.source.function.variables[other]);
+                    other.storage == Storage::Global && own.name == other.name && next(it)
+                }
+                (Op::Field(own), Op::Field(other)) => it.same_field(own, other, in_order),
+                (&Op::After(own), &Op::After(other)) => it.same_outcome(own, mine[0], other, theirs[0], next),
+                (&Op::Exited(own), &Op::Exited(other)) => {
+                    it.same_loop(own, other, &|it| it.same_condition(mine[0], theirs[0], true, next))
+                }
+                (Op::Product | Op::BitAnd | Op::BitOr | Op::BitXor | Op::Max | Op::Min, _) => {
+                    it.same_in_any_order(mine, theirs, next)
+                }
+                (Op::IsPositive | Op::IsZero | Op::Not | Op::All, _) => it.same_condition(plan, code, true, next),
+                (Op::Select, _) => [(true, 1, 2), (false, 2, 1)].into_iter().any(|(holds, then, otherwise)| {
+                    it.same_in_order(&mine[1..], &[theirs[then], theirs[otherwise]], &|it| {
+                        it.same_condition(mine[0], theirs[0], holds, next)
+                    })
+                }),
+                (Op::Output(_), _) => it.same_term(mine[0], theirs[0], next),
+                (Op::Address(_) | Op::Unknown(_), _) => next(it),
+                _ => in_order(it),
+            }),
+        }
+    }
+
+    fn same_in_order(&mut self, plan: &[TermId], code: &[TermId], next: Next<'_, 'a>) -> bool {
+        match (plan, code) {
+            ([], []) => next(self),
+            ([first, rest @ ..], [other, others @ ..]) => {
+                self.same_term(*first, *other, &|it| it.same_in_order(rest, others, next))
+            }
+            _ => false,
+        }
+    }
+
+    /// The last role or hole takes all the operands that are left.
+    fn same_in_any_order(&mut self, plan: &[TermId], code: &[TermId], next: Next<'_, 'a>) -> bool {
+        let without = |list: &[TermId], index: usize| -> Operands {
+            list[..index].iter().chain(&list[index + 1..]).copied().collect()
+        };
+        match *plan {
+            [] => code.is_empty() && next(self),
+            [last] if code.len() > 1 && self.pattern.parts[last] == Part::Hole => self.fill(last, code, next),
+            [last] if code.len() > 1 && self.pattern.parts[last] == Part::Role && self.bound(last).is_none() => {
+                code.iter().all(|&it| self.is_fixed(&Linear::part(it, 1)))
+                    && self.bind_role(last, self.code.linear(code[0]), next)
+            }
+            _ => {
+                let first = plan.iter().position(|&it| !self.pattern.is_open(it)).unwrap_or(0);
+                (0..code.len()).any(|index| {
+                    self.same_term(plan[first], code[index], &|it| {
+                        it.same_in_any_order(&without(plan, first), &without(code, index), next)
+                    })
+                })
+            }
+        }
+    }
+
+    /// The plan's field names are roles too.
+    fn same_field(&mut self, plan: &plansight_model::Name, code: &plansight_model::Name, next: Next<'_, 'a>) -> bool {
+        let known = self.bindings.iter().find_map(|binding| match binding {
+            Binding::Field(own, other) if own == plan || other == code => Some(own == plan && other == code),
+            _ => None,
+        });
+        match known {
+            Some(agrees) => agrees && next(self),
+            None => self.bind(Binding::Field(plan.clone(), code.clone()), next),
+        }
+    }
+
+    /// Matches what two loops leave. A total that an outer loop only hands on is that of the loop inside it.
+    fn same_outcome(&mut self, own: LoopId, plan: TermId, other: LoopId, code: TermId, next: Next<'_, 'a>) -> bool {
+        self.same_loop(own, other, &|it| it.same_term(plan, code, next))
+            || self.code.handed_on(code).is_some_and(|(inner, total)| self.same_outcome(own, plan, inner, total, next))
+    }
+
+    fn is_fixed(&self, value: &Linear) -> bool {
+        let bits = self.loop_bits();
+        value.terms().all(|it| self.code.terms[it].varies & bits == 0)
+    }
+
+    fn bind_role(&mut self, role: TermId, value: Linear, next: Next<'_, 'a>) -> bool {
+        self.is_fixed(&value) && self.bind(Binding::Term(role, value), next)
+    }
+
+    /// Where several roles of an equation are still free, all but one take a summand or nothing.
+    pub fn solve_deferred(&mut self, from: usize, next: Next<'_, 'a>) -> bool {
+        let deferred = self.bindings.iter().enumerate().skip(from).find_map(|(index, binding)| match binding {
+            Binding::Deferred(plan, code) => Some((index, plan.clone(), code.clone())),
+            _ => None,
+        });
+        let Some((index, plan, code)) = deferred else { return next(self) };
+        let free: Vec<_> = plan.parts.iter().filter(|it| self.bound(it.0).is_none()).collect();
+        let [&(role, factor), _, ..] = *free else {
+            return self.same_sum(&plan, &code, &|it| it.solve_deferred(index + 1, next));
+        };
+        let summands = code.parts.iter().filter(|it| it.1 == factor).map(|it| Linear::part(it.0, 1));
+        summands
+            .chain([Linear::default()])
+            .any(|value| self.bind_role(role, value, &|it| it.solve_deferred(index, next)))
+    }
+}
+
+pub fn divided(sum: &Linear, divisor: i64) -> Option<Linear> {
+    let exact = |value: i64| (value.checked_rem(divisor)? == 0).then(|| value / divisor);
+    let parts = sum.parts.iter().map(|&(term, factor)| Some((term, exact(factor)?))).collect::<Option<_>>()?;
+    Some(Linear { constant: exact(sum.constant)?, parts })
+}

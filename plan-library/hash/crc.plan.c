@@ -1,0 +1,54 @@
+/*---
+summary = "Works out a CRC in {remainder} a bit at a time, with the polynomial {polynomial}."
+family = "hash"
+shapes = { bytes = "sequence[count]" }
+---*/
+int any_test(unsigned);
+unsigned any_index(unsigned, unsigned);
+
+unsigned plan(unsigned remainder, unsigned polynomial) {
+    for (int bit = 0; bit < 8; bit++) remainder = any_test(remainder) ? remainder >> 1 ^ polynomial : remainder >> 1;
+    return remainder;
+}
+
+/* Works out a CRC in {remainder} a bit at a time from the top, with the polynomial {polynomial}. */
+unsigned variant_from_the_top(unsigned remainder, unsigned polynomial) {
+    for (int bit = 0; bit < 8; bit++) remainder = any_test(remainder) ? remainder << 1 ^ polynomial : remainder << 1;
+    return remainder;
+}
+
+/* Works out a CRC in {remainder} a bit at a time without branching, with the polynomial {polynomial}. */
+unsigned variant_masked(unsigned remainder, unsigned polynomial) {
+    for (int bit = 0; bit < 8; bit++) remainder = remainder >> 1 ^ (polynomial & -(remainder & 1));
+    return remainder;
+}
+
+/* Works out the CRC of {bytes} in {remainder} a byte at a time, from {table}. */
+unsigned variant_table(const unsigned char *bytes, int count, const unsigned *table, unsigned remainder) {
+    for (int i = 0; i < count; i++) remainder = table[any_index(remainder, bytes[i])] ^ remainder >> 8;
+    return remainder;
+}
+
+/* Works out the CRC of {bytes} in {remainder} a byte at a time from the top, from {table}. */
+unsigned variant_table_from_the_top(const unsigned char *bytes, int count, const unsigned *table, unsigned remainder) {
+    for (int i = 0; i < count; i++) remainder = table[any_index(remainder, bytes[i])] ^ remainder << 8;
+    return remainder;
+}
+
+unsigned example_whole_message(const unsigned char *p, int n) {
+    unsigned c = 0xffff;
+    while (n-- > 0) {
+        c ^= *p++;
+        for (int k = 8; k; k--) {
+            if (c & 1) c = c / 2 ^ 0xa001;
+            else c /= 2;
+        }
+    }
+    return c;
+}
+
+unsigned unlike_parity(const unsigned char *bytes, int count) {
+    unsigned parity = 0;
+    for (int i = 0; i < count; i++) parity ^= bytes[i];
+    return parity;
+}

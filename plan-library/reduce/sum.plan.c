@@ -1,0 +1,71 @@
+/*---
+summary = "Adds up {items} into {total}."
+family = "reduce"
+shapes = { items = "sequence[count]" }
+---*/
+int any_test(int);
+
+int plan(const int *items, int count) {
+    int total = 0;
+    for (int i = 0; i < count; i++) total += items[i];
+    return total;
+}
+
+/* Adds up those of {items} that pass a test into {total}. */
+int variant_some(const int *items, int count) {
+    int total = 0;
+    for (int i = 0; i < count; i++)
+        if (any_test(i)) total += items[i];
+    return total;
+}
+
+/* Adds up a range of numbers into {total}. */
+int variant_range(int first, int last) {
+    int total = 0;
+    for (int number = first; number <= last; number++) total += number;
+    return total;
+}
+
+double example_pointer_walk(const double *p, int n) {
+    double s = 0;
+    while (n--) s = *p++ + s;
+    return s;
+}
+
+int example_recursive(const int *a, int n) { return n == 0 ? 0 : a[n - 1] + example_recursive(a, n - 1); }
+
+struct order { int price; struct order *next; };
+
+void example_list_into_field(const struct order *first, struct order *bill) {
+    bill->price = 0;
+    for (const struct order *o = first; o; o = o->next) bill->price += o->price;
+}
+
+int scanf(const char *, ...);
+
+long example_input(void) {
+    long s = 0;
+    int x;
+    while (scanf("%d", &x) == 1) s += x;
+    return s;
+}
+
+int unlike_last_pair(const int *items, int count) {
+    int pair = 0;
+    for (int i = 1; i < count; i++) pair = items[i - 1] + items[i];
+    return pair;
+}
+
+/* Never sets the total to 0, so it starts from whatever was in memory. */
+int bug_not_initialised(const int *items, int count) {
+    int total;
+    for (int i = 0; i < count; i++) total += items[i];
+    return total;
+}
+
+/* Reads one element past the end. */
+int bug_past_the_end(const int *items, int count) {
+    int total = 0;
+    for (int i = 0; i <= count; i++) total += items[i];
+    return total;
+}

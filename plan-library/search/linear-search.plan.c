@@ -1,0 +1,75 @@
+/*---
+summary = "Looks through {items} for {wanted}."
+family = "search"
+shapes = { items = "sequence[count]", values = "array[count]" }
+alone = true
+---*/
+int any_test(int);
+int any_other_test(void);
+
+int plan(const int *items, int count, int wanted) {
+    for (int i = 0; i < count; i++)
+        if (items[i] == wanted) return 1;
+    return 0;
+}
+
+/* Looks through {items} for the first that passes a test. */
+int variant_first(const int *items, int count) {
+    for (int i = 0; i < count; i++)
+        if (any_test(items[i])) return i;
+    return -1;
+}
+
+/* Looks through all of {items} for {wanted}, noting in {found} whether it is there. */
+int variant_to_the_end(const int *items, int count, int wanted) {
+    int found = 0;
+    for (int i = 0; i < count; i++)
+        if (items[i] == wanted) found = 1;
+    return found;
+}
+
+/* Looks through {items} for the last that equals {wanted}, leaving the place in {place}. */
+int variant_last(const int *items, int count, int first, int wanted) {
+    int place = -1;
+    for (int i = 0; i < count; i++)
+        if (items[i] == wanted) place = first + i;
+    return place;
+}
+
+int example_flag(const int *a, int n, int x) {
+    int i = 0, found = 0;
+    while (i < n && !found) {
+        if (a[i] == x) found = 1;
+        else i++;
+    }
+    return found ? i : -1;
+}
+
+const char *example_sentinel(const char *s, char c) {
+    while (*s && *s != c) s++;
+    return s;
+}
+
+int strcmp(const char *, const char *);
+struct option { const char *name; int code; };
+
+int example_table(const struct option *table, const char *name) {
+    for (const struct option *o = table; o->name; o++)
+        if (!strcmp(o->name, name)) return o->code;
+    return -1;
+}
+
+int unlike_clears_until(int *items, int count, int wanted) {
+    for (int i = 0; i < count; i++) {
+        if (items[i] == wanted) return i;
+        items[i] = 0;
+    }
+    return -1;
+}
+
+/* Reads one element past the end when the value is not there. */
+int bug_past_the_end(const int *items, int count, int wanted) {
+    for (int i = 0; i <= count; i++)
+        if (items[i] == wanted) return 1;
+    return 0;
+}

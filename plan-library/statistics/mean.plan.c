@@ -1,0 +1,66 @@
+/*---
+summary = "Works out the mean of {items}: their total, divided by {count}."
+family = "statistics"
+shapes = { items = "sequence[count]" }
+requires = ["count >= 1"]
+uses = ["sum"]
+---*/
+int any_test(int);
+
+double plan(const double *items, int count) {
+    double total = 0;
+    for (int i = 0; i < count; i++) total += items[i];
+    return total / count;
+}
+
+/* Works out the mean of those of {items} that pass a test. */
+double variant_some(const double *items, int count) {
+    double total = 0;
+    int taken = 0;
+    for (int i = 0; i < count; i++)
+        if (any_test(i)) {
+            total += items[i];
+            taken++;
+        }
+    return total / taken;
+}
+
+/* Works out the mean of {items} in {average}, dividing each by their number. */
+double variant_divided_first(const double *items, int count) {
+    double average = 0;
+    for (int i = 0; i < count; i++) average += items[i] / count;
+    return average;
+}
+
+int scanf(const char *, ...);
+
+double example_input(void) {
+    int x, n = 0, s = 0;
+    scanf("%d", &x);
+    while (x >= 0) {
+        s += x;
+        n++;
+        scanf("%d", &x);
+    }
+    return (double)s / n;
+}
+
+double example_matrix(double m[][8], int rows) {
+    double s = 0;
+    for (int r = 0; r < rows; r++)
+        for (int c = 0; c < 8; c++) s += m[r][c];
+    return s / (rows * 8);
+}
+
+double unlike_ratio_of_totals(const double *a, const double *b, int count) {
+    double top = 0, bottom = 0;
+    for (int i = 0; i < count; i++) top += a[i] * b[i], bottom += b[i];
+    return top / bottom;
+}
+
+/* Divides whole numbers, so the fraction is lost before the result becomes a double. */
+double bug_integer_division(const int *items, int count) {
+    int total = 0;
+    for (int i = 0; i < count; i++) total += items[i];
+    return total / count;
+}

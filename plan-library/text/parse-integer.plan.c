@@ -1,0 +1,71 @@
+/*---
+summary = "Reads the digits of {text} as a number, into {number}."
+family = "text"
+shapes = { text = "sequence[count]" }
+libc = "strtol"
+---*/
+int any_test(void);
+
+int plan(const char *text, int count) {
+    int number = 0;
+    for (int i = 0; i < count; i++)
+        if (any_test()) number = number * 10 + (text[i] - '0');
+    return number;
+}
+
+/* Reads the digits of {text} in base {base}, into {number}. */
+int variant_any_base(const char *text, int count, int base) {
+    int number = 0;
+    for (int i = 0; i < count; i++)
+        if (any_test()) number = number * base + (text[i] - '0');
+    return number;
+}
+
+/* Reads the digits of {text} as a negative number, which has the wider range, into {number}. */
+int variant_negative(const char *text, int count) {
+    int number = 0;
+    for (int i = 0; i < count; i++)
+        if (any_test()) number = number * 10 - (text[i] - '0');
+    return number;
+}
+
+/* Reads the digits of {text} as a number, into {number}, which sticks at {overflow} once it is too large. */
+int variant_saturating(const char *text, int count, int overflow) {
+    int number = 0;
+    for (int i = 0; i < count; i++) number = any_test() ? number * 10 + (text[i] - '0') : overflow;
+    return number;
+}
+
+/* Reads the digits of {text} from the last to the first, into {number}. */
+int variant_from_the_right(const char *text, int count, int base) {
+    int number = 0, weight = 1;
+    for (int i = count - 1; i >= 0; i--) {
+        number += (text[i] - '0') * weight;
+        weight *= base;
+    }
+    return number;
+}
+
+unsigned example_cursor(const char **s) {
+    unsigned x;
+    for (x = 0; **s - '0' < 10U; ++*s) x = (x << 3) + (x << 1) + **s - 48;
+    return x;
+}
+
+int getchar(void);
+
+int example_input(void) {
+    int n = 0, c = getchar();
+    while (c >= '0' && c <= '9') {
+        n *= 10;
+        n += c - '0';
+        c = getchar();
+    }
+    return n;
+}
+
+int unlike_digit_total(const char *text) {
+    int total = 0;
+    for (; *text; text++) total += *text - '0';
+    return total;
+}

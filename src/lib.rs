@@ -4,14 +4,19 @@
 //! nothing itself.
 
 mod cache;
+mod chunking;
 mod commands;
 mod files;
+mod location;
 mod plans;
 mod recognition;
 mod report;
 
 pub use commands::command_line;
 pub use files::{Skipped, Sources};
+pub use location::{FailedTest, LocateOptions, LocatedChunk, LocatedStatement, Location, TestCounts};
+pub use plansight_model::ranking::Technique;
+pub use plansight_model::testing::{Comparison, Limits, TestFolder};
 pub use recognition::{FoundPlan, Function, Recognition, Step, StepKind, Summary, Unread};
 
 /// Recognises the built-in plans in every function of some files.
@@ -31,6 +36,20 @@ pub fn recognize(sources: &Sources) -> anyhow::Result<Recognition> {
         let chosen: Vec<_> = (0..all.len()).collect();
         Ok(recognition::recognise(&project, &library, &all, &chosen, recognition::Request::default(), || ()))
     })
+}
+
+/// Runs a program's tests, and ranks its statements and chunks by how likely they are to hold the fault.
+///
+/// ```no_run
+/// let mut options = plansight::LocateOptions::default();
+/// options.tests.path = "tests".into();
+/// let location = plansight::locate(&plansight::Sources::find(&["median.c".into()]), options)?;
+/// println!("look at line {}", location.statements[0].line);
+/// # anyhow::Ok(())
+/// ```
+pub fn locate(sources: &Sources, options: LocateOptions) -> anyhow::Result<Location> {
+    let library = || Ok(plans::Catalogue::load(true, &[])?.library);
+    deep_pool().build()?.install(|| location::locate(sources, options, library, &())?.location())
 }
 
 /// Passes over syntax trees recurse, so every thread needs a stack for the deepest tree.

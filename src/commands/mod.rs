@@ -3,6 +3,8 @@
 //! A command is a module with `Args` and `run(Args) -> anyhow::Result<Outcome>`, and one line in each of `Command` and
 //! `dispatch`.
 
+mod chunks;
+mod locate;
 mod plans;
 mod recognize;
 
@@ -21,6 +23,8 @@ const EXAMPLES: &str = "\
 Examples:
   plansight recognize src                  Outline every function under src
   plansight recognize . --plan bubble-sort Find one plan in a code base
+  plansight chunks stats.c                 Show how each function is cut
+  plansight locate main.c --tests tests    Find the fault that fails some tests
   plansight plans list                     List the plans that are known
 
 Exit status: 0 done; 1 something was found to be wrong; 2 the job could not be done.";
@@ -40,6 +44,10 @@ struct Cli {
 enum Command {
     /// Outline each function: its plans, their roles, one sentence each
     Recognize(recognize::Args),
+    /// Show a file's primes, dependency graphs, chunks and signatures
+    Chunks(chunks::Args),
+    /// Run a program's tests, and say which chunk likely holds the fault, and why
+    Locate(Box<locate::Args>),
     /// List, show, search and test the plans of the library
     Plans(plans::Args),
 }
@@ -47,6 +55,8 @@ enum Command {
 fn dispatch(command: Command) -> anyhow::Result<Outcome> {
     match command {
         Command::Recognize(args) => recognize::run(args),
+        Command::Chunks(args) => chunks::run(args),
+        Command::Locate(args) => locate::run(*args),
         Command::Plans(args) => plans::run(args),
     }
 }
@@ -83,7 +93,11 @@ struct LibraryArgs {
 impl LibraryArgs {
     /// Loads the plans, and names each file that gave none.
     fn load(&self) -> anyhow::Result<Catalogue> {
-        let catalogue = Catalogue::load(!self.no_built_in, &self.library)?;
+        self.load_through(crate::cache::folder())
+    }
+
+    fn load_through(&self, cache: Option<PathBuf>) -> anyhow::Result<Catalogue> {
+        let catalogue = Catalogue::load_through(cache, !self.no_built_in, &self.library)?;
         for problem in &catalogue.problems {
             report::warning(format_args!("{problem} (this plan file is left out)"));
         }

@@ -29,14 +29,19 @@ pub struct Catalogue {
 impl Catalogue {
     /// The built-in plans, if wanted, and those under `folders`. Of plans with one name, that of the last folder wins.
     pub fn load(built_in: bool, folders: &[PathBuf]) -> Result<Self, Skipped> {
+        Self::load_through(cache::folder(), built_in, folders)
+    }
+
+    /// The same, with the store in this cache folder. With none, every plan is compiled afresh.
+    pub fn load_through(cache: Option<PathBuf>, built_in: bool, folders: &[PathBuf]) -> Result<Self, Skipped> {
         let mut layers = Vec::from_iter(built_in.then(PlanFile::built_in));
         for folder in folders {
             layers.push(PlanFile::under(folder)?);
         }
-        Ok(Self::of(layers))
+        Ok(Self::of(layers, cache))
     }
 
-    fn of(layers: Vec<Vec<PlanFile>>) -> Self {
+    fn of(layers: Vec<Vec<PlanFile>>, cache: Option<PathBuf>) -> Self {
         let mut problems = Vec::new();
         let mut by_name = BTreeMap::new();
         for layer in layers {
@@ -53,7 +58,7 @@ impl Catalogue {
             by_name.append(&mut own);
         }
         let files: Vec<_> = by_name.into_values().collect();
-        let library = compiled(&files, &mut problems);
+        let library = compiled(&files, cache, &mut problems);
         Self { library, files, problems }
     }
 
@@ -77,10 +82,9 @@ impl Catalogue {
     }
 }
 
-fn compiled(files: &[PlanFile], problems: &mut Vec<Problem>) -> Library {
+fn compiled(files: &[PlanFile], cache: Option<PathBuf>, problems: &mut Vec<Problem>) -> Library {
     let keys: Vec<_> = files.iter().map(|file| Key::of((&file.name, &file.source.bytes))).collect();
-    let store =
-        cache::folder().zip(cache::build_identity()).map(|(cache, build)| Store::new(cache.join("plans"), build));
+    let store = cache.zip(cache::build_identity()).map(|(cache, build)| Store::new(cache.join("plans"), build));
     let Stored { mut plans, index } = store.as_ref().map_or_else(|| Stored::nothing(&keys), |store| store.load(&keys));
 
     let missing = plans.iter().filter(|plan| plan.is_none()).count();

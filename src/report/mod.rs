@@ -2,6 +2,9 @@
 //!
 //! Text is always written with its styles, which are dropped on the way out unless a terminal is listening.
 
+pub mod chunks;
+pub mod chunks_dot;
+pub mod locate;
 pub mod outline;
 pub mod overview;
 pub mod plans;

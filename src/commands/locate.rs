@@ -1,0 +1,152 @@
+//! `plansight locate`.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::ValueEnum;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use indicatif::ProgressBar;
+use plansight_coverage::Progress;
+use plansight_model::ranking::Technique;
+use plansight_model::testing::{Comparison, Limits, TestFolder};
+
+use super::{Format, LibraryArgs, Outcome, report_skipped};
+use crate::location::{LocateOptions, locate};
+use crate::{Sources, cache, report};
+
+const EXAMPLES: &str = "\
+A test is NAME.in (standard input) and NAME.out (expected output), and optionally NAME.args (shell words) and NAME.exit
+(expected status). Anything else in the folder is a fixture, which tests find in their working folder.
+The program is built with $CC, $CFLAGS and $LDLIBS.
+
+Examples:
+  plansight locate median.c --tests tests
+  plansight locate src --tests tests --skip 'slow-*' --format json
+  plansight locate area.c --tests tests --extract 'area: (\\S+)' --tolerance 0.001";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// The program's C files, or folders of them
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Rank by this formula alone [default: cgfl]
+    #[arg(long, value_name = "NAME", value_parser = technique())]
+    technique: Option<Technique>,
+    /// Explain this many chunks in the text report
+    #[arg(long, value_name = "N", default_value_t = 3)]
+    top: usize,
+    /// How to write the result
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Show which knowledge source posted what, and why, on standard error
+    #[arg(long)]
+    trace: bool,
+    /// Reuse nothing from an earlier run
+    #[arg(long)]
+    no_cache: bool,
+    #[command(flatten)]
+    library: LibraryArgs,
+    #[command(flatten)]
+    tests: TestArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Tests")]
+struct TestArgs {
+    /// The folder of tests
+    #[arg(long, value_name = "DIR")]
+    tests: PathBuf,
+    /// Run only the tests whose names match; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    test: Vec<String>,
+    /// Leave out the tests whose names match; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    skip: Vec<String>,
+    /// How to compare outputs
+    #[arg(long, value_enum, value_name = "HOW", default_value_t = Compare::Lines)]
+    compare: Compare,
+    /// Compare only the matches of this regular expression, or their groups where it has any
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true)]
+    extract: Option<String>,
+    /// Let numbers in the output differ by this much
+    #[arg(long, value_name = "X", value_parser = tolerance)]
+    tolerance: Option<f64>,
+    /// Fail a test that takes more steps: turns of loops, jumps and calls
+    #[arg(long, value_name = "N", default_value_t = Limits::default().steps)]
+    steps: u64,
+    /// Fail a test that takes longer, as one does that waits for ever
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "10")]
+    timeout: Duration,
+    /// Let the program and its compiler do all that you can
+    #[arg(long)]
+    unconfined: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Compare {
+    /// Ignore white space at the ends of lines and of the output
+    Lines,
+    /// Compare bytes
+    Exact,
+}
+
+fn technique() -> impl TypedValueParser<Value = Technique> {
+    PossibleValuesParser::new(Technique::ALL.map(Technique::name))
+        .try_map(|name| Technique::ALL.into_iter().find(|it| it.name() == name).ok_or("no such technique"))
+}
+
+fn tolerance(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|number| (0.0..f64::INFINITY).contains(number)).ok_or("give a number, 0 or more")
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds| (0.001..=1e6).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("give a number of seconds, from 0.001 to 1000000")
+}
+
+impl TestArgs {
+    fn options(self, technique: Technique) -> LocateOptions {
+        let exact = self.compare == Compare::Exact;
+        LocateOptions {
+            tests: TestFolder { path: self.tests, only: self.test, skip: self.skip },
+            comparison: Comparison { exact, extract: self.extract, tolerance: self.tolerance },
+            limits: Limits { steps: self.steps, time: self.timeout, confined: !self.unconfined },
+            technique,
+        }
+    }
+}
+
+struct Bar(ProgressBar);
+
+impl Progress for Bar {
+    fn begin(&self, runs: usize) {
+        self.0.inc_length(runs as u64);
+    }
+
+    fn finish_one(&self) {
+        self.0.inc(1);
+    }
+}
+
+pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
+    let sources = Sources::find(&args.files);
+    if report_skipped(&sources) == Outcome::Failed {
+        return Ok(Outcome::Failed);
+    }
+    let options = args.tests.options(args.technique.unwrap_or_default());
+    let library = || Ok(args.library.load_through(cache::folder().filter(|_| !args.no_cache))?.library);
+    let located = locate(&sources, options, library, &Bar(report::progress(0, "test runs")))?;
+    if args.trace {
+        // With standard error gone there is nowhere left to complain.
+        let _ = std::io::stderr().write_all(located.trace().as_bytes());
+    }
+    located.caveats().iter().for_each(report::warning);
+    let location = located.location()?;
+    match args.format {
+        Format::Text => report::print(|out| report::locate::draw(out, &location, args.top))?,
+        Format::Json => report::print_json(&location)?,
+    }
+    Ok(Outcome::Done)
+}

@@ -33,12 +33,12 @@ fn read(view: &View, entry: &FunctionEntry, expansion: Expansion, branches: Bran
         if let Some(name) = tokens.iter_mut().find(|token| token.span.start == entry.name_at) {
             name.frozen = true;
         }
-        view.expand(tokens, view.file(), expansion, &arena).ok_or_else(|| unparsed("its macros grow without end"))
+        view.expand(&tokens, view.file(), expansion, &arena).unwrap_or(tokens)
     };
-    let mut tokens = tokens_by(branches)?;
+    let mut tokens = tokens_by(branches);
     // The branches whose conditions hold may not fit together, where the first ones did.
     if brace_balance(&tokens) != 0 {
-        tokens = tokens_by(Branches::First)?;
+        tokens = tokens_by(Branches::First);
     }
     let end = Span { start: entry.span.end, ..entry.span };
     let missing = brace_balance(&tokens).max(0) as usize;

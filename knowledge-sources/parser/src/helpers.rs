@@ -2,15 +2,14 @@
 
 use std::sync::Arc;
 
-use plansight_model::Name;
-use plansight_model::syntax::{ExprKind, Function};
+use plansight_model::syntax::{ExprKind, Function, Parsed, Unparsed};
 use rustc_hash::FxHashSet;
 
 use crate::function;
 use crate::index::includes::shared_folders;
-use crate::index::{EntryKind, FileId, FunctionEntry, Namespace};
+use crate::index::{EntryKind, FileId, FunctionEntry, FunctionId, Namespace};
 use crate::preprocess::View;
-use crate::project::Entry;
+use crate::project::{Entry, Project};
 
 /// A helper's body has at most this many tokens as written, and this many expressions once it is expanded.
 const MOST_TOKENS: usize = 120;
@@ -22,54 +21,67 @@ const MOST_CALLS: usize = 3;
 /// A name with more declarations than this in the project is not looked for outside the files in view.
 const MOST_NAMESAKES: usize = 64;
 
-/// Nearest first. Callers tell helpers apart by name, so each name comes once.
-pub fn of(view: &View, function: &Function) -> Vec<Arc<Function>> {
-    let mut seen = FxHashSet::from_iter([function.name.clone()]);
-    let mut found = Vec::new();
-    add_callees(view, function, &mut seen, &mut found);
-    let mut next = 0;
-    for _ in 1..MOST_CALLS {
-        for at in std::mem::replace(&mut next, found.len())..found.len() {
-            let (file, helper) = found[at].clone();
-            if callees(&helper).any(|name| !seen.contains(name) && !view.project.is_standard(name.as_bytes())) {
-                view.of_file(file, |view| add_callees(view, &helper, &mut seen, &mut found));
-            }
-        }
-    }
-    found.into_iter().map(|(_, helper)| helper).collect()
+/// A function's tree, and the small functions that it calls directly.
+#[derive(Clone)]
+pub struct Caller {
+    function: Arc<Function>,
+    callees: Arc<[FunctionId]>,
 }
 
-fn callees(function: &Function) -> impl Iterator<Item = &Name> {
-    function.expressions.iter().filter_map(|expression| match &expression.kind {
-        ExprKind::Function(name) => Some(name),
-        _ => None,
+/// A function and its helpers, nearest first. They are told apart by name, so each name comes once.
+pub fn parse(project: &Project, id: FunctionId) -> Result<Parsed, Unparsed> {
+    let root = helper(project, id).map_or_else(|| read(project, id), |small| Ok(small.clone()))?;
+    let mut seen = FxHashSet::from_iter([&project.function(id).name]);
+    let mut helpers = Vec::new();
+    let mut callers = vec![&root];
+    for _ in 0..MOST_CALLS {
+        let callees = callers.iter().flat_map(|caller| caller.callees.iter().copied());
+        callers = callees
+            .filter(|&id| seen.insert(&project.function(id).name))
+            .filter_map(|id| helper(project, id))
+            .collect();
+        helpers.extend(callers.iter().map(|helper| helper.function.clone()));
+    }
+    Ok(Parsed { function: root.function, helpers })
+}
+
+/// A function that is fit to be a helper is read once, and kept.
+fn helper(project: &Project, id: FunctionId) -> Option<&Caller> {
+    let is_fit = |Caller { function, .. }: &Caller| {
+        function.skipped.is_empty() && function.expressions.len() <= MOST_EXPRESSIONS
+    };
+    let entry = Some(project.function(id)).filter(|entry| is_small(entry))?;
+    entry.as_helper.get_or_init(|| read(project, id).ok().filter(is_fit)).as_ref()
+}
+
+fn is_small(entry: &FunctionEntry) -> bool {
+    entry.body_tokens <= MOST_TOKENS
+}
+
+fn read(project: &Project, id: FunctionId) -> Result<Caller, Unparsed> {
+    project.with_view(id.file, |view| {
+        let function = function::expanded(view, project.function(id))?;
+        let mut seen = FxHashSet::default();
+        let callees = function.expressions.iter().filter_map(|expression| match &expression.kind {
+            ExprKind::Function(name) if seen.insert(name) => definition(view, name.as_bytes(), expression.span.start),
+            _ => None,
+        });
+        let callees = callees.filter(|&id| is_small(project.function(id))).collect();
+        Ok(Caller { function: Arc::new(function), callees })
     })
 }
 
-fn add_callees(view: &View, caller: &Function, seen: &mut FxHashSet<Name>, found: &mut Vec<(FileId, Arc<Function>)>) {
-    for name in callees(caller).filter(|&name| seen.insert(name.clone())) {
-        let Some((file, entry)) = definition(view, name.as_bytes(), caller.span.start) else { continue };
-        if entry.body_tokens <= MOST_TOKENS {
-            let parse = || {
-                let helper = view.of_file(file, |view| function::expanded(view, entry)).ok()?;
-                (helper.skipped.is_empty() && helper.expressions.len() <= MOST_EXPRESSIONS).then(|| Arc::new(helper))
-            };
-            found.extend(entry.as_helper.get_or_init(parse).clone().map(|helper| (file, helper)));
-        }
-    }
-}
-
 /// The definition that a call means: one in view, or else the one outside that is clearly the nearest.
-fn definition<'p>(view: &View<'p>, name: &[u8], offset: u32) -> Option<(FileId, &'p FunctionEntry)> {
+fn definition(view: &View, name: &[u8], offset: u32) -> Option<FunctionId> {
     let project = view.project;
-    let function = |entry: &Entry| match entry.kind {
-        EntryKind::Function(number) => Some((entry.file, &project.files[entry.file].functions[number as usize])),
-        _ => None,
-    };
-    let entries = project.entries(Namespace::Value, name);
     if project.is_standard(name) {
         return None;
     }
+    let function = |entry: &Entry| match entry.kind {
+        EntryKind::Function(number) => Some(FunctionId { file: entry.file, number }),
+        _ => None,
+    };
+    let entries = project.entries(Namespace::Value, name);
     if let Some(entry) = view.best(entries, view.place(offset), |entry| function(entry).is_some()) {
         return function(entry);
     }
@@ -77,10 +89,10 @@ fn definition<'p>(view: &View<'p>, name: &[u8], offset: u32) -> Option<(FileId, 
         return None;
     }
     let path = |file: FileId| project.files[file].source.path.as_path();
-    let nearness =
-        |file| (shared_folders(path(file), path(view.file())), path(file).parent() == path(view.file()).parent());
-    let outside = || entries.iter().filter_map(function).filter(|(_, function)| !function.is_static);
-    let nearest = outside().map(|(file, _)| nearness(file)).max()?;
-    let mut nearest = outside().filter(|&(file, _)| nearness(file) == nearest);
+    let here = path(view.file());
+    let nearness = |id: &FunctionId| (shared_folders(path(id.file), here), path(id.file).parent() == here.parent());
+    let outside = || entries.iter().filter_map(function).filter(|&id| !project.function(id).is_static);
+    let best = outside().map(|id| nearness(&id)).max()?;
+    let mut nearest = outside().filter(|id| nearness(id) == best);
     nearest.next().filter(|_| nearest.next().is_none())
 }

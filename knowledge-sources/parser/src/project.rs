@@ -10,15 +10,15 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::index::includes::Resolver;
-use crate::index::{Declared, EntryKind, FileId, FileIndex, MarkKind, Namespace};
+use crate::index::{Declared, EntryKind, FileId, FileIndex, FunctionEntry, FunctionId, MarkKind, Namespace};
 use crate::preprocess::{View, ViewState};
 use crate::{function, helpers};
 
 /// Stands in for the system's headers.
 const PRELUDE: &str = include_str!("prelude.h");
 
-/// How many views are kept for each thread. A function's helpers lie in other files, so one is too few.
-const VIEWS_KEPT: usize = 8;
+/// How many views are kept, beyond two for each thread. A function's helpers lie in many other files.
+const VIEWS_KEPT: usize = 96;
 
 pub struct Project {
     /// The given files, then the prelude, then the headers that were found on disk.
@@ -84,21 +84,16 @@ impl Project {
     /// Reads a function of this project with its macros expanded. The thread needs
     /// [`STACK_BYTES`](plansight_model::syntax::STACK_BYTES) of stack.
     pub fn parse(&self, definition: &Definition) -> Result<Parsed, Unparsed> {
-        let (file, number) = (definition.key.0 as usize, definition.key.1 as usize);
-        self.with_view(file, |view| {
-            let entry = &self.files[file].functions[number];
-            let function = match entry.as_helper.get() {
-                Some(Some(function)) => function.clone(),
-                _ => Arc::new(function::expanded(view, entry)?),
-            };
-            Ok(Parsed { helpers: helpers::of(view, &function), function })
-        })
+        helpers::parse(self, FunctionId { file: definition.key.0 as usize, number: definition.key.1 })
     }
 
     /// Reads all the functions of a file as they were written. A file from outside the project is read on its own.
     pub fn unit(&self, source: &Arc<SourceFile>) -> Unit {
         let is_source = |file: &FileIndex| file.source.path == source.path && file.source.bytes == source.bytes;
-        let Some(file) = self.files[..self.prelude].iter().position(is_source) else {
+        let given = || self.files[..self.prelude].iter();
+        let Some(file) =
+            given().position(|file| Arc::ptr_eq(&file.source, source)).or_else(|| given().position(is_source))
+        else {
             return Self::new(vec![source.clone()]).unit(source);
         };
         let mut unit = Unit { file: source.clone(), functions: Vec::new(), unparsed: Vec::new() };
@@ -111,6 +106,10 @@ impl Project {
             }
         });
         unit
+    }
+
+    pub(crate) fn function(&self, id: FunctionId) -> &FunctionEntry {
+        &self.files[id.file].functions[id.number as usize]
     }
 
     pub(crate) fn entries(&self, namespace: Namespace, name: &[u8]) -> &[Entry] {
@@ -136,7 +135,9 @@ impl Project {
         let result = work(&view);
         let mut views = views();
         views.push_front(view.state);
-        views.truncate(VIEWS_KEPT * rayon::current_num_threads());
+        let oldest = (views.len() > VIEWS_KEPT + 2 * rayon::current_num_threads()).then(|| views.pop_back());
+        // The lock is not held while a view is freed.
+        drop((views, oldest));
         result
     }
 

@@ -64,8 +64,9 @@ pub fn function<'a>(
     converter.nodes = tree::parse(&outline, tokens);
     converter.pieces = outline.pieces;
     converter.nodes.first().filter(|root| root.shape == Shape::Block && root.next == converter.nodes.len())?;
-    converter.function.expressions.reserve(converter.nodes.len() * 3 / 4);
+    converter.function.expressions.reserve(converter.nodes.len());
     converter.function.body = converter.statement(0);
+    converter.function.expressions.shrink_to_fit();
     Some(converter.function)
 }
 

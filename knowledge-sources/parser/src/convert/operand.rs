@@ -81,26 +81,20 @@ impl Converter<'_> {
     }
 
     fn outer(&mut self, at: usize) -> &mut Outer {
-        let (name, view, scope) = (&self.tokens[at], self.view, &mut self.scope);
-        let is_called = self.tokens.kind(at + 1) == Kind::OpenParen;
-        let alone = &self.tokens[at..=at];
-        self.outer_names.entry(name.text).or_insert_with(|| {
-            let declared = scope.value(name);
-            let scope_is_unexpanded = scope.is_unexpanded();
-            let mut reader = Reader::new(alone, scope);
+        let (tokens, view, scope) = (self.tokens, self.view, &mut self.scope);
+        self.outer_names.entry(tokens[at].text).or_insert_with(|| {
+            let declared = scope.value(&tokens[at]);
+            let is_macro = scope.is_unexpanded() && view.is_macro(&tokens[at]);
+            let mut reader = Reader::new(&tokens[at..=at], scope);
             // A macro that was left as it stands reads as a global of its expansion's type. Only one that redefines
             // a standard constant stays a constant.
-            let symbol = match (declared, scope_is_unexpanded.then(|| view.macro_shape(name)).flatten()) {
-                (Some(Symbol::Constant(..)), Some(_)) => {
+            let symbol = match declared {
+                _ if !is_macro => declared,
+                _ if tokens.kind(at + 1) == Kind::OpenParen => None,
+                Some(Symbol::Constant(..)) => {
                     Some(Symbol::Constant(reader.type_of(), reader.integer().map(Number::Int)))
                 }
-                (_, Some(_)) if is_called => None,
-                (_, Some(_)) => Some(reader.type_of()).filter(|ty| *ty != Type::Unknown).map(|ty| Symbol::Object {
-                    ty,
-                    value: None,
-                    id: None,
-                }),
-                (declared, _) => declared,
+                _ => Some(Symbol::Object { ty: reader.type_of(), value: None, id: None }),
             };
             Outer { symbol, id: None }
         })

@@ -46,8 +46,8 @@ impl Reader<'_, '_> {
 
     fn with_macros_expanded<T>(&mut self, read: impl FnOnce(&mut Reader) -> T) -> T {
         let outside = self.tokens.first().and_then(|first| self.scope.outside(first)).zip(self.scope.arena);
-        let expanded = outside
-            .and_then(|((view, place), arena)| view.expand(self.tokens.to_vec(), place.file, Expansion::All, arena));
+        let expanded =
+            outside.and_then(|((view, place), arena)| view.expand(self.tokens, place.file, Expansion::All, arena));
         let Some(mut tokens) = expanded else { return read(self) };
         pair_brackets(&mut tokens);
         let arena = self.scope.arena.take();

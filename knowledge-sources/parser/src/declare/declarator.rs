@@ -96,7 +96,7 @@ impl<'a> Reader<'_, 'a> {
             return length;
         }
         let is_one_element = |item: &Range<usize>| match tokens.kind(item.start) {
-            Kind::OpenBracket => false,
+            Kind::OpenBracket | Kind::Junk => false,
             Kind::OpenBrace => true,
             Kind::Text if element.element().is_some_and(Type::is_integer) => true,
             _ => !matches!(element, Type::Array(..) | Type::Record(_)),

@@ -217,11 +217,11 @@ impl Reader<'_, '_> {
             for item in tokens.items(tokens.inside(self.at)) {
                 let equals = tokens.seek(item.clone(), |kind| kind == Kind::EQUALS);
                 let value = if equals < item.end { self.part(equals + 1..item.end).integer() } else { next };
-                // A macro that is not known may stand for any number of enumerators.
-                next = value
-                    .filter(|_| tokens.kind(item.start + 1) != Kind::OpenParen)
-                    .and_then(|value| value.checked_add(1));
-                if tokens.kind(item.start) == Kind::Name && tokens.kind(item.start + 1) != Kind::OpenParen {
+                // A macro that is not known, or an include, may stand for any number of enumerators.
+                let is_enumerator =
+                    tokens.kind(item.start) == Kind::Name && tokens.kind(item.start + 1) != Kind::OpenParen;
+                next = value.filter(|_| is_enumerator).and_then(|value| value.checked_add(1));
+                if is_enumerator {
                     let ty = match value {
                         Some(value) if ty == Type::INT && i32::try_from(value).is_err() => {
                             if u32::try_from(value).is_ok() {

@@ -8,12 +8,18 @@ use std::sync::{Arc, OnceLock};
 
 use plansight_model::Name;
 use plansight_model::source::{SourceFile, Span};
-use plansight_model::syntax::Function;
 
+use crate::helpers::Caller;
 use crate::text::directive::Condition;
 
 /// A file's place in its project.
 pub type FileId = usize;
+
+#[derive(Clone, Copy)]
+pub struct FunctionId {
+    pub file: FileId,
+    pub number: u32,
+}
 
 pub struct FileIndex {
     pub source: Arc<SourceFile>,
@@ -45,8 +51,8 @@ pub struct FunctionEntry {
     pub body_at: u32,
     pub body_tokens: usize,
     pub is_static: bool,
-    /// Its tree, once another function has wanted it as a helper.
-    pub as_helper: OnceLock<Option<Arc<Function>>>,
+    /// Its tree, once it has been read, if it is fit to be a helper.
+    pub as_helper: OnceLock<Option<Caller>>,
 }
 
 /// The kinds of name that do not clash.

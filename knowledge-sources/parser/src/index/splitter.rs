@@ -25,6 +25,7 @@ pub fn split(bytes: &[u8]) -> Items {
             bytes,
             arena: &arena,
             trust_layout_from,
+            last_content: 0,
             item: Item::default(),
             conditionals: Vec::new(),
             found: Items::default(),
@@ -45,6 +46,8 @@ struct Splitter<'a> {
     arena: &'a Bump,
     /// From here on the braces do not balance, so a closing brace in the first column closes all that are open.
     trust_layout_from: u32,
+    /// Where the last token, definition or include started.
+    last_content: u32,
     item: Item<'a>,
     conditionals: Vec<Conditional<'a>>,
     found: Items,
@@ -82,6 +85,9 @@ struct Conditional<'a> {
     /// What the first branch to end within an item left unfinished. That goes on after the `#endif`.
     unfinished: Option<Item<'a>>,
     has_followed: bool,
+    /// The number of its first mark, and where its `#if` ends.
+    first_mark: usize,
+    start: u32,
     outer: Mode,
     mode: Mode,
 }
@@ -101,19 +107,32 @@ impl<'a> Splitter<'a> {
     #[inline]
     fn take(&mut self, token: Token<'a>) {
         if token.kind == Kind::Directive {
-            self.directive(token.span);
-        } else if self.mode() == Mode::Follow {
+            return self.directive(token.span);
+        }
+        self.last_content = token.span.start;
+        if self.mode() == Mode::Follow {
             if self.item.braces > 0 { self.within_braces(token) } else { self.at_top_level(token) }
         }
     }
 
     fn directive(&mut self, line: Span) {
         let outer = self.mode();
-        let kind = match Directive::read(self.bytes, line, self.arena) {
+        let directive = Directive::read(self.bytes, line, self.arena);
+        if let Directive::Include { .. } | Directive::Define(..) | Directive::Undefine(_) = directive {
+            self.last_content = line.start;
+        }
+        let kind = match directive {
             Directive::If(condition) => {
                 let between_items = self.item.tokens.is_empty() || self.item.is_only_macro_uses();
-                let conditional =
-                    Conditional { between_items, unfinished: None, has_followed: false, outer, mode: outer };
+                let conditional = Conditional {
+                    between_items,
+                    unfinished: None,
+                    has_followed: false,
+                    first_mark: self.found.marks.len(),
+                    start: line.end,
+                    outer,
+                    mode: outer,
+                };
                 self.conditionals.push(conditional);
                 self.enter_branch(condition);
                 MarkKind::If(condition)
@@ -126,6 +145,10 @@ impl<'a> Splitter<'a> {
                 let Some(conditional) = self.conditionals.pop() else { return };
                 if let Some(item) = conditional.unfinished {
                     self.item = item;
+                }
+                // One that guards only an `#error` or the like is not worth evaluating for each file that includes it.
+                if self.last_content < conditional.start {
+                    return self.found.marks.truncate(conditional.first_mark);
                 }
                 MarkKind::Endif
             }

@@ -185,7 +185,7 @@ impl Writer<'_, '_> {
     fn arguments(&mut self, open: usize) {
         let (tokens, inside) = (self.tokens, self.tokens.inside(open));
         let callee = &tokens[open - 1];
-        let is_macro = callee.is_capitals() || callee.kind == Kind::Name && self.view.macro_shape(callee).is_some();
+        let is_macro = callee.is_capitals() || callee.kind == Kind::Name && self.view.is_macro(callee);
         self.put_for("(", open);
         for (number, mut item) in tokens.items(inside.clone()).enumerate() {
             if number > 0 {

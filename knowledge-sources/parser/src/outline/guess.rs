@@ -12,7 +12,7 @@ impl Writer<'_, '_> {
     }
 
     fn is_undeclared(&self, name: &Token) -> bool {
-        self.scope.value(name).is_none() && self.view.macro_shape(name).is_none()
+        self.scope.value(name).is_none() && !self.view.is_macro(name)
     }
 
     /// The place after any stars and qualifiers.

@@ -86,6 +86,11 @@ impl<'p> View<'p> {
                         conditional.settle(&mut kept, &mut depth, next);
                     }
                 }
+                // What is included within an item is not read, so something unreadable takes its place. That would be
+                // no place to edit, though.
+                Directive::Include { quoted: true, .. } if policy != Branches::Whole => {
+                    kept.extend([Kind::Junk, Kind::Semicolon].map(|kind| Token::new(kind, b"#", token.span)));
+                }
                 _ => {}
             }
         }

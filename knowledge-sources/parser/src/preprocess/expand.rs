@@ -1,16 +1,24 @@
 //! Macro expansion, on tokens.
 
+use std::ops::Range;
+
 use bumpalo::Bump;
 use plansight_model::source::Span;
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
+use super::definition::{Macro, without_options};
 use super::{Place, View};
 use crate::index::{EntryKind, FileId, Namespace};
 use crate::project::Entry;
 use crate::text::{Kind, Lexer, Token};
 
-/// Expansion gives up once it has handled this many tokens, and this many more for each that was written.
-const FUEL: usize = 50_000;
+/// How many tokens may be handled for one item, and for one use of a macro in code. A use that needs more is
+/// left as it stands: it would bury the code around it.
+const ITEM_FUEL: usize = 60_000;
+const USE_FUEL: usize = 3_000;
+
+/// Each token that was written adds this to both.
 const FUEL_PER_TOKEN: usize = 64;
 
 /// How deeply macros and their arguments may nest.
@@ -18,28 +26,21 @@ const DEEPEST: usize = 200;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Expansion {
+    /// Every macro, in a function.
     All,
     /// Only macros that respell a type, keyword or operator. Every node of the tree is then still a piece of the file.
     Spellings,
+    /// Every macro, in a declaration, where one use may rightly stand for a long list.
+    Declaration,
     /// As `#if` does it, with `defined`.
     Condition,
 }
 
-/// What a macro that is not expanded stands for, judged by the ends of its body.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum MacroShape {
-    /// Needs no semicolon.
-    Statement,
-    /// Governs the statement after it.
-    LoopHeader,
-    Other,
-}
-
 impl<'p> View<'p> {
-    /// `None` if the expansion grows too large or a macro's arguments do not end.
+    /// `None` if the tokens name no macro.
     pub fn expand<'a>(
         &self,
-        tokens: Vec<Token<'a>>,
+        tokens: &[Token<'a>],
         file: FileId,
         mode: Expansion,
         arena: &'a Bump,
@@ -47,68 +48,49 @@ impl<'p> View<'p> {
     where
         'p: 'a,
     {
-        let fuel = FUEL + FUEL_PER_TOKEN * tokens.len();
-        Expander { view: self, file, mode, arena, active: Vec::new(), depth: 0, fuel }.expand(tokens)
-    }
-
-    /// `None` if the name is no macro.
-    pub fn macro_shape(&self, name: &Token) -> Option<MacroShape> {
-        let arena = Bump::new();
-        let (mut name, mut shape, place) = (name.text, None, self.place(name.span.start));
-        // A macro that starts with another takes after it.
-        for _ in 0..8 {
-            let Some(entry) = self.macro_for(name, place) else { break };
-            let body = Macro::read(self, entry, &arena).body;
-            let (Some(first), Some(last)) = (body.first(), body.last()) else { return Some(MacroShape::Statement) };
-            shape = Some(match (first.kind, last.kind) {
-                (_, Kind::Semicolon) => MacroShape::Statement,
-                (Kind::OpenBrace, Kind::CloseBrace) if !body.iter().any(|token| token.kind == Kind::Semicolon) => {
-                    MacroShape::Other
+        let item_fuel = ITEM_FUEL + FUEL_PER_TOKEN * tokens.len();
+        let mut expander =
+            Expander { view: self, file, mode, arena, active: Vec::new(), depth: 0, item_fuel, use_fuel: 0 };
+        let first = expander.first_macro(tokens)?;
+        let mut output = Vec::with_capacity(2 * tokens.len());
+        output.extend_from_slice(&tokens[..first]);
+        let mut input = Input { replaced: Vec::new(), written: &tokens[first..] };
+        let mut given_up = FxHashSet::default();
+        while let [token, rest @ ..] = input.written {
+            let start = output.len();
+            if token.is_word() && !given_up.contains(token.text) {
+                expander.use_fuel = if mode == Expansion::Declaration { ITEM_FUEL } else { USE_FUEL };
+                if expander.expand_one(&mut input, &mut output).is_some() {
+                    continue;
                 }
-                (_, Kind::CloseBrace) => MacroShape::Statement,
-                (Kind::For | Kind::While | Kind::If, Kind::CloseParen) => MacroShape::LoopHeader,
-                _ => MacroShape::Other,
-            });
-            if shape != Some(MacroShape::Other) || first.kind != Kind::Name {
-                break;
+                given_up.insert(token.text);
+                (expander.depth, expander.active, input.replaced) = Default::default();
+                output.truncate(start);
             }
-            name = first.text;
+            output.push(*token);
+            input.written = rest;
         }
-        shape
+        Some(output)
     }
 }
 
-struct Macro<'a> {
-    /// `None` for one that takes no arguments.
-    parameters: Option<SmallVec<[&'a [u8]; 6]>>,
-    is_variadic: bool,
-    body: Vec<Token<'a>>,
+struct Input<'i, 'a> {
+    /// What macros have been replaced by, last first. It is read before what is left of the written tokens.
+    replaced: Vec<Token<'a>>,
+    written: &'i [Token<'a>],
 }
 
-impl<'a> Macro<'a> {
-    fn read(view: &View<'a>, entry: &Entry, arena: &'a Bump) -> Self {
-        let bytes = view.bytes(entry.file);
-        let mut tokens = Lexer::new(bytes, entry.span, arena);
-        let mut is_variadic = false;
-        let parameters = bytes[entry.span.range()].starts_with(b"(").then(|| {
-            let (mut names, mut after_name) = (SmallVec::new(), false);
-            for token in tokens.by_ref().take_while(|token| token.kind != Kind::CloseParen) {
-                is_variadic = token.kind == Kind::Ellipsis;
-                if is_variadic && !after_name {
-                    names.push(&b"__VA_ARGS__"[..]);
-                }
-                after_name = token.is_word();
-                names.extend(after_name.then_some(token.text));
-            }
-            names
-        });
-        let mut body = Vec::with_capacity(entry.span.range().len() / 2);
-        body.extend(tokens);
-        Self { parameters, is_variadic, body }
-    }
+#[derive(Default)]
+struct Arguments<'a> {
+    tokens: Vec<Token<'a>>,
+    ends: SmallVec<[usize; 6]>,
+}
 
-    fn parameter(&self, token: &Token) -> Option<usize> {
-        self.parameters.as_ref().filter(|_| token.is_word())?.iter().position(|&name| name == token.text)
+impl<'a> Arguments<'a> {
+    /// One that was not given is empty.
+    fn get(&self, number: usize) -> &[Token<'a>] {
+        let start = || number.checked_sub(1).map_or(0, |before| self.ends[before]);
+        self.ends.get(number).map_or(&[], |&end| &self.tokens[start()..end])
     }
 }
 
@@ -119,41 +101,64 @@ struct Expander<'v, 'a> {
     arena: &'a Bump,
     /// The macros whose replacements are being scanned. Each ends at an `End` token in the input.
     active: Vec<&'a [u8]>,
+    /// How many arguments are being expanded, one within another.
     depth: usize,
-    fuel: usize,
+    item_fuel: usize,
+    use_fuel: usize,
 }
 
+/// Each method gives `None` where the fuel runs out, or a macro's arguments do not end.
 impl<'a> Expander<'_, 'a> {
-    fn expand(&mut self, mut input: Vec<Token<'a>>) -> Option<Vec<Token<'a>>> {
-        let may_change = |token: &Token| {
-            token.is_word()
-                && (self.mode == Expansion::Condition
-                    || !self.view.project.entries(Namespace::Macro, token.text).is_empty())
-        };
-        let Some(first) = input.iter().position(may_change) else { return Some(input) };
-        let mut output = Vec::with_capacity(2 * input.len());
-        output.extend(input.drain(..first));
-        // A stack, so that a replacement can be put back in front of the rest.
-        input.reverse();
-        while let Some(mut token) = self.next(&mut input) {
-            if self.mode == Expansion::Condition && token.text == b"defined" {
-                token = self.defined(token, &mut input)?;
-            } else if let Some(entry) = self.definition(&token) {
-                token.frozen = self.active.contains(&token.text);
-                if !token.frozen && self.replace(token, entry, &mut input)? {
-                    continue;
-                }
-            }
-            output.push(token);
-        }
-        Some(output)
+    fn first_macro(&self, tokens: &[Token]) -> Option<usize> {
+        let is_macro = |name| !self.view.project.entries(Namespace::Macro, name).is_empty();
+        tokens.iter().position(|token| token.is_word() && (self.mode == Expansion::Condition || is_macro(token.text)))
     }
 
-    fn next(&mut self, input: &mut Vec<Token<'a>>) -> Option<Token<'a>> {
-        while input.pop_if(|token| token.kind == Kind::End).is_some() {
+    /// Expands the next written token, with its arguments and all that it turns into.
+    fn expand_one(&mut self, input: &mut Input<'_, 'a>, output: &mut Vec<Token<'a>>) -> Option<()> {
+        loop {
+            let mut token = self.next(input)?;
+            if self.mode == Expansion::Condition && token.text == b"defined" {
+                output.push(self.defined(token, input)?);
+            } else if let Some(entry) = self.definition(&token) {
+                token.frozen = self.active.contains(&token.text);
+                if token.frozen || !self.replace(token, entry, input)? {
+                    output.push(token);
+                }
+            } else {
+                output.push(token);
+            }
+            self.end_replacements(input);
+            if input.replaced.is_empty() {
+                return Some(());
+            }
+        }
+    }
+
+    fn expand_argument(&mut self, tokens: &[Token<'a>], output: &mut Vec<Token<'a>>) -> Option<()> {
+        let first = self.first_macro(tokens).unwrap_or(tokens.len());
+        output.extend_from_slice(&tokens[..first]);
+        let mut input = Input { replaced: Vec::new(), written: &tokens[first..] };
+        self.depth += 1;
+        while !input.written.is_empty() {
+            self.expand_one(&mut input, output)?;
+        }
+        self.depth -= 1;
+        Some(())
+    }
+
+    fn end_replacements(&mut self, input: &mut Input) {
+        while input.replaced.pop_if(|token| token.kind == Kind::End).is_some() {
             self.active.pop();
         }
-        input.pop()
+    }
+
+    fn next(&mut self, input: &mut Input<'_, 'a>) -> Option<Token<'a>> {
+        self.end_replacements(input);
+        input.replaced.pop().or_else(|| {
+            self.use_fuel += if self.depth == 0 { FUEL_PER_TOKEN } else { 0 };
+            input.written.split_off_first().copied()
+        })
     }
 
     fn place(&self, token: &Token) -> Place {
@@ -170,7 +175,7 @@ impl<'a> Expander<'_, 'a> {
         }
     }
 
-    fn defined(&mut self, word: Token<'a>, input: &mut Vec<Token<'a>>) -> Option<Token<'a>> {
+    fn defined(&mut self, word: Token<'a>, input: &mut Input<'_, 'a>) -> Option<Token<'a>> {
         let mut name = self.next(input)?;
         if name.kind == Kind::OpenParen {
             name = self.next(input)?;
@@ -181,13 +186,21 @@ impl<'a> Expander<'_, 'a> {
     }
 
     /// Puts a macro's replacement in front of the input, and tells whether there was one.
-    fn replace(&mut self, name: Token<'a>, entry: &Entry, input: &mut Vec<Token<'a>>) -> Option<bool> {
+    fn replace(&mut self, name: Token<'a>, entry: &Entry, input: &mut Input<'_, 'a>) -> Option<bool> {
         let takes_arguments = self.view.bytes(entry.file)[entry.span.range()].starts_with(b"(");
-        let is_called =
-            || input.iter().rfind(|token| token.kind != Kind::End).is_some_and(|next| next.kind == Kind::OpenParen);
+        let is_called = || {
+            input
+                .replaced
+                .iter()
+                .rfind(|token| token.kind != Kind::End)
+                .or(input.written.first())
+                .is_some_and(|next| next.kind == Kind::OpenParen)
+        };
         if takes_arguments && (self.mode == Expansion::Spellings || !is_called()) {
             return Some(false);
         }
+        // Reading a long definition is work too.
+        self.burn(entry.span.range().len() / 32)?;
         let definition = Macro::read(self.view, entry, self.arena);
         if !takes_arguments && !self.is_wanted(&name, &definition.body) {
             return Some(false);
@@ -198,16 +211,16 @@ impl<'a> Expander<'_, 'a> {
                 let (arguments, close) = self.arguments(input, most)?;
                 (arguments, name.span.join(close))
             }
-            None => (Vec::new(), name.span),
+            None => (Arguments::default(), name.span),
         };
         let mut replacement = self.substitute(&definition, &arguments, span)?;
         if let Some(first) = replacement.first_mut() {
             (first.after_space, first.starts_line) = (name.after_space, name.starts_line);
         }
-        self.burn(definition.body.len() + 1)?;
+        self.burn(1)?;
         self.active.push(name.text);
-        input.push(Token::new(Kind::End, b"", span));
-        input.extend(replacement.into_iter().rev());
+        input.replaced.push(Token::new(Kind::End, b"", span));
+        input.replaced.extend(replacement.into_iter().rev());
         Some(true)
     }
 
@@ -215,9 +228,8 @@ impl<'a> Expander<'_, 'a> {
     fn is_wanted(&self, name: &Token, body: &[Token]) -> bool {
         let is_spelling = |body: &[Token]| match body {
             [] => true,
-            [first, ..] if first.kind.is_specifier() || first.kind == Kind::Attribute => {
-                body.iter().all(|token| !matches!(token.kind, Kind::Semicolon | Kind::EQUALS))
-            }
+            [_, _, ..] if body.iter().any(|token| matches!(token.kind, Kind::Semicolon | Kind::EQUALS)) => false,
+            [first, ..] if first.kind.is_specifier() || first.kind == Kind::Attribute => true,
             [first, ..] if first.kind == Kind::Name => self.view.type_named(first.text, self.place(name)).is_some(),
             [only] => !matches!(only.kind, Kind::Number | Kind::Char | Kind::Text),
             _ => false,
@@ -230,30 +242,33 @@ impl<'a> Expander<'_, 'a> {
         };
         match self.mode {
             Expansion::Spellings => is_spelling(body),
-            Expansion::All => !(matches!(body, [Token { kind: Kind::Name, .. }]) && is_function()),
+            Expansion::All | Expansion::Declaration => {
+                !(matches!(body, [Token { kind: Kind::Name, .. }]) && is_function())
+            }
             Expansion::Condition => true,
         }
     }
 
     fn burn(&mut self, tokens: usize) -> Option<()> {
-        self.fuel = self.fuel.checked_sub(tokens)?;
+        self.item_fuel = self.item_fuel.checked_sub(tokens)?;
+        self.use_fuel = self.use_fuel.checked_sub(tokens)?;
         (self.active.len() + self.depth < DEEPEST).then_some(())
     }
 
     /// The arguments, of which the last takes all beyond `most`, and the closing parenthesis.
-    fn arguments(&mut self, input: &mut Vec<Token<'a>>, most: usize) -> Option<(Vec<Vec<Token<'a>>>, Span)> {
+    fn arguments(&mut self, input: &mut Input<'_, 'a>, most: usize) -> Option<(Arguments<'a>, Span)> {
         self.next(input)?;
-        let (mut arguments, mut current, mut depth) = (Vec::new(), Vec::new(), 0);
+        let (mut arguments, mut depth) = (Arguments { tokens: Vec::with_capacity(16), ends: SmallVec::new() }, 0);
         loop {
             let mut token = self.next(input)?;
             self.burn(1)?;
             match token.kind {
                 Kind::CloseParen if depth == 0 => {
-                    arguments.push(current);
+                    arguments.ends.push(arguments.tokens.len());
                     return Some((arguments, token.span));
                 }
-                Kind::Comma if depth == 0 && arguments.len() + 1 < most => {
-                    arguments.push(std::mem::take(&mut current));
+                Kind::Comma if depth == 0 && arguments.ends.len() + 1 < most => {
+                    arguments.ends.push(arguments.tokens.len());
                     continue;
                 }
                 Kind::OpenParen => depth += 1,
@@ -261,20 +276,16 @@ impl<'a> Expander<'_, 'a> {
                 Kind::Name => token.frozen |= self.active.contains(&token.text),
                 _ => {}
             }
-            current.push(token);
+            arguments.tokens.push(token);
         }
     }
 
-    fn substitute(
-        &mut self,
-        definition: &Macro<'a>,
-        arguments: &[Vec<Token<'a>>],
-        span: Span,
-    ) -> Option<Vec<Token<'a>>> {
-        let argument = |number: usize| arguments.get(number).map_or(&[][..], |tokens| tokens);
+    fn substitute(&mut self, definition: &Macro<'a>, arguments: &Arguments<'a>, span: Span) -> Option<Vec<Token<'a>>> {
+        let argument = |number: usize| arguments.get(number);
         let variadic = definition.parameters.as_ref().filter(|_| definition.is_variadic).map(|names| names.len() - 1);
         let body = without_options(&definition.body, variadic.is_some_and(|last| !argument(last).is_empty()));
-        let mut expanded: SmallVec<[Option<Vec<Token>>; 6]> = arguments.iter().map(|_| None).collect();
+        // Where in the output each argument was first expanded.
+        let mut expanded: SmallVec<[Option<Range<usize>>; 6]> = arguments.ends.iter().map(|_| None).collect();
         let mut output: Vec<Token> = Vec::with_capacity(2 * body.len());
         // Where the left operand of a `##` would start. If nothing is there, the operand was an empty argument.
         let mut operand_start = 0;
@@ -295,6 +306,7 @@ impl<'a> Expander<'_, 'a> {
                 // GNU's `, ## __VA_ARGS__` drops the comma where there are no arguments.
                 (_, Some(number))
                     if pastes
+                        && operand_start < start
                         && variadic == Some(number)
                         && output.last().is_some_and(|last| last.kind == Kind::Comma) =>
                 {
@@ -305,19 +317,17 @@ impl<'a> Expander<'_, 'a> {
                 (_, Some(number)) if pastes || rest.peek().is_some_and(|next| next.kind == Kind::Paste) => {
                     output.extend(argument(number));
                 }
-                (_, Some(number)) => {
-                    if let Some(slot) = expanded.get_mut(number) {
-                        if slot.is_none() {
-                            self.depth += 1;
-                            *slot = Some(self.expand(argument(number).to_vec())?);
-                            self.depth -= 1;
-                        }
-                        output.extend(slot.iter().flatten());
+                (_, Some(number)) => match expanded.get_mut(number) {
+                    Some(Some(earlier)) => output.extend_from_within(earlier.clone()),
+                    Some(slot) => {
+                        self.expand_argument(argument(number), &mut output)?;
+                        *slot = Some(start..output.len());
                     }
-                }
+                    None => {}
+                },
                 _ => output.push(Token { span, ..*token }),
             }
-            self.burn(output.len().saturating_sub(start))?;
+            self.burn(output.len().saturating_sub(start).max(1))?;
             if let Some(first) = output.get_mut(start) {
                 first.after_space = token.after_space;
             }
@@ -356,29 +366,4 @@ impl<'a> Expander<'_, 'a> {
         self.burn(text.len())?;
         Some(self.arena.alloc_slice_copy(&text))
     }
-}
-
-/// A body with each `__VA_OPT__(...)` replaced by its contents, or by nothing.
-fn without_options<'b, 'a>(body: &'b [Token<'a>], keep: bool) -> std::borrow::Cow<'b, [Token<'a>]> {
-    let is_option = |token: &Token| token.text == b"__VA_OPT__";
-    if !body.iter().any(is_option) {
-        return body.into();
-    }
-    let mut depth = None;
-    let kept = body.iter().filter(|token| {
-        let before = depth;
-        depth = match (before, token.kind) {
-            (None, _) => is_option(token).then_some(0),
-            (Some(1), Kind::CloseParen) => None,
-            (Some(depth), kind) => {
-                Some(depth + i32::from(kind == Kind::OpenParen) - i32::from(kind == Kind::CloseParen))
-            }
-        };
-        match (before, depth) {
-            (None, None) => true,
-            (Some(1..), Some(_)) => keep,
-            _ => false,
-        }
-    });
-    kept.copied().collect()
 }

@@ -198,8 +198,8 @@ impl<'p> View<'p> {
 
     fn read(&self, entry: &Entry) -> Meaning {
         let arena = Bump::new();
-        let written = || self.tokens(entry.file, entry.span, Branches::Chosen, entry.span.start, &arena);
-        let mut tokens = self.expand(written(), entry.file, Expansion::All, &arena).unwrap_or_else(written);
+        let written = self.tokens(entry.file, entry.span, Branches::Chosen, entry.span.start, &arena);
+        let mut tokens = self.expand(&written, entry.file, Expansion::Declaration, &arena).unwrap_or(written);
         strip_attributes(&mut tokens);
         let mut scope = Scope::new(Some((self, entry.file)));
         Reader::new(&tokens, &mut scope).declare_all();

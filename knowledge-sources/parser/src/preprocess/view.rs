@@ -78,11 +78,6 @@ impl<'p> View<'p> {
         &self.project.files[file].source.bytes
     }
 
-    /// Works with another file's view, or with this one if it is the same file.
-    pub fn of_file<T>(&self, file: FileId, work: impl FnOnce(&View) -> T) -> T {
-        if file == self.file() { work(self) } else { self.project.with_view(file, work) }
-    }
-
     pub(super) fn stamp_at(&self, place: Place) -> Stamp {
         self.state.stamps[self.state.first_stamp[&place.file] + self.project.files[place.file].region_at(place.offset)]
     }
@@ -134,11 +129,10 @@ impl<'p> View<'p> {
             }
             Condition::Expression(span) => {
                 let arena = Bump::new();
-                let tokens = Lexer::new(bytes, span, &arena).collect();
-                self.expand(tokens, file, Expansion::Condition, &arena).is_some_and(|mut tokens| {
-                    pair_brackets(&mut tokens);
-                    Reader::new(&tokens, &mut Scope::new(Some((self, file)))).condition()
-                })
+                let written: Vec<_> = Lexer::new(bytes, span, &arena).collect();
+                let mut tokens = self.expand(&written, file, Expansion::Condition, &arena).unwrap_or(written);
+                pair_brackets(&mut tokens);
+                Reader::new(&tokens, &mut Scope::new(Some((self, file)))).condition()
             }
         }
     }

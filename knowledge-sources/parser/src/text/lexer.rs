@@ -76,7 +76,8 @@ impl<'a> Iterator for Lexer<'a> {
             _ => first_token(rest),
         };
         let mut text = &rest[..length];
-        if length < LONGEST_SPLICED_TOKEN && splice_length(&rest[length..]) > 0 {
+        let splice = splice_length(&rest[length..]);
+        if splice > 0 && length < LONGEST_SPLICED_TOKEN && rest.get(length + splice).is_some_and(u8::is_ascii_graphic) {
             (kind, text, length) = self.spliced(rest);
         }
         self.at += length;

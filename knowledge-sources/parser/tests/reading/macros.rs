@@ -66,7 +66,15 @@ fn a_macros_own_nodes_span_its_use_and_arguments_keep_their_own() {
 fn an_expansion_that_fails_is_given_up() {
     check("#define BROKEN(x) x +* /\nint f(int a) { return BROKEN(a); }", "return @BROKEN(a);");
     let doubling: String = (0..60).map(|n| format!("#define M{} (M{n} + M{n})\n", n + 1)).collect();
-    check(&format!("{doubling}int f() {{ return M60; }}"), "return M60;");
+    check(&format!("{doubling}int f() {{ return M60 + M1; }}"), "return (M60 + (M0 + M0));");
+}
+
+#[test]
+fn an_include_within_an_item_leaves_it_partly_unknown() {
+    check("enum { A,\n#include \"more.def\"\nCOUNT };\nint f() { return A + COUNT; }", "return (0 + COUNT);");
+    let text = "int f() {\n#include \"body.inc\"\nreturn 1; }";
+    assert_eq!((body(&expanded(text)), expanded(text).skipped.len()), ("<>; return 1;".into(), 1));
+    assert_eq!(body(&as_written(text)), "return 1;");
 }
 
 #[test]

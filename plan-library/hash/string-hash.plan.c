@@ -2,9 +2,8 @@
 summary = "Hashes {text} into {hash}, multiplying by {factor} and adding each character."
 family = "hash"
 shapes = { text = "sequence[count]" }
+constants = ["factor > 2", "factor != 8", "factor != 10", "factor != 16", "factor != 128", "factor != 256"]
 ---*/
-unsigned any_mix(unsigned, int);
-
 unsigned plan(const char *text, int count, unsigned factor) {
     unsigned hash = 0;
     for (int i = 0; i < count; i++) hash = hash * factor + text[i];

@@ -2,7 +2,6 @@
 summary = "Counts the nodes of the list {head}."
 family = "list"
 shapes = { head = "list" }
-alone = true
 ---*/
 struct node { int value; struct node *next; };
 

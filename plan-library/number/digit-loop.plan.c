@@ -1,12 +1,23 @@
 /*---
 summary = "Takes the digits of {number} one at a time, in base {base}."
 family = "number"
+constants = ["base >= 2"]
 ---*/
 int any_more(void);
+void any_use(unsigned);
 
-int plan(int number, int base) {
-    while (number != 0) number /= base;
-    return number;
+void plan(unsigned number, unsigned base) {
+    while (any_more()) {
+        any_use(number % base);
+        number /= base;
+    }
+}
+
+/* Counts the digits of {number} in base {base}. */
+int variant_count(unsigned number, unsigned base) {
+    int digits = 0;
+    for (; number != 0; number /= base) digits++;
+    return digits;
 }
 
 int example_total(int n) {

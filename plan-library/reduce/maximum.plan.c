@@ -5,7 +5,7 @@ shapes = { items = "sequence[count]", values = "array[count]" }
 requires = ["count >= 1"]
 ---*/
 int any_test(void);
-int any_score(int);
+int any_score(void);
 
 int plan(const int *items, int count) {
     int best = items[0];
@@ -18,14 +18,6 @@ int plan(const int *items, int count) {
 int variant_by_index(const int *values, int count) {
     int best = 0;
     for (int i = 1; i < count; i++)
-        if (values[i] > values[best]) best = i;
-    return best;
-}
-
-/* Finds where the largest of {values} is, leaving the place in {best}. */
-int variant_by_index_in_range(const int *values, int first, int last) {
-    int best = first;
-    for (int i = first; i <= last; i++)
         if (values[i] > values[best] && any_test()) best = i;
     return best;
 }
@@ -33,9 +25,9 @@ int variant_by_index_in_range(const int *values, int first, int last) {
 struct record { int key; struct record *next; };
 
 /* Finds which of {records} has the largest key, leaving the place in {best}. */
-int variant_by_key(const struct record *records, int first, int last) {
-    int best = first;
-    for (int i = first; i <= last; i++)
+int variant_by_key(const struct record *records, int count) {
+    int best = 0;
+    for (int i = 1; i < count; i++)
         if (records[i].key > records[best].key && any_test()) best = i;
     return best;
 }
@@ -52,7 +44,7 @@ const struct record *variant_node(const struct record *head) {
 int variant_of_scores(int count) {
     int best = 0;
     for (int i = 0; i < count; i++) {
-        int score = any_score(i);
+        int score = any_score();
         if (any_test() && score > best) best = score;
     }
     return best;

@@ -1,11 +1,10 @@
 /*---
 summary = "Looks through {items} for {wanted}."
 family = "search"
-shapes = { items = "sequence[count]", values = "array[count]" }
+shapes = { items = "sequence[count]" }
 alone = true
 ---*/
 int any_test(int);
-int any_other_test(void);
 
 int plan(const int *items, int count, int wanted) {
     for (int i = 0; i < count; i++)
@@ -29,10 +28,10 @@ int variant_to_the_end(const int *items, int count, int wanted) {
 }
 
 /* Looks through {items} for the last that equals {wanted}, leaving the place in {place}. */
-int variant_last(const int *items, int count, int first, int wanted) {
+int variant_last(const int *items, int count, int wanted) {
     int place = -1;
     for (int i = 0; i < count; i++)
-        if (items[i] == wanted) place = first + i;
+        if (items[i] == wanted) place = i;
     return place;
 }
 

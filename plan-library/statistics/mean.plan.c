@@ -6,6 +6,7 @@ requires = ["count >= 1"]
 uses = ["sum"]
 ---*/
 int any_test(int);
+double any_term(double);
 
 double plan(const double *items, int count) {
     double total = 0;
@@ -23,6 +24,13 @@ double variant_some(const double *items, int count) {
             taken++;
         }
     return total / taken;
+}
+
+/* Works out the mean of a value that is derived from each of {items}. */
+double variant_of_terms(const double *items, int count) {
+    double total = 0;
+    for (int i = 0; i < count; i++) total += any_term(items[i]);
+    return total / count;
 }
 
 /* Works out the mean of {items} in {average}, dividing each by their number. */
@@ -52,10 +60,13 @@ double example_matrix(double m[][8], int rows) {
     return s / (rows * 8);
 }
 
-double unlike_ratio_of_totals(const double *a, const double *b, int count) {
-    double top = 0, bottom = 0;
-    for (int i = 0; i < count; i++) top += a[i] * b[i], bottom += b[i];
-    return top / bottom;
+double unlike_midrange(const double *items, int count) {
+    double low = items[0], high = items[0];
+    for (int i = 1; i < count; i++) {
+        if (items[i] < low) low = items[i];
+        if (items[i] > high) high = items[i];
+    }
+    return (low + high) / 2;
 }
 
 /* Divides whole numbers, so the fraction is lost before the result becomes a double. */

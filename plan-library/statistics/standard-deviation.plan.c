@@ -3,6 +3,7 @@ summary = "Works out the standard deviation of {items}: the square root of their
 family = "statistics"
 shapes = { items = "sequence[count]" }
 requires = ["count >= 2"]
+constants = ["centre != 0"]
 uses = ["variance"]
 ---*/
 double sqrt(double);

@@ -3,6 +3,8 @@ summary = "Works out the variance of {items}: the mean of their squared distance
 family = "statistics"
 shapes = { items = "sequence[count]" }
 requires = ["count >= 2"]
+constants = ["centre != 0"]
+specialises = ["mean"]
 uses = ["mean"]
 ---*/
 double plan(const double *items, int count, double centre) {

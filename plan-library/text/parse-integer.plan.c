@@ -21,6 +21,13 @@ int variant_any_base(const char *text, int count, int base) {
     return number;
 }
 
+/* Reads the digits of {text} as a number with the sign {sign}, into {number}. */
+int variant_signed(const char *text, int count, int sign) {
+    int number = 0;
+    for (int i = 0; i < count; i++) number = number * 10 + sign * (text[i] - '0');
+    return number;
+}
+
 /* Reads the digits of {text} as a negative number, which has the wider range, into {number}. */
 int variant_negative(const char *text, int count) {
     int number = 0;

@@ -11,9 +11,9 @@ int tolower(int);
 int toupper(int);
 
 int plan(const char *left, const char *right) {
-    int i = 0;
-    while (any_more() && left[i] == right[i]) i++;
-    return left[i] == right[i] ? 1 : 0;
+    for (int i = 0; any_more(); i++)
+        if (left[i] != right[i]) return 0;
+    return 1;
 }
 
 /* Compares {left} with {right}, ignoring case. */

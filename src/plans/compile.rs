@@ -5,6 +5,7 @@ use plansight_model::normal;
 use plansight_model::plan::{Form, Plan};
 use plansight_model::syntax::{Definition, Parsed, Unparsed};
 use plansight_model::values::Values;
+use plansight_normaliser::Normaliser;
 use plansight_parser::{Parser, Project};
 
 use super::{Part, PlanFile, Problem};
@@ -20,7 +21,7 @@ pub fn compile(file: &PlanFile) -> Result<Plan, Problem> {
         return Err(file.problem(1, "no function is named `plan`; write the plan's usual form under that name"));
     }
 
-    let scheduler = Scheduler::default().with(Parser::new(&project));
+    let scheduler = Scheduler::default().with(Parser::new(&project)).with(Normaliser);
     let mut plan = Plan { name: file.name.clone(), header, forms: Vec::new(), bugs: Vec::new() };
     for definition in &definitions {
         let forms = match Part::of(&definition.name) {
@@ -51,7 +52,7 @@ fn form(file: &PlanFile, scheduler: &Scheduler, definition: &Definition) -> Resu
     };
     Ok(Form {
         comment: file.comment_above(definition.span),
-        signature: Default::default(),
+        signature: plansight_signatures::of_plan(&file.name, function, values, &file.source.bytes),
         function: function.clone(),
         values: values.clone(),
     })

@@ -14,6 +14,14 @@ impl Values {
                 Op::Load => self.advances(self.operands(term)[0], within, MAX_STEPS),
                 Op::Output(_) => true,
                 Op::Call { name, serial: 1.. } => Hole::filled_by(name) == Hole::Read,
+                // A number that is read as text.
+                Op::Call { name, .. } => {
+                    name.starts_with("ato")
+                        && self
+                            .operands(term)
+                            .iter()
+                            .all(|&it| self.is_element(it, within) || self.advances(it, within, MAX_STEPS))
+                }
                 _ => false,
             }
     }
@@ -23,7 +31,10 @@ impl Values {
         let state = &self.states[id];
         let moves_on = |value: TermId| match self.op(value) {
             Op::Sum => self.linear(value).factor_of(state.term) == 1,
-            Op::Load | Op::Call { .. } | Op::Field(_) | Op::Rem => self.contains(value, state.term),
+            // A choice of links is a descent, and no walk along a sequence.
+            Op::Load | Op::Call { .. } | Op::Field(_) | Op::Rem => {
+                state.updates.len() == 1 && self.contains(value, state.term)
+            }
             _ => false,
         };
         !state.updates.is_empty() && state.updates.iter().all(|update| moves_on(update.value))

@@ -8,6 +8,8 @@ use crate::plan::HOLE_PREFIX;
 pub enum Hole {
     /// Any other name: an expression or a condition. As a condition with no arguments it may also be absent.
     Value,
+    /// `any_use`, as a statement: its arguments are worked out somewhere, for whatever purpose.
+    Use,
     /// `any_call`: a call that may have effects.
     Call,
     /// `any_print`
@@ -23,6 +25,7 @@ pub enum Hole {
 impl Hole {
     pub fn named(function: &str) -> Option<Self> {
         let kinds = [
+            ("use", Self::Use),
             ("call", Self::Call),
             ("print", Self::Print),
             ("read", Self::Read),

@@ -6,6 +6,7 @@ use index_vec::IndexVec;
 use serde::{Deserialize, Serialize};
 
 use crate::Name;
+use crate::hole::Hole;
 use crate::normal::{Function, StmtKind};
 use crate::shape::{Condition, Shape, Trace};
 use crate::signature::Signature;
@@ -40,6 +41,9 @@ pub struct Header {
     /// What must hold of the inputs.
     #[serde(default)]
     pub requires: Vec<String>,
+    /// What must hold of roles where the code has constants for them: `factor != 10`.
+    #[serde(default)]
+    pub constants: Vec<String>,
     /// What must hold of an array afterwards, where more than one outcome is right.
     pub ensures: Option<String>,
     /// What must agree besides the results.
@@ -87,7 +91,11 @@ impl Header {
     /// Says what is wrong with the first shape or condition that cannot be understood.
     pub fn validate(&self) -> Result<(), String> {
         self.shapes.values().try_for_each(|shape| shape.layout().map(drop))?;
-        self.requires.iter().chain(&self.ensures).try_for_each(|condition| Condition::parse(condition).map(drop))
+        self.requires
+            .iter()
+            .chain(&self.constants)
+            .chain(&self.ensures)
+            .try_for_each(|condition| Condition::parse(condition).map(drop))
     }
 
     /// Inputs can be generated for a function of the plan file, and it has no holes.
@@ -103,8 +111,14 @@ impl Plan {
     /// The form leaves what it computes or tests open, so a match says less than that of a form without holes.
     pub fn is_general(&self, form: u16) -> bool {
         let values = &self.forms[usize::from(form)].values;
+        let is_optional = |hole| {
+            values.operands(hole).is_empty() && values.terms.indices().any(|it| values.as_test_hole(it) == Some(hole))
+        };
         self.header.trivial
-            || values.terms.indices().any(|it| values.hole(it).is_some() && !values.operands(it).is_empty())
+            || values
+                .terms
+                .indices()
+                .any(|it| values.hole(it).is_some_and(|kind| kind != Hole::Use) && !is_optional(it))
     }
 
     /// The form can be matched by behaviour.

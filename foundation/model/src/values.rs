@@ -117,6 +117,8 @@ pub struct Loop {
     pub counting: Vec<StmtId>,
     /// Whether the code goes on to use the place or the values at which it stopped.
     pub yields_position: bool,
+    /// Whether it goes on to use the number of iterations.
+    pub yields_count: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -139,6 +141,10 @@ pub struct State {
     pub updates: Vec<Update>,
     /// The statements that start and change it.
     pub writes: Vec<StmtId>,
+    /// Whether `next` builds on its present value.
+    pub is_carried: bool,
+    /// Whether it is an index or pointer that the loop reads or writes through.
+    pub steers: bool,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -214,6 +220,9 @@ pub struct Linear {
 }
 
 impl Op {
+    /// The name of a function's calls to itself, so that they match those of a plan.
+    pub const RECURSION: &str = "(itself)";
+
     /// Whether terms of two graphs can correspond: ids are each graph's own, and a condition has several spellings.
     pub fn is_like(&self, other: &Self) -> bool {
         let is_condition = |op: &Self| matches!(op, Self::IsPositive | Self::IsZero | Self::Not | Self::All);
@@ -364,12 +373,6 @@ impl Values {
             counted && varies
         });
         counted
-    }
-
-    /// Whether a state's next value builds on its present one.
-    pub fn is_carried(&self, state: StateId) -> bool {
-        let state = &self.states[state];
-        state.updates.iter().any(|it| self.contains(it.value, state.term) || self.contains(it.guard, state.term))
     }
 
     pub fn sightings_in(&self, statements: std::ops::Range<StmtId>) -> &[Sighting] {

@@ -1,7 +1,8 @@
 //! Matches stores and calls.
 
+use plansight_model::hole::Hole;
 use plansight_model::normal::StmtId;
-use plansight_model::values::{ActionId, Fate, LoopId, Op, Seen, Sighting, TermId, Values};
+use plansight_model::values::{Action, ActionId, Fate, LoopId, Op, Seen, Sighting, TermId, Values};
 
 use crate::conditions::Extra;
 use crate::pattern::Part;
@@ -16,6 +17,7 @@ struct Write {
     statement: StmtId,
     before: TermId,
     value: TermId,
+    lasts: bool,
     /// Only stores have one.
     guard: Option<TermId>,
 }
@@ -79,6 +81,13 @@ impl<'a> Search<'a> {
     pub fn find_action(&mut self, plan: ActionId, among: &[ActionId], next: Next<'_, 'a>) -> bool {
         let own = &self.plan.actions[plan];
         self.aim(Goal::Statement(own.statement));
+        if self.plan.hole(own.value) == Some(Hole::Use) {
+            return self.each(
+                self.plan.operands(own.value),
+                &|it, used, next| it.find_use(used, own.within, next),
+                next,
+            );
+        }
         among.iter().any(|&code| {
             let other = &self.code.actions[code];
             let guard: Next<'_, 'a> = &|it| match (own.fate, own.within) {
@@ -100,12 +109,24 @@ impl<'a> Search<'a> {
         })
     }
 
+    /// Finds a value among all that a loop, or the chunk, works out.
+    fn find_use(&mut self, plan: TermId, within: Option<LoopId>, next: Next<'_, 'a>) -> bool {
+        let the_loop = self.loops().find(|it| Some(it.0) == within).map(|it| self.code.loops[it.1].statement);
+        let statements = &self.source.function.statements;
+        let sightings = the_loop.map_or(&self.site.sightings[..], |it| self.code.sightings_in(it..statements[it].end));
+        let worked_out = sightings.iter().filter(|it| matches!(it.seen, Seen::Expression(_)));
+        let mut terms: Vec<_> = worked_out.map(|it| it.term).collect();
+        terms.sort_unstable();
+        terms.dedup();
+        terms.into_iter().any(|term| self.same_term(plan, term, next))
+    }
+
     /// A plan's `*place = ...` is any write, to a variable too, whose old and new values fit.
     fn find_write(&mut self, plan: ActionId, place: TermId, sightings: &[Sighting], next: Next<'_, 'a>) -> bool {
         let own = &self.plan.actions[plan];
         self.aim(Goal::Statement(own.statement));
         let old = self.plan.terms.indices().find(|&it| self.plan.inside(it, &Op::Load) == Some(place));
-        writes(self.code, sightings).any(|write| {
+        writes(self.code, sightings).filter(|it| it.lasts).any(|write| {
             let rest: Next<'_, 'a> = &|it| {
                 it.same_term(own.value, write.value, &|it| match write.guard {
                     Some(guard) => it.same_guard(own.guard, guard, Extra::Share, next),
@@ -115,23 +136,34 @@ impl<'a> Search<'a> {
             write.before != write.value
                 && !self.bindings.iter().any(|it| matches!(*it, Binding::Write(_, taken) if taken == write.statement))
                 && self.bind(Binding::Write(place, write.statement), &|it| match old {
-                    Some(old) => it.same_term(old, write.before, rest),
+                    Some(old) => {
+                        earlier_values(it.code, sightings, write).any(|before| it.same_term(old, before, rest))
+                    }
                     None => rest(it),
                 })
         })
     }
 }
 
+/// What a write replaced, then what that had replaced: a place may get to its new value in several steps.
+fn earlier_values<'s>(code: &'s Values, sightings: &'s [Sighting], write: Write) -> impl Iterator<Item = TermId> + 's {
+    let is_step = move |it: &Write| {
+        it.statement < write.statement
+            && it.value == write.before
+            && it.before != it.value
+            && !code.operands(it.value).is_empty()
+    };
+    std::iter::once(write.before).chain(writes(code, sightings).filter(is_step).map(|it| it.before))
+}
+
 fn writes<'s>(code: &'s Values, sightings: &'s [Sighting]) -> impl Iterator<Item = Write> + 's {
     sightings.iter().enumerate().filter_map(|(index, &Sighting { statement, term, seen })| match seen {
-        Seen::Assigned { before, .. } => Some(Write { statement, before, value: term, guard: None }),
+        Seen::Assigned { before, .. } => Some(Write { statement, before, value: term, lasts: true, guard: None }),
         Seen::Overwritten => match sightings[index.checked_sub(1)?].seen {
-            Seen::Action(id) if code.actions[id].fate != Fate::Replaced => Some(Write {
-                statement,
-                before: term,
-                value: code.actions[id].value,
-                guard: Some(code.actions[id].guard),
-            }),
+            Seen::Action(id) => {
+                let Action { value, guard, fate, .. } = code.actions[id];
+                Some(Write { statement, before: term, value, lasts: fate != Fate::Replaced, guard: Some(guard) })
+            }
             _ => None,
         },
         _ => None,

@@ -108,7 +108,7 @@ impl Search<'_> {
         let hands_on = |&state: &plansight_model::values::StateId| {
             let handed = code.handed_on(code.states[state].term);
             handed.is_some_and(|(_, term)| states.iter().any(|&it| code.states[it].term == term))
-                || (!code.is_carried(state)
+                || (!code.states[state].is_carried
                     && code.states[state].updates.iter().all(|it| !matches!(code.op(it.value), Op::Max | Op::Min)))
         };
         let has_own_result = self.bindings.iter().any(|it| matches!(it, Binding::Result(statement, _) if self.source.function.contains(outer.statement, *statement)));
@@ -146,7 +146,7 @@ impl Search<'_> {
         let makes = |seen| match seen {
             Seen::Assigned { var, .. } => {
                 let is_kept = |it: &plansight_model::values::StateId| {
-                    *code.op(code.states[*it].home) == Op::Address(var) && code.is_carried(*it)
+                    *code.op(code.states[*it].home) == Op::Address(var) && code.states[*it].is_carried
                 };
                 !loops.iter().any(|&id| code.loops[id].states.iter().any(is_kept))
             }

@@ -25,6 +25,7 @@ impl<'a> Search<'a> {
                 (bits == 0 || code.iter().any(|&it| self.code.terms[it].varies & bits != 0))
                     && self.mentions_arguments(hole, code, &|it| it.needs_only_arguments(hole, code) && next(it))
             }
+            (Some(Hole::Use), _) => false,
             (Some(wanted), &[term]) => {
                 // What `scanf` leaves in a variable is as good as what `getchar` returns.
                 let call = if matches!(self.code.op(term), Op::Output(_)) { self.code.operands(term)[0] } else { term };
@@ -89,6 +90,8 @@ impl<'a> Search<'a> {
             self.plan.operands(hole).iter().any(|&it| self.bound(it).is_some_and(|value| value.factor_of(term) != 0))
         };
         let bits = self.loop_bits();
+        // A hole with no arguments may use anything but what the plan itself carries.
+        let is_free = self.plan.operands(hole).is_empty();
         let mut independent = true;
         self.code.walk(code.iter().copied(), |term| {
             if self.code.terms[term].varies & bits == 0 {
@@ -96,10 +99,13 @@ impl<'a> Search<'a> {
             }
             let is_argument = given(term);
             match *self.code.op(term) {
+                Op::State(state) if is_free => {
+                    independent &= self.states().all(|it| it.1 != state || self.code.states[state].steers)
+                }
                 Op::State(state) => {
                     independent &= is_argument || self.loops().all(|it| it.1 != self.code.states[state].owner)
                 }
-                Op::Load if self.loops().any(|it| self.code.was_stored_earlier(term, it.1)) => {
+                Op::Load if !is_free && self.loops().any(|it| self.code.was_stored_earlier(term, it.1)) => {
                     // Only a plan that itself reads back what it stored can be a recurrence.
                     let reads_back = |&it: &TermId| self.loops().any(|pair| self.plan.was_stored_earlier(it, pair.0));
                     independent &= self.plan.operands(hole).iter().any(reads_back);

@@ -1,5 +1,7 @@
 //! Matches loops: their actions, the values that they carry, the loops inside them and the ways that they end.
 
+use plansight_model::normal::VarId;
+use plansight_model::types::Type;
 use plansight_model::values::{ActionId, Fate, LoopId, Op, StateId, TermId, Update, Values};
 
 use crate::conditions::Extra;
@@ -51,8 +53,30 @@ impl<'a> Search<'a> {
     /// Two states that are bound to each other must change in the same ways.
     pub fn same_state(&mut self, plan: StateId, code: StateId, next: Next<'_, 'a>) -> bool {
         let (own, other) = (&self.plan.states[plan], &self.code.states[code]);
+        let var = match *self.plan.op(own.home) {
+            Op::Address(var) => Some(var),
+            _ => None,
+        };
+        // An index that happens to count is no count, and neither is a gap that happens to halve a run of digits.
         own.updates.len() == other.updates.len()
+            && (own.steers || !other.steers || self.is_passed_to_a_hole(own.term))
+            && var.is_none_or(|var| self.has_type_of(var, other.home))
             && self.same_loop(own.owner, other.owner, &|it| it.same_updates(&own.updates, &other.updates, 0, next))
+    }
+
+    fn is_passed_to_a_hole(&self, term: TermId) -> bool {
+        self.plan.terms.indices().any(|it| self.plan.hole(it).is_some() && self.plan.operands(it).contains(&term))
+    }
+
+    /// A plan's `unsigned` variable stands for whole numbers only, and its `float` for floating-point ones only.
+    fn has_type_of(&self, plan: VarId, home: TermId) -> bool {
+        let Op::Address(code) = *self.code.op(home) else { return true };
+        let actual = &self.source.function.variables[code].ty;
+        match self.pattern.function.variables[plan].ty {
+            Type::Int { signed: false, .. } => !actual.is_float(),
+            Type::Float { bits: 32 } => !actual.is_integer(),
+            _ => true,
+        }
     }
 
     /// `taken` has a bit for each of the code's updates that is paired off.
@@ -97,6 +121,14 @@ impl<'a> Search<'a> {
     /// which bind more roles where they fit and are forgiven where they do not.
     pub fn check_details(&mut self) -> bool {
         let loops: Vec<_> = self.loops().collect();
+        self.aim(Goal::Position);
+        // A walk along links has no index, so a count of its steps is there for its own sake.
+        let counts_links = |id: LoopId| {
+            self.plan.loops[id].yields_count && self.plan.loops[id].states.iter().any(|&it| self.plan.is_cursor(it))
+        };
+        if loops.iter().any(|&(own, other)| counts_links(own) && !self.code.loops[other].yields_count) {
+            return false;
+        }
         if self.pattern.header.alone {
             self.aim(Goal::NothingElse);
             if !loops.iter().all(|&(_, id)| self.does_nothing_else(id)) {
@@ -125,7 +157,13 @@ impl<'a> Search<'a> {
             }
         }
         self.bindings.extend((!exact).then_some(Binding::Inexact));
-        true
+        self.aim(Goal::Constants);
+        self.pattern.constants.iter().all(|it| it.value(&|role| self.constant_for(role)) != Some(0))
+    }
+
+    fn constant_for(&self, role: &str) -> Option<i64> {
+        let is_role = |it: &TermId| matches!(*self.plan.op(*it), Op::Input(var) if self.pattern.function.variables[var].name == role);
+        self.bound(self.plan.terms.indices().find(is_role)?).filter(|it| it.parts.is_empty()).map(|it| it.constant)
     }
 
     fn does_nothing_else(&self, id: LoopId) -> bool {
@@ -145,7 +183,7 @@ impl<'a> Search<'a> {
         };
         let is_idle = |&state: &StateId| {
             let updates = &code.states[state].updates;
-            let only_trails = updates.iter().all(|it| it.guard == Values::TRUE) && !code.is_carried(state);
+            let only_trails = updates.iter().all(|it| it.guard == Values::TRUE) && !code.states[state].is_carried;
             only_trails || self.states().any(|it| it.1 == state) || (code.is_cursor(state) && self.is_walked(state))
         };
         the_loop.actions.iter().all(is_accounted_for)

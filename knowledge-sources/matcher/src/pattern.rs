@@ -3,6 +3,7 @@
 use index_vec::{IndexVec, index_vec};
 use plansight_model::normal::{Function, Storage, VarId};
 use plansight_model::plan::{Header, Plan};
+use plansight_model::shape::Formula;
 use plansight_model::values::{Anchor, Fate, LoopId, Op, TermId, Values};
 
 pub struct Pattern<'a> {
@@ -11,6 +12,7 @@ pub struct Pattern<'a> {
     pub values: &'a Values,
     pub anchor: Option<Anchor>,
     pub is_general: bool,
+    pub constants: Vec<Formula>,
     pub parts: IndexVec<TermId, Part>,
 }
 
@@ -44,7 +46,8 @@ impl<'a> Pattern<'a> {
                 _ => Part::Fixed,
             };
         }
-        Self { header: &plan.header, function, values, anchor: values.anchor(), is_general, parts }
+        let constants = plan.header.constants.iter().filter_map(|it| Formula::parse(it)).collect();
+        Self { constants, header: &plan.header, function, values, anchor: values.anchor(), is_general, parts }
     }
 
     pub fn is_role(&self, term: TermId) -> bool {

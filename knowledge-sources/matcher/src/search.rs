@@ -73,6 +73,7 @@ pub enum Goal {
     NoOtherExit,
     NothingElse,
     Position,
+    Constants,
 }
 
 pub struct Search<'a> {
@@ -270,6 +271,9 @@ impl<'a> Search<'a> {
             }
             Goal::NoOtherExit => "the loop also stops for a reason that the plan does not have".into(),
             Goal::NothingElse => "the loop does other work too, and the plan's does none".into(),
+            Goal::Constants => {
+                format!("its constants are not the plan's: {}", self.pattern.header.constants.join(", "))
+            }
             Goal::Position => "the code makes no use of where the loop stopped".into(),
         }
     }

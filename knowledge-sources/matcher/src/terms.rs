@@ -38,10 +38,33 @@ impl<'a> Search<'a> {
             Part::Role | Part::Place => {
                 self.is_fixed(&code) && self.bind(Binding::Deferred(open.clone(), code.clone()), next)
             }
-            _ => code.parts.iter().any(|&(candidate, own)| {
-                own.checked_rem(factor) == Some(0) && self.same_multiple(term, candidate, own / factor, rest)
-            }),
+            _ => {
+                code.parts.iter().any(|&(candidate, own)| {
+                    own.checked_rem(factor) == Some(0) && self.same_multiple(term, candidate, own / factor, rest)
+                }) || self.start_counter_elsewhere(&open, &code, rest)
+            }
         }
+    }
+
+    /// A counter need not start where the plan's does: it takes all of a sum, or all but the array that it indexes.
+    fn start_counter_elsewhere(&mut self, plan: &Linear, code: &Linear, next: Next<'_, 'a>) -> bool {
+        let (counters, roles): (Vec<&(TermId, i64)>, Vec<_>) =
+            plan.parts.iter().partition(|it| !self.pattern.is_role(it.0));
+        let (&[&(counter, factor)], [] | [(_, 1)]) = (&*counters, &*roles) else { return false };
+        let Op::Count(own) = *self.plan.op(counter) else { return false };
+        let Some(other) = code.terms().filter_map(|it| self.counter_in(it)).max() else { return false };
+        let moving = code.terms().filter(|&it| self.code.varies_in(it, other)).count();
+        let bases = code
+            .parts
+            .iter()
+            .filter(|it| it.1 == 1 && !self.code.varies_in(it.0, other) && !matches!(self.code.op(it.0), Op::Count(_)));
+        let bases: Vec<_> =
+            if roles.is_empty() { vec![Linear::default()] } else { bases.map(|it| Linear::part(it.0, 1)).collect() };
+        moving == 1
+            && bases.iter().filter_map(|base| divided(&code.clone().plus(base, -1), factor)).any(|value| {
+                (value.constant != 0 || value.parts.len() > 1)
+                    && self.bind(Binding::Term(counter, value), &|it| it.same_loop(own, other, next))
+            })
     }
 
     /// Binds a term of the plan to a multiple of one of the code's.
@@ -117,6 +140,11 @@ impl<'a> Search<'a> {
                 (&Op::After(own), &Op::After(other)) => it.same_outcome(own, mine[0], other, theirs[0], next),
                 (&Op::Exited(own), &Op::Exited(other)) => {
                     it.same_loop(own, other, &|it| it.same_condition(mine[0], theirs[0], true, next))
+                }
+                // A square is the same whichever way round its difference is taken.
+                (Op::Product, _) if matches!((mine, theirs), ([a, b], [c, d]) if a == b && c == d) => {
+                    let (own, other) = (it.plan.linear(mine[0]), it.code.linear(theirs[0]));
+                    it.same_sum(&own, &other, next) || it.same_sum(&own, &other.times(-1), next)
                 }
                 (Op::Product | Op::BitAnd | Op::BitOr | Op::BitXor | Op::Max | Op::Min, _) => {
                     it.same_in_any_order(mine, theirs, next)

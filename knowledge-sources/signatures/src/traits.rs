@@ -23,7 +23,7 @@ impl StatementTraits {
     pub fn new(function: &Function, values: &Values) -> Self {
         let none = index_vec![Traits::NONE; function.statements.len()];
         let mut all = Self { once: none.clone(), repeated: none, terms: IndexVec::with_capacity(values.terms.len()) };
-        values.terms.indices().for_each(|term| all.add_term(function, values, term));
+        values.terms.indices().for_each(|term| all.add_term(values, term));
         all.add_statements(function, values);
         values.loops.indices().for_each(|id| all.add_loop(function, values, id));
         all
@@ -45,7 +45,7 @@ impl StatementTraits {
         traits
     }
 
-    fn add_term(&mut self, function: &Function, values: &Values, term: TermId) {
+    fn add_term(&mut self, values: &Values, term: TermId) {
         let (op, operands) = (values.op(term), values.operands(term));
         let (mut once, mut repeated) = (Traits::NONE, Traits::NONE);
         if !matches!(op, Op::After(_) | Op::Exited(_)) {
@@ -54,10 +54,15 @@ impl StatementTraits {
         let mut own = operator(op).map_or(Traits::NONE, Traits::from);
         match op {
             Op::IsZero if values.hole(operands[0]).is_some() => own = Traits::NONE,
-            Op::Call { name, .. } if *name == function.name => own |= Trait::Recurses,
+            Op::Call { name, .. } if name == Op::RECURSION => own |= Trait::Recurses,
             _ => {}
         }
         own.note(Trait::Calls, matches!(op, Op::Call { serial: 1.., .. }));
+        // What is only used somewhere need not reach any state, action or exit.
+        if values.hole(term) == Some(Hole::Use) {
+            self.terms.push((once, Traits::NONE));
+            return;
+        }
         once |= own;
         once.note(Trait::Multiplies, matches!(op, Op::Times(factor) if factor.unsigned_abs() > 1));
         if values.terms[term].varies != 0 {
@@ -160,7 +165,7 @@ impl StatementTraits {
     fn state(&self, values: &Values, id: StateId) -> Traits {
         let state = &values.states[id];
         let mut traits = Traits::NONE;
-        traits.note(Trait::Carries, values.is_carried(id));
+        traits.note(Trait::Carries, values.states[id].is_carried);
         for &Update { guard, value } in &state.updates {
             traits |= self.terms[value].1 | self.terms[guard].1;
             traits.note(Trait::UpdatesSometimes, is_needed(values, guard));
@@ -252,6 +257,7 @@ fn operator(op: &Op) -> Option<Trait> {
             Hole::Allocation => Trait::Allocates,
             Hole::Release => Trait::Releases,
             Hole::Call | Hole::Value => Trait::Calls,
+            Hole::Use => return None,
         },
         _ => return None,
     })

@@ -8,7 +8,7 @@ use plansight_model::operator::BinaryOp;
 use plansight_model::plan::HOLE_PREFIX;
 use plansight_model::types::Type;
 
-use super::regions::{EXTERNAL, Pointee, REAL, Regions, SHARED, STORAGE, WILD, is_number};
+use super::regions::{EXTERNAL, GIVEN, Pointee, REAL, Regions, SHARED, STORAGE, WILD, is_number};
 use super::{Access, Effects, Exposure, Location, Mode, Part, WebId};
 
 pub(super) struct Collected {
@@ -338,12 +338,13 @@ impl Collector<'_> {
         }
         first_access.resize(function.statements.len() + 1, accesses.len() as u32);
 
-        let mut exposure = vec![Exposure { external: true, shared: false }; Location::count(function)];
+        let mut exposure = vec![Exposure { given: true, external: true, shared: false }; Location::count(function)];
         for (var, variable) in function.variables.iter_enumerated() {
             let (external, flags) = (matches!(variable.storage, Storage::Global | Storage::Static), regions.flags(var));
-            exposure[Location::value(var).index()] = Exposure { external, shared: external || regions.escapes(var) };
+            exposure[Location::value(var).index()] =
+                Exposure { given: external, external, shared: external || regions.escapes(var) };
             exposure[Location::memory(var).index()] =
-                Exposure { external: flags & EXTERNAL != 0, shared: flags & SHARED != 0 };
+                Exposure { given: flags & GIVEN != 0, external: flags & EXTERNAL != 0, shared: flags & SHARED != 0 };
         }
         Collected { accesses, first_access, effects, exposure }
     }

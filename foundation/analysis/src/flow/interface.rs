@@ -99,7 +99,7 @@ impl<'a> Interfaces<'a> {
                 let (web, writers) = (&flow.webs[read.web], flow.writers(read.web));
                 let crossing = if has_gaps && piece.any_in_gaps(writers) {
                     Crossing::All
-                } else if web.external || web.shared || web.argument || repeats || piece.any_around(writers) {
+                } else if web.given || repeats || web.shared && piece.span.start > 0 || piece.any_around(writers) {
                     Crossing::Exposed
                 } else {
                     Crossing::None

@@ -101,17 +101,18 @@ impl Access {
 pub struct Web {
     pub datum: Datum,
     pub location: Location,
-    /// It may hold a value when the function starts, and the caller may read it afterwards.
+    /// It holds a value when the function starts.
+    pub given: bool,
+    /// The caller may read it afterwards.
     pub external: bool,
     /// Unknown functions and pointers of unknown origin may read and write it.
     pub shared: bool,
-    /// It holds an argument.
-    argument: bool,
 }
 
 /// What is true of a location throughout the function; see [`Web`].
 #[derive(Clone, Copy, Debug, Default)]
 struct Exposure {
+    given: bool,
     external: bool,
     shared: bool,
 }

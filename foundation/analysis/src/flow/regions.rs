@@ -26,10 +26,12 @@ pub(super) enum Pointee {
 pub(super) const REAL: u8 = 1;
 /// It has memory besides the variables that it holds.
 pub(super) const STORAGE: u8 = 2;
-pub(super) const EXTERNAL: u8 = 4;
-pub(super) const SHARED: u8 = 8;
+// These three are as for a `Web`.
+pub(super) const GIVEN: u8 = 4;
+pub(super) const EXTERNAL: u8 = 8;
+pub(super) const SHARED: u8 = 16;
 /// It may be any shared memory.
-pub(super) const WILD: u8 = 16;
+pub(super) const WILD: u8 = 32;
 
 /// A region that holds more variables is wild, so that an access through a pointer stays a bounded amount of work.
 const MAX_HELD: usize = 8;
@@ -61,8 +63,8 @@ impl Regions {
         let members = function.variables.iter_enumerated().map(|(var, variable)| {
             let outside = match variable.storage {
                 _ if is_number(&variable.ty) => 0,
-                Storage::Parameter => STORAGE | EXTERNAL,
-                Storage::Global | Storage::Static => STORAGE | EXTERNAL | SHARED,
+                Storage::Parameter => STORAGE | GIVEN | EXTERNAL,
+                Storage::Global | Storage::Static => STORAGE | GIVEN | EXTERNAL | SHARED,
                 Storage::Local | Storage::Temporary => 0,
             };
             let own = match variable.ty {

@@ -100,7 +100,7 @@ pub(super) fn weave(
     let mut web_of = vec![None; definitions.len()];
     let mut counts = vec![0u16; function.variables.len()];
     let mut web = |definition: u32, location: Location, mut datum: Datum, argument: bool| {
-        let Exposure { external, shared } = exposure[location.index()];
+        let Exposure { given, external, shared } = exposure[location.index()];
         // Code that nothing reaches has definitions of its own, which must not split a shared variable.
         let definition = if shared { location.0 } else { definition };
         let id = *web_of[definitions.find_mut(definition) as usize].get_or_insert_with(|| {
@@ -108,7 +108,7 @@ pub(super) fn weave(
                 *web = counts[var.index()];
                 counts[var.index()] = web.saturating_add(1);
             }
-            webs.push(Web { datum, location, external, shared, argument })
+            webs.push(Web { datum, location, given: given || argument, external, shared })
         });
         (id, webs[id].datum)
     };

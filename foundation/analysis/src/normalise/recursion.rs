@@ -1,7 +1,8 @@
 //! Turns linear recursion into a loop.
 //!
-//! Every call of the function to itself must be the last thing on its path, but for one addition or multiplication
-//! of its result, which moves to an accumulator. Floating-point sums are thereby added in the opposite order.
+//! Every call of the function to itself must be the last thing on its path, but for a multiplication and an
+//! addition of its result, which move to accumulators.
+//! Floating-point sums are thereby added in the opposite order.
 
 use plansight_model::libc::{self, Effect};
 use plansight_model::normal::{Block, ExprId, ExprKind, Label, StmtId, StmtKind, Storage, VarId};
@@ -15,8 +16,22 @@ struct TailCall {
     call: StmtId,
     /// The `return` that follows it, if there is one.
     exit: Option<StmtId>,
-    /// What is done to its result on the way out.
-    pending: Option<(BinaryOp, ExprId)>,
+    pending: Pending,
+}
+
+/// What is done to a call's result on the way out: `offset + scale * result`. The same, as variables, is what all the
+/// calls so far have left to do.
+#[derive(Clone, Copy, Default)]
+struct Pending {
+    offset: Option<ExprId>,
+    scale: Option<ExprId>,
+}
+
+impl Pending {
+    fn apply(self, out: &mut Builder, value: ExprId) -> ExprId {
+        let scaled = self.scale.map_or(value, |scale| out.binary(BinaryOp::Mul, scale, value));
+        self.offset.map_or(scaled, |offset| out.binary(BinaryOp::Add, offset, scaled))
+    }
 }
 
 pub fn into_loop(out: &mut Builder, mut body: Block) -> Block {
@@ -25,24 +40,24 @@ pub fn into_loop(out: &mut Builder, mut body: Block) -> Block {
     if calls > 0 {
         find_tail_calls(out, &body, true, &mut tails);
     }
-    let mut operators = tails.iter().filter_map(|tail| Some(tail.pending?.0));
-    let operator = operators.next();
-    let reorders_safely = operator.is_none() || (operators.all(|it| Some(it) == operator) && only_computes(out));
-    if calls == 0 || tails.len() < calls || !reorders_safely || needs_a_frame_each(out) {
+    let adds = tails.iter().any(|tail| tail.pending.offset.is_some());
+    let scales = tails.iter().any(|tail| tail.pending.scale.is_some());
+    if calls == 0 || tails.len() < calls || ((adds || scales) && !only_computes(out)) || needs_a_frame_each(out) {
         return body;
     }
 
     let place = out.function.statements[tails[0].call].span;
     (out.span, out.inlined) = (place, false);
-    let accumulator = operator.map(|op| {
+    let mut start = |identity| {
         let var = out.temporary(out.function.returns.clone());
-        let (accumulator, identity) = (out.var(var, place), out.int((op == BinaryOp::Mul).into()));
+        let (accumulator, identity) = (out.var(var, place), out.int(identity));
         out.assign(accumulator, identity);
-        (op, accumulator)
-    });
+        accumulator
+    };
+    let total = Pending { offset: adds.then(|| start(0)), scale: scales.then(|| start(1)) };
     let mut whole = std::mem::take(&mut out.block);
     let label = out.label();
-    rewrite(out, &mut body, &tails, accumulator, label);
+    rewrite(out, &mut body, &tails, total, label);
     out.span = place;
     body.push(out.statement(StmtKind::Break(label)));
     whole.push(out.statement(StmtKind::Loop { label, head: Block::new(), body, tail: Block::new() }));
@@ -66,7 +81,7 @@ fn find_tail_calls(out: &Builder, block: &[StmtId], ends_function: bool, tails: 
                     _ => None,
                 });
                 if is_last || returned.is_some() {
-                    tails.push(TailCall { call: statement, exit: next, pending: returned.flatten() });
+                    tails.push(TailCall { call: statement, exit: next, pending: returned.unwrap_or_default() });
                 }
             }
             kind @ (StmtKind::If { .. } | StmtKind::Scope { .. }) => {
@@ -77,24 +92,24 @@ fn find_tail_calls(out: &Builder, block: &[StmtId], ends_function: bool, tails: 
     }
 }
 
-/// Reads `result`, `result + e` or `e * result`.
-fn pending_on(out: &Builder, value: ExprId, result: VarId) -> Option<Option<(BinaryOp, ExprId)>> {
+/// Reads `result`, `e * result`, and either of them plus `e`.
+fn pending_on(out: &Builder, value: ExprId, result: VarId) -> Option<Pending> {
+    let (function, returns) = (&out.function, &out.function.returns);
     let is_result = |expr| matches!(out.get(expr).kind, ExprKind::Var(var) if var == result);
     let is_free = |expr| {
         let mut free = true;
-        out.function.walk(expr, &mut |inner, _| free &= !is_result(inner));
-        free && out.function.returns.common(&out.get(expr).ty).is_float() == out.function.returns.is_float()
+        function.walk(expr, &mut |inner, _| free &= !is_result(inner));
+        free && returns.element().is_none() && returns.common(&out.get(expr).ty).is_float() == returns.is_float()
     };
-    match out.get(value).kind {
-        _ if is_result(value) => Some(None),
-        ExprKind::Binary(op @ (BinaryOp::Add | BinaryOp::Mul), left, right)
-            if out.function.returns.element().is_none() =>
-        {
-            let other = [(left, right), (right, left)].into_iter().find(|&(a, b)| is_result(a) && is_free(b))?.1;
-            Some(Some((op, other)))
-        }
-        _ => None,
-    }
+    // The operand that holds the result, and the other.
+    let split = |expr, wanted| match out.get(expr).kind {
+        ExprKind::Binary(op, left, right) if op == wanted && is_free(right) => (left, Some(right)),
+        ExprKind::Binary(op, left, right) if op == wanted && is_free(left) => (right, Some(left)),
+        _ => (expr, None),
+    };
+    let (scaled, offset) = split(value, BinaryOp::Add);
+    let (bare, scale) = split(scaled, BinaryOp::Mul);
+    is_result(bare).then_some(Pending { offset, scale })
 }
 
 /// Whether the function changes nothing outside itself, so that a pending operand can be evaluated before the call.
@@ -122,28 +137,26 @@ fn needs_a_frame_each(out: &Builder) -> bool {
     })
 }
 
-fn rewrite(
-    out: &mut Builder,
-    block: &mut Block,
-    tails: &[TailCall],
-    accumulator: Option<(BinaryOp, ExprId)>,
-    label: Label,
-) {
+fn rewrite(out: &mut Builder, block: &mut Block, tails: &[TailCall], total: Pending, label: Label) {
     for statement in std::mem::take(block) {
         out.span = out.function.statements[statement].span;
         if let Some(tail) = tails.iter().find(|tail| tail.call == statement) {
-            if let Some(((op, accumulator), (_, operand))) = accumulator.zip(tail.pending) {
-                let value = out.binary(op, accumulator, operand);
+            if let Some((accumulator, offset)) = total.offset.zip(tail.pending.offset) {
+                let value = total.apply(out, offset);
+                out.assign(accumulator, value);
+            }
+            if let Some((accumulator, scale)) = total.scale.zip(tail.pending.scale) {
+                let value = out.binary(BinaryOp::Mul, accumulator, scale);
                 out.assign(accumulator, value);
             }
             pass_arguments(out, statement);
             out.emit(StmtKind::Continue(label));
             block.append(&mut out.block);
         } else if tails.iter().all(|tail| tail.exit != Some(statement)) {
-            if let (&StmtKind::Return(Some(value)), Some((op, accumulator))) = (out.kind(statement), accumulator) {
-                out.function.statements[statement].kind = StmtKind::Return(Some(out.binary(op, accumulator, value)));
+            if let StmtKind::Return(Some(value)) = *out.kind(statement) {
+                out.function.statements[statement].kind = StmtKind::Return(Some(total.apply(out, value)));
             }
-            out.edit_blocks(statement, |out, inner| rewrite(out, inner, tails, accumulator, label));
+            out.edit_blocks(statement, |out, inner| rewrite(out, inner, tails, total, label));
             block.push(statement);
         }
     }

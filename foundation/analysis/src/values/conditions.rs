@@ -88,8 +88,8 @@ impl Graph {
             let unknown = self.unknown();
             return self.intern(Op::IsZero, &[unknown]);
         }
-        for index in 0..all.len().min(4) {
-            for other in (0..all.len().min(4)).filter(|&other| other != index) {
+        for index in 0..all.len().min(5) {
+            for other in (0..all.len().min(5)).filter(|&other| other != index) {
                 if let Some(both) = self.combine(all[index], all[other]) {
                     all[index] = both;
                     all.remove(other);

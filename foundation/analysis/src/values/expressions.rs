@@ -118,13 +118,22 @@ impl Evaluator<'_> {
         });
         let effect = libc::effect(&name);
         let value = if effect == Some(Effect::Pure) || Hole::named(&name) == Some(Hole::Value) {
+            operands.iter_mut().for_each(|it| *it = self.text_read_into(*it).unwrap_or(*it));
             self.pure_call(name, &operands)
         } else {
-            let (name, serial) = (if name == "memmove" { "memcpy".into() } else { name }, self.graph.serial());
+            let name = match name.as_str() {
+                "memmove" => "memcpy".into(),
+                own if own == self.function.name => Name::new_static(Op::RECURSION),
+                _ => name,
+            };
+            let serial = self.graph.serial();
             let call = self.graph.intern(Op::Call { name, serial }, &operands);
             self.act(None, call);
             if !matches!(effect, Some(Effect::Prints | Effect::Allocates | Effect::Frees | Effect::ReturnsInput)) {
                 self.write_through(call, &operands);
+            }
+            if let Some(Effect::ReadsInto(buffer)) = effect {
+                self.note_read(call, operands.get(buffer).copied());
             }
             call
         };

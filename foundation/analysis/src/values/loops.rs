@@ -57,8 +57,19 @@ impl Evaluator<'_> {
     fn open(&mut self, statement: StmtId) -> (LoopId, Vec<TermId>) {
         let (guard, parent, bit) = (self.guard(), self.within, self.graph.open_loops + 1);
         let (states, exits, actions, children, counting) = Default::default();
-        let new =
-            Loop { statement, parent, bit, guard, states, exits, actions, children, counting, yields_position: false };
+        let new = Loop {
+            statement,
+            parent,
+            bit,
+            guard,
+            states,
+            exits,
+            actions,
+            children,
+            counting,
+            yields_position: false,
+            yields_count: false,
+        };
         let id = self.graph.values.loops.push(new);
         self.sight(Values::TRUE, Seen::Loop(id));
         self.graph.open_loops |= bit;
@@ -155,7 +166,17 @@ impl Evaluator<'_> {
         let (id, init) = (self.graph.states.next_idx(), self.slot(slot));
         let term = self.graph.intern(Op::State(id), &[]);
         let writes = self.last_writes.get(slot).copied().flatten().into_iter().collect();
-        self.graph.values.states.push(State { owner, term, home, init, next: term, updates: Vec::new(), writes });
+        self.graph.values.states.push(State {
+            owner,
+            term,
+            home,
+            init,
+            next: term,
+            updates: Vec::new(),
+            writes,
+            is_carried: false,
+            steers: false,
+        });
         self.graph.values.loops[owner].states.push(id);
         self.moment().slots[slot] = Some(term);
         Some(id)

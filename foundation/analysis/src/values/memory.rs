@@ -1,5 +1,6 @@
 //! Reads and writes of variables and memory.
 
+use plansight_model::Name;
 use plansight_model::normal::VarId;
 use plansight_model::types::Type;
 use plansight_model::values::{Action, Fate, Op, Seen, TermId};
@@ -49,7 +50,7 @@ impl Evaluator<'_> {
         let before = self.load(address);
         let memory = &mut self.moment().memory;
         memory.retain(|it| it.0 != address);
-        if memory.len() == RECENT_STORES {
+        if memory.len() >= RECENT_STORES {
             memory.remove(0);
         }
         memory.push((address, value));
@@ -88,6 +89,23 @@ impl Evaluator<'_> {
                 self.act(address, value);
             }
         }
+    }
+
+    /// Remembers that a buffer holds what a call has just read.
+    pub(super) fn note_read(&mut self, call: TermId, buffer: Option<TermId>) {
+        if let Some(buffer) = buffer
+            && let Op::Address(var) | Op::Input(var) = *self.graph.op(buffer)
+        {
+            let (whole, text) =
+                (self.graph.intern(Op::Field(Name::default()), &[buffer]), self.graph.intern(Op::Output(var), &[call]));
+            self.moment().memory.push((whole, text));
+        }
+    }
+
+    /// What was last read into a buffer, so that `atof(line)` is a new value for each line.
+    pub(super) fn text_read_into(&mut self, buffer: TermId) -> Option<TermId> {
+        let is_whole = |it: TermId| self.graph.inside(it, &Op::Field(Name::default())) == Some(buffer);
+        self.now.as_ref()?.memory.iter().find(|it| is_whole(it.0)).map(|it| it.1)
     }
 
     /// A call may change whatever it is given the address of.

@@ -2,10 +2,12 @@
 
 mod conditions;
 mod control;
+mod exits;
 mod expressions;
 mod loops;
 mod memory;
 mod recurrences;
+mod states;
 mod terms;
 
 use plansight_model::normal::{Function, Label, StmtId};
@@ -30,7 +32,7 @@ pub fn evaluate(function: &Function) -> Values {
     evaluator.join_returns();
     let mut graph = evaluator.graph;
     graph.values.sightings.sort_by_key(|it| it.statement);
-    recurrences::finish(&mut graph);
+    states::describe(&mut graph);
     graph.values
 }
 

@@ -192,7 +192,18 @@ impl Graph {
                 _ => {}
             }
         }
-        self.commutative(op, &[a, b])
+        let result = self.commutative(op.clone(), &[a, b]);
+        let operands = self.operands(result);
+        if op != Op::BitXor || operands.windows(2).all(|pair| pair[0] != pair[1]) {
+            return result;
+        }
+        let unpaired: Operands =
+            operands.chunk_by(|a, b| a == b).filter(|run| run.len() % 2 == 1).map(|run| run[0]).collect();
+        match *unpaired {
+            [] => Values::FALSE,
+            [only] => only,
+            _ => self.intern(op, &unpaired),
+        }
     }
 
     /// Flattens and sorts the operands of an operator that cares for neither grouping nor order.

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use plansight_model::source::Span;
+use rustc_hash::FxHashSet;
 
 use super::{CODE, ERROR, FAINT, HEADING, PLAN, count, paint, with_code};
 use crate::location::{LocatedChunk, LocatedStatement, Location};
@@ -22,8 +23,13 @@ pub fn draw(out: &mut dyn Write, location: &Location, chunks: usize) -> io::Resu
     let names: Vec<_> = location.failures.iter().map(|it| it.test.as_str()).collect();
     writeln!(out, "{}: {}", paint(ERROR, verdict), list(&names))?;
     let ranks: Vec<_> = location.chunks.iter().map(|chunk| chunk.rank).collect();
+    let mut said = FxHashSet::default();
     for chunk in location.chunks.iter().take(chunks) {
         draw_chunk(out, chunk, &place(chunk.rank, &ranks))?;
+        // The same tests often point to several chunks, and are described once.
+        for reason in chunk.reasons.iter().filter(|&reason| said.insert(reason)) {
+            writeln!(out, "   {}", printable(reason))?;
+        }
     }
     draw_statements(out, location)
 }
@@ -40,10 +46,7 @@ fn draw_chunk(out: &mut dyn Write, chunk: &LocatedChunk, place: &str) -> io::Res
             writeln!(out, "   {} {}", paint(FAINT, label), paint(CODE, list(names)))?;
         }
     }
-    for line in source(chunk, first, last).lines() {
-        writeln!(out, "  {line}")?;
-    }
-    chunk.reasons.iter().try_for_each(|reason| writeln!(out, "   {}", printable(reason)))
+    source(chunk, first, last).lines().try_for_each(|line| writeln!(out, "  {line}"))
 }
 
 /// The chunk's code, with its most suspicious statements marked.

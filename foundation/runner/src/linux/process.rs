@@ -171,6 +171,7 @@ impl<'a> Process<'a> {
         };
         match request {
             Request::Forbidden(error) => Answer::Fail(error),
+            Request::Unknown(_) => Answer::Fail(libc::ENOSYS),
             Request::ChangeMode | Request::OpenSocket => Answer::Fail(libc::EPERM),
             Request::Signal(target) if target == 0 || target == -group => Answer::Proceed,
             Request::Signal(target) if target < 0 || !is_descendant(target) => Answer::Fail(libc::EPERM),

@@ -27,7 +27,7 @@ const HARMLESS: &[c_long] = &[
     SYS_sched_getparam, SYS_sched_getscheduler, SYS_sched_get_priority_min, SYS_sched_get_priority_max,
     SYS_getpid, SYS_getppid, SYS_gettid, SYS_getpgid, SYS_getsid, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid,
     SYS_getgroups, SYS_getresuid, SYS_getresgid, SYS_getpriority, SYS_uname, SYS_sysinfo, SYS_getrandom,
-    SYS_ppoll, SYS_pselect6, SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait, SYS_eventfd2,
+    SYS_ppoll, SYS_pselect6, SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait, SYS_eventfd2, SYS_get_robust_list,
     // The only sockets to be had are connected pairs.
     SYS_sendmsg, SYS_recvmsg, SYS_sendto, SYS_recvfrom, SYS_shutdown,
 ];
@@ -107,6 +107,8 @@ pub enum Request {
     Harmless,
     /// It is to fail with this error.
     Forbidden(c_int),
+    /// Any other call, by its number.
+    Unknown(c_int),
 }
 
 impl Request {
@@ -141,8 +143,9 @@ impl Request {
             #[cfg(target_arch = "x86_64")]
             SYS_chmod => Self::ChangeMode,
             RENAMEAT => Self::ChangeFiles,
-            // C libraries know this answer, and fall back on an older call (clone for clone3, say).
-            _ => Self::Forbidden(ENOSYS),
+            // Its flags are in memory, where they cannot be judged. C libraries fall back on clone.
+            SYS_clone3 => Self::Forbidden(ENOSYS),
+            _ => Self::Unknown(call.nr),
         }
     }
 

@@ -44,6 +44,7 @@ impl Wear {
             Request::ChangeOpenFile => self.changed_open_file = true,
             Request::OpenSocket => self.refused = Some("open a socket".into()),
             Request::ChangeMode => self.refused = Some("change a file's permissions".into()),
+            Request::Unknown(number) => self.refused = Some(format!("make system call {number}")),
             Request::Signal(_) | Request::Harmless | Request::Forbidden(_) => {}
         }
         match call.request {

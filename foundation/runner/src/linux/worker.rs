@@ -207,9 +207,9 @@ impl<'a> Worker<'a> {
         let gate = loop {
             match process.next_event(deadline)? {
                 Event::Held(call) if call.request == Request::StartProcess => break call,
-                Event::Held(call) if matches!(call.request, Request::ChangeMappings | Request::InspectFiles) => {
-                    process.answer(&call, Answer::Proceed);
-                }
+                Event::Held(
+                    call @ Call { request: Request::ChangeMappings | Request::InspectFiles | Request::Harmless, .. },
+                ) => process.answer(&call, Answer::Proceed),
                 // Loading needs no more, and until the first test nothing keeps count.
                 Event::Held(call) => process.answer(&call, Answer::Fail(libc::EPERM)),
                 Event::Ended(ending) => return Err(Error::NoStart(ending)),

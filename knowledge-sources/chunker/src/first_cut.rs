@@ -128,9 +128,15 @@ impl Folder<'_> {
             let Place { first, size, .. } = self.cut.places[head];
             (self.cut.places[id].head, self.cut.places[id].next) = (head, Some(first));
             (self.cut.places[head].first, self.cut.places[head].size) = (id, size + self.cut.places[id].size);
-        } else {
+        } else if values || self.is_compound(id) || self.is_compound(head) {
+            // One plain store does not feed the next: a run of them is a connected group.
             self.cut.places[id].consumer = Some(head);
         }
+    }
+
+    fn is_compound(&self, id: PrimeId) -> bool {
+        let kind = &self.function.statements[self.primes.primes[id].main].kind;
+        matches!(kind, StmtKind::If { .. } | StmtKind::Loop { .. })
     }
 
     /// The head of the only chunk that reads what a prime leaves in a web, or goes on to update it.
@@ -156,7 +162,7 @@ impl Folder<'_> {
         // Past the end of its scope, other paths join the one that it is on.
         let scope = self.function.statements[prime.main].parent;
         let is_on_the_way = scope.is_none_or(|it| self.function.contains(it, self.primes.primes[head].main));
-        if !is_on_the_way || matches!(kind(prime.main), StmtKind::If { .. } | StmtKind::Loop { .. }) {
+        if !is_on_the_way || self.is_compound(id) {
             return false;
         }
         if alone.inputs.is_empty() {

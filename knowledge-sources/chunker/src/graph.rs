@@ -80,7 +80,7 @@ impl Primes {
     fn add_doubts(&self, graph: &mut Graph, function: &Function, level: &Level, data: &BTreeMap<WebId, NodeIndex>) {
         let data = data.iter().map(|(&web, &node)| (&self.flow.webs[web], node));
         let outside = data.clone().filter_map(|(web, node)| match web.datum {
-            Datum::Memory(var) if web.external => Some((node, matches!(function.variables[var].ty, Type::Array(..)))),
+            Datum::Memory(var) if web.given => Some((node, matches!(function.variables[var].ty, Type::Array(..)))),
             _ => None,
         });
         // Two arrays never overlap, and memory that is only read makes no dependence.

@@ -62,7 +62,7 @@ impl<'a> Slicer<'a> {
         let mut kept = vec![false; members.len()];
         let mut needed = SmallVec::<[Output; 16]>::new();
         let mut pending: Vec<_> = self.writers(output).chain([self.the_loop]).collect();
-        let mut has_unknown_writers = false;
+        let (mut has_unknown_writers, mut has_shared_writers) = (false, false);
         while !pending.is_empty() {
             while let Some(statement) = pending.pop() {
                 let Ok(at) = members.binary_search(&statement) else { continue };
@@ -81,7 +81,7 @@ impl<'a> Slicer<'a> {
                 if reads_shared && !std::mem::replace(&mut has_unknown_writers, true) {
                     pending.extend(members.iter().filter(|&&it| flow.effects(it).writes_shared));
                 }
-                if flow.effects(statement).reads_shared {
+                if flow.effects(statement).reads_shared && !std::mem::replace(&mut has_shared_writers, true) {
                     pending.extend(self.writes.iter().filter(|it| flow.webs[it.web].shared).map(|it| it.statement));
                 }
             }

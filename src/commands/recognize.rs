@@ -11,7 +11,7 @@ use plansight_parser::Project;
 
 use super::{Format, LibraryArgs, Outcome, report_skipped};
 use crate::plans::relations::specialises;
-use crate::recognition::{self, Recognition, Request, Settings};
+use crate::recognition::{self, Recognition, Request, Settings, Unread};
 use crate::report::{self, count, outline, overview};
 use crate::{Sources, files};
 
@@ -81,12 +81,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     let mut recognition = recognition::recognise(&project, library, &all, &chosen, request, || progress.inc(1));
     drop(progress);
 
-    for it in &recognition.unparsed {
-        report::warning(format_args!("{}:{}: `{}` cannot be parsed: {}", it.file, it.line, it.name, it.cause));
-    }
-    for it in &recognition.crashed {
-        report::warning(format_args!("{}:{}: `{}` {}", it.file, it.line, it.name, it.cause));
-    }
+    report_unread(&recognition.unparsed, &recognition.crashed);
     // Someone who asks about one function wants to hear why the plan is not there.
     if let Some(plan) = sought.filter(|_| !(narrowed && args.explain)) {
         recognition.functions.retain(|function| function.plans.iter().any(|it| is_a(library, &it.plan, plan)));
@@ -108,12 +103,21 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     Ok(outcome)
 }
 
+pub(super) fn report_unread(unparsed: &[Unread], crashed: &[Unread]) {
+    for it in unparsed {
+        report::warning(format_args!("{}:{}: `{}` cannot be parsed: {}", it.file, it.line, it.name, it.cause));
+    }
+    for it in crashed {
+        report::warning(format_args!("{}:{}: `{}` {}", it.file, it.line, it.name, it.cause));
+    }
+}
+
 fn is_a(library: &Library, name: &str, general: PlanId) -> bool {
     library.find(name).is_some_and(|plan| plan == general || specialises(library, plan, general))
 }
 
 /// The indices of the functions that the lines and names leave.
-fn choose(
+pub(super) fn choose(
     all: &[Definition],
     sources: &Sources,
     places: &[(PathBuf, Option<u32>)],

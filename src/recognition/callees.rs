@@ -14,10 +14,12 @@ use super::{Finished, Step, StepKind, wording};
 /// A call as the source has it, whether or not the callee was inlined.
 pub(super) struct Call {
     pub callee: Name,
-    span: Span,
+    pub span: Span,
     arguments: Vec<Span>,
+    /// The outermost statement that the source statement around it became.
+    pub statement: Option<StmtId>,
     /// The position in the outline of the step that it is part of.
-    within: Option<usize>,
+    pub within: Option<usize>,
 }
 
 /// The plan that a function as a whole carries out.
@@ -60,6 +62,9 @@ fn substituted(code: &str, argument: impl Fn(&str) -> Option<String>) -> String 
     if let Some(whole) = argument(code) {
         return whole;
     }
+    if let Some(place) = code.strip_prefix('*').and_then(&argument).as_deref().and_then(|it| it.strip_prefix('&')) {
+        return place.into();
+    }
     let is_in_name = |c: char| c.is_alphanumeric() || c == '_';
     let mut text = String::new();
     for piece in code.split_inclusive(|c| !is_in_name(c)) {
@@ -75,8 +80,8 @@ fn substituted(code: &str, argument: impl Fn(&str) -> Option<String>) -> String 
     text
 }
 
-/// The function's calls by name, in order. `step_around` gives the step that a statement is part of.
-pub(super) fn calls(finished: Finished, step_around: impl Fn(StmtId) -> Option<usize>) -> Vec<Call> {
+/// The function's calls by name, in order.
+pub(super) fn calls(finished: Finished) -> Vec<Call> {
     let Finished { syntax, function, .. } = finished;
     let mut starts: Vec<_> = function.statements.iter_enumerated().map(|(id, it)| (it.span.start, id)).collect();
     starts.sort_unstable();
@@ -86,7 +91,6 @@ pub(super) fn calls(finished: Finished, step_around: impl Fn(StmtId) -> Option<u
     for expression in &syntax.expressions {
         if let ExprKind::Call { callee, arguments } = &expression.kind
             && let ExprKind::Function(callee) = &syntax.expressions[*callee].kind
-            && *callee != syntax.name
         {
             let statement = starts[..starts.partition_point(|&(start, _)| start <= expression.span.start)].last();
             let arguments = arguments.iter().map(|&argument| syntax.expressions[argument].span);
@@ -95,7 +99,8 @@ pub(super) fn calls(finished: Finished, step_around: impl Fn(StmtId) -> Option<u
                 span: expression.span,
                 // What a macro passes has no text of its own.
                 arguments: arguments.take_while(|&span| span != expression.span).collect(),
-                within: statement.and_then(|&(_, statement)| step_around(statement)),
+                statement: statement.map(|&(_, statement)| statement),
+                within: None,
             });
         }
     }
@@ -123,8 +128,10 @@ impl<'a> Names<'a> {
         names
     }
 
+    /// A function's call to itself tells nothing new, and has no answer.
     pub fn resolve(&self, caller: usize, callee: &str) -> Option<usize> {
-        self.in_file.get(&(self.all[caller].key.0, callee)).copied().or_else(|| *self.exported.get(callee)?)
+        let caller = Some(&self.all[caller]).filter(|caller| caller.name != callee)?;
+        self.in_file.get(&(caller.key.0, callee)).copied().or_else(|| *self.exported.get(callee)?)
     }
 }
 

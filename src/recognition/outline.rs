@@ -2,6 +2,7 @@
 
 use plansight_model::chunk::{Chunk, Cut};
 use plansight_model::normal::{StmtId, StmtKind};
+use plansight_model::source::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::callees::{self, Call};
@@ -9,10 +10,10 @@ use super::explanation::{self, Nearest, main_root};
 use super::selection::is_loop;
 use super::{Finished, Reported, Request, Step, StepKind, wording};
 
-/// Code with no plan and no loop is a step if it has this many lines.
+/// Code is a step of its own if this many of its lines are in no plan and no inner loop.
 const SIZEABLE_LINES: usize = 5;
 
-/// An initialiser that stands further than this above the rest of a plan is left out of its range of lines.
+/// An initialiser that stands further than this above the rest of a step is left out of its range of lines.
 const GAP_LINES: u32 = 2;
 
 struct Node {
@@ -28,24 +29,16 @@ struct Builder<'a> {
     request: Request,
     nodes: Vec<Node>,
     owners: FxHashMap<StmtId, usize>,
+    calls: Vec<Call>,
 }
 
 /// The steps in reading order, and the calls that may join them once the callees' plans are known.
 pub(super) fn outline(finished: Finished, request: Request) -> (Vec<Step>, Vec<Call>) {
-    let mut builder = Builder { finished, request, nodes: Vec::new(), owners: FxHashMap::default() };
+    let calls = callees::calls(finished);
+    let mut builder = Builder { finished, request, nodes: Vec::new(), owners: FxHashMap::default(), calls };
     builder.add_plans();
     builder.add_the_rest();
     builder.finish()
-}
-
-/// The lines of some statements, in order.
-pub(super) fn lines(finished: Finished, statements: impl Iterator<Item = StmtId>) -> Vec<u32> {
-    let mut spans: Vec<_> = statements.map(|statement| finished.function.statements[statement].span).collect();
-    spans.dedup();
-    let mut lines: Vec<_> = spans.into_iter().flat_map(|span| finished.file.lines(span)).collect();
-    lines.sort_unstable();
-    lines.dedup();
-    lines
 }
 
 impl Builder<'_> {
@@ -54,19 +47,27 @@ impl Builder<'_> {
         !library.plans[found.plan()].header.trivial || self.request.sought.is_some_and(|plan| found.is(plan, library))
     }
 
+    /// The first and last line of the statements that are around and after `main`.
+    fn range(&self, main: StmtId, statements: &[StmtId]) -> (u32, u32) {
+        let Finished { function, file, .. } = self.finished;
+        let lines = function.lines(file, statements.iter().copied());
+        let main_line = file.line(function.statements[main].span.start);
+        let above = lines.iter().rev().filter(|&&line| line < main_line);
+        let first = above.fold(main_line, |first, &line| if first - line <= GAP_LINES { line } else { first });
+        (first, lines.last().copied().unwrap_or(main_line))
+    }
+
     fn add_plans(&mut self) {
-        let Finished { board, library, reported, function, file, .. } = self.finished;
+        let Finished { board, library, reported, function, .. } = self.finished;
         let shown: Vec<_> = (0..reported.len()).filter(|&index| self.is_shown(&reported[index])).collect();
         for (node, found) in shown.iter().map(|&index| &reported[index]).enumerate() {
             let plan = &library.plans[found.plan()];
-            let lines = lines(self.finished, found.instance.statements.iter().copied());
-            let main_line = file.line(function.statements[found.main].span.start);
-            let above = lines.iter().rev().filter(|&&line| line < main_line);
+            let (line, end_line) = self.range(found.main, &found.instance.statements);
             let step = Step {
                 kind: StepKind::Plan,
                 depth: 0,
-                line: above.fold(main_line, |first, &line| if first - line <= GAP_LINES { line } else { first }),
-                end_line: lines.last().copied().unwrap_or(main_line),
+                line,
+                end_line,
                 sentence: plan.sentence(found.instance.form.form, &found.instance.roles),
                 plan: Some(plan.name.clone()),
                 libc: plan.header.libc.clone(),
@@ -86,64 +87,71 @@ impl Builder<'_> {
         }
     }
 
-    /// Adds each loop that no plan has, and each large chunk at the top level.
+    /// Adds each loop that has no plan or does much besides its plans, and each large chunk at the top level.
     fn add_the_rest(&mut self) {
-        let Finished { board, function, reported, .. } = self.finished;
-        let nearest = self.request.settings.explain.then(|| Nearest::new(board, function));
-        let trivial: FxHashMap<_, _> =
-            reported.iter().filter(|it| !self.is_shown(it)).map(|it| (it.main, it)).collect();
-        let planned: FxHashSet<_> = self.owners.keys().copied().collect();
+        let Finished { board, library, function, reported, .. } = self.finished;
+        let nearest = self.request.settings.explain.then(|| Nearest::new(board, library, function));
+        let (shown, hidden): (Vec<&Reported>, Vec<&Reported>) = reported.iter().partition(|found| self.is_shown(found));
+        let trivial: FxHashMap<_, _> = hidden.into_iter().map(|found| (found.main, found)).collect();
+        let planned: FxHashSet<_> = self.owners.keys().map(|&id| function.statements[id].span).collect();
+        // The nodes of the plans that begin at each loop, and that nothing else holds.
+        let mut outermost = FxHashMap::<_, Vec<_>>::default();
+        for (node, found) in shown.into_iter().enumerate() {
+            if found.parent.is_none() && !function.ancestors(found.main).any(|outer| found.has(outer)) {
+                outermost.entry(found.main).or_default().push(node);
+            }
+        }
 
         for (_, chunk) in board.all::<Chunk>().filter(|(_, chunk)| chunk.cut == Cut::Smallest) {
-            let Some(root) = main_root(function, chunk) else { continue };
-            let is_loop = is_loop(function, root);
-            if planned.contains(&root)
-                || function.statements[root].inlined
-                || !(is_loop || self.is_sizeable(chunk, &planned))
-            {
+            let Some(root) = main_root(function, chunk).filter(|&it| !function.statements[it].inlined) else {
                 continue;
-            }
-            let (kind, statements) = match is_loop {
-                true => (StepKind::Loop, function.subtree(root).collect()),
-                false => (StepKind::Chunk, chunk.members.clone()),
             };
-            let spans = statements.iter().map(|&statement| function.statements[statement].span);
-            let Some(extent) = spans.reduce(|a, b| a.join(b)) else { continue };
-            let (line, end_line) = self.finished.file.lines(extent).into_inner();
-            let sentence = wording::unexplained(self.finished, chunk, root, trivial.get(&root).copied());
+            let has_bare_lines = |enough| self.bare_lines(chunk, root, &planned) >= enough;
+            let kind = match (is_loop(function, root), self.owners.contains_key(&root)) {
+                (true, false) => StepKind::Loop,
+                (true, true) if outermost.contains_key(&root) && has_bare_lines(SIZEABLE_LINES) => StepKind::Mixed,
+                (false, false) if chunk.parent.is_none() => {
+                    let is_constant =
+                        chunk.inputs.is_empty() && matches!(function.statements[root].kind, StmtKind::Assign { .. });
+                    if !has_bare_lines(if self.request.every_step && !is_constant { 1 } else { SIZEABLE_LINES }) {
+                        continue;
+                    }
+                    StepKind::Chunk
+                }
+                _ => continue,
+            };
+            let (line, end_line) = self.range(root, &chunk.members);
+            let sentence = wording::unexplained(self.finished, chunk, root, trivial.get(&root).copied(), &self.calls);
             let reasons = nearest.as_ref().map(|nearest| nearest.to(root)).unwrap_or_default();
             let step = Step { kind, depth: 0, line, end_line, sentence, plan: None, libc: None, reasons };
-            self.owners.insert(root, self.nodes.len());
+            let node = self.nodes.len();
             self.nodes.push(Node { step, anchor: root, parent: None });
+            self.owners.insert(root, node);
+            outermost.get(&root).into_iter().flatten().for_each(|&plan| self.nodes[plan].parent = Some(node));
         }
     }
 
-    fn is_sizeable(&self, chunk: &Chunk, planned: &FxHashSet<StmtId>) -> bool {
+    /// How many of a chunk's lines no other step speaks for.
+    fn bare_lines(&self, chunk: &Chunk, root: StmtId, planned: &FxHashSet<Span>) -> usize {
         let function = self.finished.function;
-        if chunk.parent.is_some() {
-            return false;
-        }
-        // What a loop inside does is said by that loop's own step.
-        let mut loop_end = StmtId::new(0);
-        let bare = chunk.members.iter().copied().filter(|&id| {
+        let mut inner_loop_end = StmtId::new(0);
+        let bare = chunk.members.iter().filter_map(|&id| {
             let statement = &function.statements[id];
-            if is_loop(function, id) {
-                loop_end = loop_end.max(statement.end);
+            if id != root && is_loop(function, id) {
+                inner_loop_end = inner_loop_end.max(statement.end);
             }
-            let says_something = !matches!(statement.kind, StmtKind::Target(_) | StmtKind::Scope { .. });
-            id >= loop_end && says_something && !statement.inlined && !planned.contains(&id)
+            let says_something =
+                !statement.inlined && !matches!(statement.kind, StmtKind::Target(_) | StmtKind::Scope { .. });
+            (id >= inner_loop_end && says_something && !planned.contains(&statement.span)).then_some(statement.span)
         });
-        let mut starts: Vec<_> = bare.map(|id| self.finished.file.line(function.statements[id].span.start)).collect();
-        starts.sort_unstable();
-        starts.dedup();
-        starts.len() >= if self.request.every_step { 1 } else { SIZEABLE_LINES }
+        bare.map(|span| self.finished.file.line(span.start)).collect::<FxHashSet<_>>().len()
     }
 
     fn owner_around(&self, statement: StmtId) -> Option<usize> {
         self.finished.function.ancestors(statement).find_map(|outer| self.owners.get(&outer).copied())
     }
 
-    fn finish(self) -> (Vec<Step>, Vec<Call>) {
+    fn finish(mut self) -> (Vec<Step>, Vec<Call>) {
         let top = self.nodes.len();
         let mut children = vec![Vec::new(); top + 1];
         for (index, node) in self.nodes.iter().enumerate() {
@@ -160,15 +168,13 @@ impl Builder<'_> {
         let mut position = vec![0; top];
         order.iter().enumerate().for_each(|(at, &(index, _))| position[index] = at);
 
-        let step_around = |statement| {
-            let own = self
-                .owners
-                .get(&statement)
-                .copied()
-                .filter(|_| self.finished.function.statements[statement].end > statement + 1);
-            own.or_else(|| self.owner_around(statement)).map(|node| position[node])
-        };
-        let calls = callees::calls(self.finished, step_around);
+        let mut calls = std::mem::take(&mut self.calls);
+        for call in &mut calls {
+            // A call in a loop's header is part of the loop, but one that starts a plan is not part of that plan.
+            let holds_others = |&id: &StmtId| self.finished.function.statements[id].end > id + 1;
+            let own = call.statement.filter(holds_others).and_then(|statement| self.owners.get(&statement).copied());
+            call.within = own.or_else(|| self.owner_around(call.statement?)).map(|node| position[node]);
+        }
         let mut steps: Vec<_> = self.nodes.into_iter().map(|node| Some(node.step)).collect();
         (order.into_iter().filter_map(|(index, depth)| Some(Step { depth, ..steps[index].take()? })).collect(), calls)
     }

@@ -3,8 +3,12 @@
 use plansight_blackboard::{Board, Budget, Scheduler, Stop};
 use plansight_chunker::Chunker;
 use plansight_library::Library;
+use plansight_matcher::Matcher;
 use plansight_model::syntax::Definition;
+use plansight_normaliser::Normaliser;
 use plansight_parser::{Parser, Project};
+use plansight_retrieval::Retriever;
+use plansight_signatures::Signer;
 
 /// A board's budget grows with its function, so that time grows no faster than the code.
 const STEPS_FOR_ANY_FUNCTION: u64 = 1_000_000;
@@ -29,7 +33,15 @@ impl<'a> Recogniser<'a> {
     }
 
     pub fn with(project: &'a Project, library: &'a Library, settings: Settings) -> Self {
-        let scheduler = Scheduler::default().with(Parser::new(project)).with(Chunker);
+        let retriever = Retriever::new(&library.plans, &library.index);
+        let matcher = Matcher::new(&library.plans);
+        let scheduler = Scheduler::default()
+            .with(Parser::new(project))
+            .with(Normaliser)
+            .with(Chunker)
+            .with(Signer)
+            .with(if settings.exhaustive { retriever.exhaustive() } else { retriever })
+            .with(if settings.explain { matcher.explaining() } else { matcher });
         Self { scheduler, settings }
     }
 

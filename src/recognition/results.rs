@@ -90,6 +90,8 @@ pub enum StepKind {
     Call,
     /// A loop that no plan explains.
     Loop,
+    /// A loop that does much besides the plans that are its steps.
+    Mixed,
     /// Other code that no plan explains.
     Chunk,
 }
@@ -127,7 +129,7 @@ impl FoundPlan {
         let plan = &finished.library.plans[instance.form.plan];
         Self {
             plan: plan.name.clone(),
-            lines: super::outline::lines(finished, instance.statements.iter().copied()),
+            lines: finished.function.lines(finished.file, instance.statements.iter().copied()),
             confidence: (f64::from(finished.board.entry(found.id.any()).confidence) * 100.0).round() / 100.0,
             roles: instance.roles.iter().cloned().collect(),
             near_miss: false,
@@ -150,7 +152,7 @@ impl Function {
 }
 
 impl Unread {
-    pub(super) fn new(definition: &Definition, cause: String) -> Self {
+    pub(crate) fn new(definition: &Definition, cause: String) -> Self {
         let Definition { file, name, span, .. } = definition;
         Self { file: file.path.display().to_string(), name: name.clone(), line: file.line(span.start), cause }
     }

@@ -1,39 +1,50 @@
 //! Words for code that has no plan: what it reads, writes and calls.
 
 use plansight_model::chunk::{Chunk, Datum};
-use plansight_model::normal::{StmtId, StmtKind, Storage};
+use plansight_model::libc::{self, Effect};
+use plansight_model::normal::{ExprId, ExprKind, Function, StmtId, StmtKind, Storage, VarId};
 use plansight_model::source::{SourceFile, Span};
+use plansight_model::types::Type;
+use rustc_hash::FxHashSet;
 
+use super::callees::Call;
 use super::{Finished, Reported};
 
 const NAMES_SHOWN: usize = 4;
 const CODE_WIDTH: usize = 48;
 
 /// A sentence for a chunk whose main prime is `root`. A trivial plan of that prime says at least how it runs.
-pub(super) fn unexplained(finished: Finished, chunk: &Chunk, root: StmtId, trivial: Option<&Reported>) -> String {
+pub(super) fn unexplained(
+    finished: Finished,
+    chunk: &Chunk,
+    root: StmtId,
+    trivial: Option<&Reported>,
+    calls: &[Call],
+) -> String {
     let Finished { function, file, library, .. } = finished;
     let read = chunk.inputs.iter().filter_map(|datum| match *datum {
         Datum::Value { var, .. } | Datum::Memory(var) => name(finished, Datum::Value { var, web: 0 }),
         Datum::World | Datum::Result => None,
     });
-    let written = chunk.outputs.iter().filter_map(|&datum| name(finished, datum));
-    let called = chunk.members.iter().map(|&member| &function.statements[member]).filter_map(|it| match it.kind {
-        StmtKind::Call { callee, .. } if !it.inlined => function.callee_name(callee).map(ToString::to_string),
-        _ => None,
-    });
+    // An unknown function may write to all that it can reach, which its name says better than a list would.
+    let stored = stored_through(function, chunk);
+    let is_stored = |datum: &&Datum| matches!(datum, Datum::Memory(var) if stored.contains(var));
+    let through_alias = !stored.is_empty() && !chunk.outputs.iter().any(|datum| is_stored(&datum));
+    let written = chunk.outputs.iter().filter(|it| !matches!(it, Datum::Memory(_)) || through_alias || is_stored(it));
+    let written = written.filter_map(|&datum| name(finished, datum));
+
+    // The source's calls, since the normal form has none to a helper that was inlined.
+    let extent =
+        function.subtree(root).fold(function.statements[root].span, |all, id| all.join(function.statements[id].span));
+    let from_here = &calls[calls.partition_point(|call| call.span.start < extent.start)..];
+    let called = from_here.iter().take_while(|call| call.span.start < extent.end).map(|call| call.callee.to_string());
 
     let lists = [("reads", read.collect()), ("writes", written.collect()), ("calls", called.collect())];
     let mut clauses: Vec<_> =
         lists.into_iter().filter_map(|(verb, names)| Some(format!("{verb} {}", list(names)?))).collect();
     if chunk.outputs.contains(&Datum::Result) {
-        clauses.push(
-            if matches!(function.statements[root].kind, StmtKind::Return(_)) {
-                "gives the result"
-            } else {
-                "may return"
-            }
-            .into(),
-        );
+        let always = matches!(function.statements[root].kind, StmtKind::Return(_));
+        clauses.push(if always { "gives the result" } else { "may return" }.into());
     }
     let subject = match trivial {
         Some(found) => {
@@ -43,6 +54,37 @@ pub(super) fn unexplained(finished: Finished, chunk: &Chunk, root: StmtId, trivi
         None => format!("`{}`", excerpt(file, function.statements[root].span)),
     };
     if clauses.is_empty() { format!("{subject}.") } else { format!("{subject}: {}.", clauses.join("; ")) }
+}
+
+/// The variables in the places that a chunk is seen to store to, by assignment or through the standard library.
+fn stored_through(function: &Function, chunk: &Chunk) -> FxHashSet<VarId> {
+    let mut variables = FxHashSet::default();
+    let mut note = |place: ExprId| {
+        function.walk(place, &mut |_, expr| {
+            if let ExprKind::Var(var) = expr.kind {
+                variables.insert(var);
+            }
+        });
+    };
+    for &member in &chunk.members {
+        match &function.statements[member].kind {
+            StmtKind::Assign { target, .. } => match function.expressions[*target].kind {
+                ExprKind::Var(var) if !matches!(function.variables[var].ty, Type::Record(_)) => {}
+                _ => note(*target),
+            },
+            StmtKind::Call { callee, arguments, .. } => {
+                let (first, count) = match function.callee_name(*callee).and_then(|name| libc::effect(name)) {
+                    Some(Effect::WritesFirst) => (0, 1),
+                    Some(Effect::ReadsInto(position)) => (position, 1),
+                    Some(Effect::Scans(position)) => (position, usize::MAX),
+                    _ => continue,
+                };
+                arguments.iter().skip(first).take(count).for_each(|&argument| note(argument));
+            }
+            _ => {}
+        }
+    }
+    variables
 }
 
 /// What the source calls a datum, if it is a variable that the function's own text has, and not a helper's.
@@ -58,7 +100,7 @@ fn name(finished: Finished, datum: Datum) -> Option<String> {
 
 /// The first few distinct names, and how many more there are.
 fn list(mut names: Vec<String>) -> Option<String> {
-    let mut seen = rustc_hash::FxHashSet::default();
+    let mut seen = FxHashSet::default();
     names.retain(|name| seen.insert(name.clone()));
     let shown = if names.len() > NAMES_SHOWN + 1 { NAMES_SHOWN } else { names.len() };
     let text = names[..shown].iter().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ");

@@ -20,13 +20,13 @@ pub fn outlines(out: &mut dyn Write, functions: &[Function]) -> io::Result<()> {
         writeln!(out)?;
     }
     if !folded.is_empty() {
-        let names: Vec<_> = folded.iter().take(FOLDED_NAMES).map(|function| function.name.as_str()).collect();
+        let names: Vec<_> = folded.iter().take(FOLDED_NAMES).map(|function| format!("`{}`", function.name)).collect();
         let more = if folded.len() > names.len() {
             format!(" and {} more", folded.len() - names.len())
         } else {
             String::new()
         };
-        writeln!(out, "{}\n", paint(FAINT, format_args!("Only small steps: {}{more}.", names.join(", "))))?;
+        writeln!(out, "{}\n", paint(FAINT, format_args!("No steps to show in {}{more}.", names.join(", "))))?;
     }
     Ok(())
 }
@@ -73,6 +73,7 @@ fn sentence(step: &Step) -> String {
     match (&step.plan, &step.libc) {
         (Some(plan), Some(libc)) => format!("{sentence}  [{}; libc has {libc}]", paint(PLAN, plan)),
         (Some(plan), None) => format!("{sentence}  [{}]", paint(PLAN, plan)),
+        (None, _) if step.kind == StepKind::Mixed => format!("{sentence}  {}", paint(FAINT, "[partly explained]")),
         (None, _) => format!("{sentence}  {}", paint(FAINT, "[no plan]")),
     }
 }

@@ -2,4 +2,13 @@
 
 mod support;
 
+mod architecture;
+mod chunks;
 mod files;
+mod plans;
+mod recognize;
+mod store;
+#[cfg(target_os = "linux")]
+mod locate;
+#[cfg(target_os = "linux")]
+mod locate_running;

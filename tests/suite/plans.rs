@@ -31,7 +31,16 @@ fn the_built_in_library_passes_its_own_examples() {
 
 #[test]
 fn list_groups_by_family() {
-    insta::assert_snapshot!(Sandbox::new().run_on_test_library(&["plans", "list"]).text(), @"");
+    insta::assert_snapshot!(Sandbox::new().run_on_test_library(&["plans", "list"]).text(), @r"
+    reduce
+      average  Averages `items`.
+      total    Adds up `items` into `total`.
+
+    string
+      measure  Measures the string `text`.
+
+    3 plans.
+    ");
     Sandbox::new().run_on_test_library(&["plans", "list", "--family", "x"]).fails_with("there are: reduce, string");
 }
 

@@ -48,7 +48,21 @@ fn column(list: &Value, key: &str) -> Vec<Value> {
 
 #[test]
 fn the_outline_nests_plans_and_describes_what_has_none() {
-    insta::assert_snapshot!(recognize(MARKS, &[]).text(), @"");
+    insta::assert_snapshot!(recognize(MARKS, &[]).text(), @r"
+    class_mark  marks.c:1
+      2-5  Averages `marks`.  [average]
+      2-4    Adds up `marks` into `all`.  [total]
+
+    name_width  marks.c:8
+      9-11  Measures the string `name`.  [measure; libc has strlen]
+
+    scramble  marks.c:15
+      16-20  `while (rounds-- > 0)`: reads `rounds`, `state`; writes `noise`, `*state`; calls `log_round`.  [no plan]
+
+    No steps to show in `nothing`.
+
+    3 plans in 4 functions; 2 of 3 loops explained (66%).
+    ");
 }
 
 #[test]
@@ -127,6 +141,29 @@ fn fused_plans_are_each_reported_once() {
 }
 
 #[test]
+fn a_loop_that_does_much_besides_its_plan_says_so() {
+    let source = "int f(struct log *log, int *a, int n, char *name) {
+        int s = 0;
+        for (int i = 0; i < n; i++) {
+            open_entry(log);
+            note(log, name_width(name));
+            s += a[i];
+            note(log, i);
+            note(log, n);
+            close_entry(log);
+        }
+        return s;
+    }";
+    let outline = &functions(&format!("{source}\n{MARKS}"))[0]["outline"];
+    assert_eq!(column(outline, "kind"), ["mixed", "plan", "call"]);
+    assert_eq!(column(outline, "depth"), [0, 1, 1]);
+    assert!(
+        outline[0]["sentence"].as_str().unwrap().contains("writes `s`; calls `open_entry`, `note`, `name_width`"),
+        "{outline:#}"
+    );
+}
+
+#[test]
 fn a_special_plan_hides_the_general_one_and_is_found_under_its_name() {
     let special = "/*---\nsummary = \"Tallies {items}.\"\nfamily = \"reduce\"\nspecialises = [\"total\"]\n---*/
         int plan(int *items, int n) { int t = 0; for (int i = 0; i < n; i++) t += items[i]; return t; }";
@@ -159,7 +196,10 @@ fn a_line_or_a_name_narrows_it() {
 
 #[test]
 fn plan_searches_for_one_plan() {
-    insta::assert_snapshot!(recognize(MARKS, &["--plan", "total"]).text(), @"");
+    insta::assert_snapshot!(recognize(MARKS, &["--plan", "total"]).text(), @r"
+    marks.c:2: class_mark: Adds up `marks` into `all`.  [total]
+    total: 1 place in 4 functions searched.
+    ");
     recognize(MARKS, &["--plan", "zebra"]).fails_with("no plan is named `zebra`");
 }
 
@@ -197,7 +237,13 @@ fn a_large_tree_opens_with_an_overview() {
     let sandbox = Sandbox::new();
     (0..20).for_each(|n| _ = sandbox.write(&format!("{}/{n}.c", if n < 15 { "core" } else { "tools/old" }), MARKS));
     let summary = sandbox.run_on_test_library(&["recognize", ".", "--summary"]).text();
-    insta::assert_snapshot!(summary, @"");
+    insta::assert_snapshot!(summary, @r"
+    Folder     Functions  Loops  Explained  Commonest plans
+    core              60     45        66%  average 15, measure 15, total 15
+    tools/old         20     15        66%  average 5, measure 5, total 5
+
+    60 plans in 80 functions; 40 of 60 loops explained (66%).
+    ");
     let overview = summary.split_once("\n\n").unwrap().0;
     assert!(sandbox.run_on_test_library(&["recognize", "."]).text().starts_with(overview));
 }

@@ -2,6 +2,7 @@
 summary = "Looks through {items} for {wanted}."
 family = "search"
 shapes = { items = "sequence[count]" }
+specialises = ["any-or-all"]
 alone = true
 ---*/
 int any_test(int);

@@ -32,8 +32,8 @@ char *example_text(unsigned x, char *end) {
     return end;
 }
 
-int unlike_factors(int number, int factor) {
-    int times = 0;
-    while (number % factor == 0) number /= factor, times++;
-    return times;
+int unlike_halving_gap(const int *items, int count) {
+    int at = 0;
+    for (int gap = count / 2; gap > 0; gap /= 2) at += items[at + gap];
+    return at;
 }

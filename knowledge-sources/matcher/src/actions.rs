@@ -1,7 +1,7 @@
 //! Matches stores and calls.
 
 use plansight_model::hole::Hole;
-use plansight_model::normal::StmtId;
+use plansight_model::normal::{StmtId, VarId};
 use plansight_model::values::{Action, ActionId, Fate, LoopId, Op, Seen, Sighting, TermId, Values};
 
 use crate::conditions::Extra;
@@ -15,11 +15,18 @@ const REACH: usize = 40;
 #[derive(Clone, Copy)]
 struct Write {
     statement: StmtId,
+    home: Home,
     before: TermId,
     value: TermId,
     lasts: bool,
     /// Only stores have one.
     guard: Option<TermId>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Home {
+    Variable(VarId),
+    Address(TermId),
 }
 
 impl<'a> Search<'a> {
@@ -147,22 +154,26 @@ impl<'a> Search<'a> {
 
 /// What a write replaced, then what that had replaced: a place may get to its new value in several steps.
 fn earlier_values<'s>(code: &'s Values, sightings: &'s [Sighting], write: Write) -> impl Iterator<Item = TermId> + 's {
-    let is_step = move |it: &Write| {
-        it.statement < write.statement
-            && it.value == write.before
-            && it.before != it.value
-            && !code.operands(it.value).is_empty()
-    };
+    let is_step = move |it: &Write| it.statement < write.statement && it.home == write.home && it.value == write.before;
     std::iter::once(write.before).chain(writes(code, sightings).filter(is_step).map(|it| it.before))
 }
 
 fn writes<'s>(code: &'s Values, sightings: &'s [Sighting]) -> impl Iterator<Item = Write> + 's {
     sightings.iter().enumerate().filter_map(|(index, &Sighting { statement, term, seen })| match seen {
-        Seen::Assigned { before, .. } => Some(Write { statement, before, value: term, lasts: true, guard: None }),
+        Seen::Assigned { var, before } => {
+            Some(Write { statement, home: Home::Variable(var), before, value: term, lasts: true, guard: None })
+        }
         Seen::Overwritten => match sightings[index.checked_sub(1)?].seen {
             Seen::Action(id) => {
-                let Action { value, guard, fate, .. } = code.actions[id];
-                Some(Write { statement, before: term, value, lasts: fate != Fate::Replaced, guard: Some(guard) })
+                let Action { address, value, guard, fate, .. } = code.actions[id];
+                Some(Write {
+                    statement,
+                    home: Home::Address(address?),
+                    before: term,
+                    value,
+                    lasts: fate != Fate::Replaced,
+                    guard: Some(guard),
+                })
             }
             _ => None,
         },

@@ -43,7 +43,7 @@ impl<'a> Search<'a> {
             return self.fill_test(hole, &[code], next);
         }
         match (relation(self.plan, plan, true), relation(self.code, code, holds)) {
-            (Relation::Positive(own), Relation::Positive(other)) => self.nearly_same_sum(&own, &other, &[1, -1], next),
+            (Relation::Positive(own), Relation::Positive(other)) => self.same_order(&own, &other, next),
             (Relation::Zero(own), Relation::Zero(other)) | (Relation::NotZero(own), Relation::NotZero(other)) => {
                 self.same_sum(&own, &other, next) || self.same_sum(&own, &other.times(-1), next)
             }
@@ -81,13 +81,31 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn nearly_same_sum(&mut self, plan: &Linear, code: &Linear, slack: &[i64], next: Next<'_, 'a>) -> bool {
-        let has_free_role = plan.terms().any(|it| self.pattern.is_open(it) && self.bound(it).is_none());
-        self.same_sum(plan, code, next)
-            || (!has_free_role
-                && slack.iter().any(|&off| {
-                    self.same_sum(plan, &code.clone().plus(&Linear::constant(off), 1), &|it| it.forgive(next))
-                }))
+    /// Tries the code's sum as it is and with each slack. A free role would soak up the difference, so first comes the
+    /// one that leaves it none.
+    pub fn nearly_same_sum(&mut self, plan: &Linear, code: &Linear, slack: &[i64], next: Next<'_, 'a>) -> bool {
+        let has_free_role = plan.terms().any(|it| self.pattern.is_role(it) && self.bound(it).is_none());
+        let evens = plan.constant.wrapping_sub(code.constant);
+        let first = if has_free_role && slack.contains(&evens) { evens } else { 0 };
+        let others = slack.iter().copied().chain([0]).filter(|&off| off != first);
+        [first].into_iter().chain(others).any(|off| match off {
+            0 => self.same_sum(plan, code, next),
+            _ => self.same_sum(plan, &code.clone().plus(&Linear::constant(off), 1), &|it| it.forgive(next)),
+        })
+    }
+
+    /// Where the order of the elements does not matter to a plan, all comparisons of them may be the other way round.
+    fn same_order(&mut self, plan: &Linear, code: &Linear, next: Next<'_, 'a>) -> bool {
+        let compares_elements = plan.terms().any(|it| *self.plan.op(it) == Op::Load);
+        if !self.pattern.header.either_order || !compares_elements {
+            return self.nearly_same_sum(plan, code, &[1, -1], next);
+        }
+        [false, true].into_iter().any(|is_reversed| {
+            let mut code = code.times(if is_reversed { -1 } else { 1 });
+            code.constant = code.constant.wrapping_abs();
+            !self.bindings.contains(&Binding::Reversed(!is_reversed))
+                && self.bind(Binding::Reversed(is_reversed), &|it| it.nearly_same_sum(plan, &code, &[1, -1], next))
+        })
     }
 
     /// Matches two conjunctions. A hole takes all the conditions that are left.

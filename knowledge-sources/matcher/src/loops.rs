@@ -2,7 +2,7 @@
 
 use plansight_model::normal::VarId;
 use plansight_model::types::Type;
-use plansight_model::values::{ActionId, Fate, LoopId, Op, StateId, TermId, Update, Values};
+use plansight_model::values::{ActionId, Fate, Linear, LoopId, Op, StateId, TermId, Update, Values};
 
 use crate::conditions::Extra;
 use crate::search::{Binding, Goal, Next, Search};
@@ -47,11 +47,11 @@ impl<'a> Search<'a> {
         }
         own.writes.last().into_iter().for_each(|&write| self.aim(Goal::Statement(write)));
         let code = self.code;
-        code.loops[within].states.iter().any(|&state| self.same_term(own.term, code.states[state].term, next))
+        code.loops[within].states.iter().any(|&state| self.same_atom(own.term, code.states[state].term, next))
     }
 
     /// Two states that are bound to each other must change in the same ways.
-    pub fn same_state(&mut self, plan: StateId, code: StateId, next: Next<'_, 'a>) -> bool {
+    pub fn same_state(&mut self, plan: StateId, code: StateId, offset: i64, next: Next<'_, 'a>) -> bool {
         let (own, other) = (&self.plan.states[plan], &self.code.states[code]);
         let var = match *self.plan.op(own.home) {
             Op::Address(var) => Some(var),
@@ -61,7 +61,9 @@ impl<'a> Search<'a> {
         own.updates.len() == other.updates.len()
             && (own.steers || !other.steers || self.is_passed_to_a_hole(own.term))
             && var.is_none_or(|var| self.has_type_of(var, other.home))
-            && self.same_loop(own.owner, other.owner, &|it| it.same_updates(&own.updates, &other.updates, 0, next))
+            && self.same_loop(own.owner, other.owner, &|it| {
+                it.same_updates(own.term, &own.updates, &other.updates, offset, 0, next)
+            })
     }
 
     fn is_passed_to_a_hole(&self, term: TermId) -> bool {
@@ -80,12 +82,26 @@ impl<'a> Search<'a> {
     }
 
     /// `taken` has a bit for each of the code's updates that is paired off.
-    fn same_updates(&mut self, plan: &[Update], code: &[Update], taken: u32, next: Next<'_, 'a>) -> bool {
+    fn same_updates(
+        &mut self,
+        state: TermId,
+        plan: &[Update],
+        code: &[Update],
+        offset: i64,
+        taken: u32,
+        next: Next<'_, 'a>,
+    ) -> bool {
         let Some((own, rest)) = plan.split_first() else { return next(self) };
+        // A bound that moves to a place that is worked out from itself, such as a midpoint, may land next to it.
+        let value = self.plan.linear(own.value);
+        let is_bound = own.guard != Values::TRUE
+            && value.factor_of(state) == 0
+            && value.terms().any(|it| *self.plan.op(it) == Op::Div);
         code.iter().enumerate().filter(|(index, _)| taken >> index & 1 == 0).any(|(index, other)| {
-            self.same_term(own.value, other.value, &|it| {
+            let theirs = self.code.linear(other.value).plus(&Linear::constant(offset), 1);
+            self.nearly_same_sum(&value, &theirs, if is_bound { &[1, -1] } else { &[] }, &|it| {
                 it.same_guard(own.guard, other.guard, Extra::Refuse, &|it| {
-                    it.same_updates(rest, code, taken | 1 << index, next)
+                    it.same_updates(state, rest, code, offset, taken | 1 << index, next)
                 })
             })
         })

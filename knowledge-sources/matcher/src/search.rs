@@ -50,6 +50,8 @@ pub enum Binding {
     Deferred(Linear, Linear),
     /// Where the plan's result is worked out.
     Result(StmtId, TermId),
+    /// Whether the code orders its elements the other way round.
+    Reversed(bool),
     /// Something was forgiven.
     Inexact,
 }
@@ -214,7 +216,7 @@ impl<'a> Search<'a> {
     /// The plan's states with the code's.
     pub fn states(&self) -> impl Iterator<Item = (StateId, StateId)> {
         self.bindings.iter().filter_map(|binding| match binding {
-            Binding::Term(plan, code) => match (self.plan.op(*plan), self.code.op(code.as_term()?)) {
+            Binding::Term(plan, code) => match (self.plan.op(*plan), self.code.op(code.parts.first()?.0)) {
                 (&Op::State(plan), &Op::State(code)) => Some((plan, code)),
                 _ => None,
             },

@@ -110,7 +110,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn same_atom(&mut self, plan: TermId, code: TermId, next: Next<'_, 'a>) -> bool {
+    pub fn same_atom(&mut self, plan: TermId, code: TermId, next: Next<'_, 'a>) -> bool {
         let binding = Binding::Term(plan, Linear::part(code, 1));
         match self.pattern.parts[plan] {
             Part::Hole => return self.fill(plan, &[code], &|it| it.bind(binding.clone(), next)),
@@ -129,7 +129,14 @@ impl<'a> Search<'a> {
         let in_order: Next<'_, 'a> = &|it| it.same_in_order(mine, theirs, next);
         match (op, other) {
             (&Op::State(own), &Op::State(other)) => {
-                self.states().all(|it| it.1 != other) && self.bind(binding, &|it| it.same_state(own, other, next))
+                // An index may point at the last element that is done, or at the first that is not.
+                let offsets: &[i64] =
+                    if self.plan.states[own].steers && self.code.states[other].steers { &[0, 1, -1] } else { &[0] };
+                self.states().all(|it| it.1 != other)
+                    && offsets.iter().any(|&offset| {
+                        let value = Linear::part(code, 1).plus(&Linear::constant(offset), 1);
+                        self.bind(Binding::Term(plan, value), &|it| it.same_state(own, other, offset, next))
+                    })
             }
             _ => self.bind(binding, &|it| match (op, other) {
                 (&Op::Input(own), &Op::Input(other)) => {

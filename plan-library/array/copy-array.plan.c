@@ -3,6 +3,7 @@ summary = "Copies {source} into {target}."
 family = "array"
 shapes = { target = "array[count]", source = "array[count]" }
 libc = "memcpy"
+specialises = ["map"]
 ---*/
 void plan(int *target, const int *source, int count) {
     for (int i = 0; i < count; i++) target[i] = source[i];

@@ -3,6 +3,7 @@ summary = "Reverses {items} in place."
 family = "array"
 shapes = { items = "array[count]", source = "array[count]", target = "array[count]" }
 uses = ["swap"]
+specialises = ["map"]
 ---*/
 void plan(int *items, int count) {
     for (int low = 0, high = count - 1; low < high; low++, high--) {

@@ -2,6 +2,7 @@
 summary = "Counts in {matches} those of {items} that pass a test."
 family = "reduce"
 shapes = { items = "sequence[count]" }
+specialises = ["sum-of-terms"]
 ---*/
 int any_test(int);
 

@@ -2,6 +2,7 @@
 summary = "Adds up {items} into {total}."
 family = "reduce"
 shapes = { items = "sequence[count]" }
+specialises = ["sum-of-terms"]
 ---*/
 int any_test(int);
 

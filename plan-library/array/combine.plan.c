@@ -1,0 +1,19 @@
+/*---
+summary = "Combines {left} and {right}, element by element, into {target}."
+family = "array"
+shapes = { left = "sequence[count]", right = "sequence[count]" }
+specialises = ["map"]
+---*/
+int any_function(int, int);
+
+void plan(int *target, const int *left, const int *right, int count) {
+    for (int i = 0; i < count; i++) target[i] = any_function(left[i], right[i]);
+}
+
+void example_pointers(float *out, const float *a, const float *b, int n) {
+    while (n--) *out++ = *a++ / (1 + *b++);
+}
+
+void unlike_one_source(int *target, const int *left, int count) {
+    for (int i = 0; i < count; i++) target[i] = left[i] * left[i];
+}

@@ -1,0 +1,27 @@
+/*---
+summary = "Drops the elements of {items} that fail a test, closing up the rest."
+family = "array"
+specialises = ["filter"]
+---*/
+int any_test(void);
+
+int plan(int *items, int count) {
+    int kept = 0;
+    for (int i = 0; i < count; i++)
+        if (any_test()) items[kept++] = items[i];
+    return kept;
+}
+
+void example_pointers(char *text) {
+    char *out = text;
+    for (char *in = text; *in; in++)
+        if (*in != ' ') *out++ = *in;
+    *out = 0;
+}
+
+int unlike_into_another(int *target, const int *items, int count) {
+    int kept = 0;
+    for (int i = 0; i < count; i++)
+        if (items[i] > 0) target[kept++] = items[i];
+    return kept;
+}

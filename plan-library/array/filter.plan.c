@@ -1,0 +1,33 @@
+/*---
+summary = "Copies those of {items} that pass a test into {target}."
+family = "array"
+shapes = { items = "sequence[count]" }
+specialises = ["count-if"]
+---*/
+int any_test(void);
+
+int plan(int *target, const int *items, int count) {
+    int kept = 0;
+    for (int i = 0; i < count; i++)
+        if (any_test()) target[kept++] = items[i];
+    return kept;
+}
+
+void example_pointers(char *out, const char *in) {
+    for (; *in; in++) {
+        if (*in == '-') continue;
+        *out++ = *in;
+    }
+    *out = 0;
+}
+
+void unlike_same_places(int *target, const int *items, int count) {
+    for (int i = 0; i < count; i++)
+        if (items[i] > 0) target[i] = items[i];
+}
+
+int unlike_all(int *target, const int *items, int count) {
+    int kept = 0;
+    for (int i = 0; i < count; i++) target[kept++] = items[i];
+    return kept;
+}

@@ -94,7 +94,7 @@ impl Project {
         let Some(file) =
             given().position(|file| Arc::ptr_eq(&file.source, source)).or_else(|| given().position(is_source))
         else {
-            return Self::new(vec![source.clone()]).unit(source);
+            return Self::isolated(source.clone()).unit(source);
         };
         let mut unit = Unit { file: source.clone(), functions: Vec::new(), unparsed: Vec::new() };
         self.with_view(file, |view| {

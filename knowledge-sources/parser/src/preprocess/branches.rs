@@ -8,6 +8,9 @@ use crate::index::FileId;
 use crate::text::directive::{Condition, Directive};
 use crate::text::{Kind, Lexer, Token};
 
+/// An item is cut off where its conditionals nest more deeply than this.
+const DEEPEST: usize = 200;
+
 /// Which branches of a conditional are kept. `#if 0` never is.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Branches {
@@ -45,7 +48,9 @@ impl<'p> View<'p> {
         let mut kept: Vec<Token> = Vec::with_capacity(span.range().len() / 4 + 1);
         let mut open: Vec<Conditional> = Vec::new();
         let mut depth = 0;
-        while let Some(token) = lexer.next() {
+        while open.len() <= DEEPEST
+            && let Some(token) = lexer.next()
+        {
             if token.kind != Kind::Directive {
                 depth += match token.kind {
                     Kind::OpenBrace | Kind::OpenParen => 1,

@@ -79,7 +79,7 @@ impl<'p> View<'p> {
         latest.map(|(entry, _)| entry)
     }
 
-    /// Of the wanted entries in view, the last one that counts before a place, or failing that the one that comes closest to it.
+    /// Of the wanted entries in view, the last that counts before a place, or else the one that comes closest to that.
     pub fn best(&self, entries: &'p [Entry], place: Place, wanted: impl Fn(&Entry) -> bool) -> Option<&'p Entry> {
         if entries.is_empty() {
             return None;

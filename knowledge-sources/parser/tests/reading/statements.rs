@@ -163,6 +163,12 @@ fn as_written_keeps_every_branch_that_holds_whole_statements() {
 
 #[test]
 fn what_cannot_be_read_spoils_nothing_else() {
+    let refused_by_the_grammar = expanded("int f(int a) { a++; (int){1} = a; return a; }");
+    let read = body(&refused_by_the_grammar);
+    assert!(
+        read.starts_with("(a++); ") && read.ends_with(" return a;") && !refused_by_the_grammar.skipped.is_empty(),
+        "{read}"
+    );
     let text = "int f(int a, int b) { a = 1; b = a @ 2; if (a +) b++; g(a, ] b); else; a = (1; return b; }";
     let function = expanded(text);
     assert_eq!(body(&function), "(a = 1); <a b>; if <a> (b++); @g(a, <b>); <>; <a>; return b;");

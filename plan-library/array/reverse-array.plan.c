@@ -1,6 +1,7 @@
 /*---
 summary = "Reverses {items} in place."
 family = "array"
+distinctive = true
 shapes = { items = "array[count]", source = "array[count]", target = "array[count]" }
 uses = ["swap"]
 specialises = ["map"]

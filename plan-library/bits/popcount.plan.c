@@ -1,6 +1,7 @@
 /*---
 summary = "Counts the bits that are set in {word}."
 family = "bits"
+distinctive = true
 requires = ["word >= 0", "word <= 255"]
 specialises = ["count-if", "sum", "digit-loop"]
 ---*/

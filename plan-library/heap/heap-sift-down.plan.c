@@ -1,6 +1,7 @@
 /*---
 summary = "Sifts the element at {start} down the heap {items} until no child outranks it."
 family = "heap"
+distinctive = true
 shapes = { items = "array[count]", heap = "array[count]" }
 requires = [
     "count >= 1", "start >= 0", "start <= count / 4", "distinct(items)", "heap(items, start)",

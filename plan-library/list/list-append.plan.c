@@ -1,6 +1,7 @@
 /*---
 summary = "Walks to the end of the list {head} and links {added} there."
 family = "list"
+distinctive = true
 shapes = { head = "list", added = "node" }
 ---*/
 struct node { int key; struct node *next; };

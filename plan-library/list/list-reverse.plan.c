@@ -1,6 +1,7 @@
 /*---
 summary = "Reverses the list {head} by turning its links round."
 family = "list"
+distinctive = true
 shapes = { head = "list" }
 ---*/
 struct node { int key; struct node *next, *previous; };

@@ -1,6 +1,7 @@
 /*---
 summary = "Raises {base} to the power {exponent} by repeated squaring."
 family = "number"
+distinctive = true
 requires = ["base >= 2", "base <= 3", "exponent >= 0", "exponent <= 18", "modulus >= 2"]
 trace = "rounds"
 specialises = ["product-factorial", "digit-loop"]

@@ -1,6 +1,7 @@
 /*---
 summary = "Computes Fibonacci number {n}."
 family = "number"
+distinctive = true
 shapes = { terms = "array[count]" }
 requires = ["n >= 0", "n <= 11", "count >= 2"]
 ---*/

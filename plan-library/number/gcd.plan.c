@@ -1,6 +1,7 @@
 /*---
 summary = "Finds the greatest common divisor of {a} and {b}."
 family = "number"
+distinctive = true
 requires = ["a >= 1", "b >= 1"]
 ---*/
 int plan(int a, int b) {

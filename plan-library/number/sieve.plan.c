@@ -1,6 +1,7 @@
 /*---
 summary = "Sieves the primes up to {limit}, crossing out multiples in {marks}."
 family = "number"
+distinctive = true
 shapes = { marks = "flags[limit + 1]" }
 requires = ["limit >= 26", "limit <= 52"]
 specialises = ["fill-array"]

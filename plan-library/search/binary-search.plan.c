@@ -1,6 +1,7 @@
 /*---
 summary = "Looks for {key} in sorted {items} by halving the range."
 family = "search"
+distinctive = true
 shapes = { items = "array[count]" }
 requires = ["sorted(items)", "distinct(items)", "number <= 2000"]
 trace = "probes"

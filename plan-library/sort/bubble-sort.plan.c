@@ -1,6 +1,7 @@
 /*---
 summary = "Sorts {items} by exchanging neighbours that are out of order."
 family = "sort"
+distinctive = true
 shapes = { items = "array[count]" }
 trace = "arrangements"
 either_order = true

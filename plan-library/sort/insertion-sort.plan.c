@@ -1,6 +1,7 @@
 /*---
 summary = "Sorts {items} by inserting each element into the sorted part before it."
 family = "sort"
+distinctive = true
 shapes = { items = "array[count]" }
 trace = "arrangements"
 either_order = true

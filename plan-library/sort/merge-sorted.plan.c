@@ -1,6 +1,7 @@
 /*---
 summary = "Merges sorted {left} and sorted {right} into {merged}."
 family = "sort"
+distinctive = true
 requires = ["sorted(left)", "sorted(right)", "sorted(halves, middle)", "sorted(first)", "sorted(second)"]
 either_order = true
 

@@ -1,6 +1,7 @@
 /*---
 summary = "Partitions {items}, so that what is below {pivot} comes before what is above it."
 family = "sort"
+distinctive = true
 shapes = { items = "array[count]" }
 requires = ["count >= 1", "distinct(items)", "contains(items, pivot)"]
 ensures = "split(items, pivot)"

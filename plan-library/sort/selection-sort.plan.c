@@ -1,6 +1,7 @@
 /*---
 summary = "Sorts {items} by selecting the element that belongs in each place in turn."
 family = "sort"
+distinctive = true
 shapes = { items = "array[count]" }
 trace = "arrangements"
 either_order = true

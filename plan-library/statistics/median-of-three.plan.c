@@ -1,6 +1,7 @@
 /*---
 summary = "Finds the middle one of {a}, {b} and {c}."
 family = "statistics"
+distinctive = true
 ---*/
 int plan(int a, int b, int c) {
     int middle = c;

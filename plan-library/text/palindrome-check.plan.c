@@ -1,6 +1,7 @@
 /*---
 summary = "Tests whether {text} reads the same from both ends."
 family = "text"
+distinctive = true
 shapes = { text = "array[length]" }
 requires = ["within(text, 97, 122)"]
 specialises = ["linear-search", "string-compare"]

@@ -1,6 +1,7 @@
 /*---
 summary = "Inserts {key} into the search tree {root}, as a new leaf."
 family = "tree"
+distinctive = true
 shapes = { root = "tree" }
 requires = ["sorted(root)", "distinct(root)", "absent(root, key)"]
 specialises = ["bst-search"]

@@ -1,6 +1,7 @@
 /*---
 summary = "Looks for {key} in the search tree {root}."
 family = "tree"
+distinctive = true
 shapes = { root = "tree" }
 requires = ["sorted(root)", "distinct(root)"]
 trace = "probes"

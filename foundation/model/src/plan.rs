@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::Name;
 use crate::hole::Hole;
 use crate::normal::{Function, StmtKind};
-use crate::shape::{Condition, Shape, Trace};
+use crate::shape::{Condition, Formula, Shape, Trace};
 use crate::signature::Signature;
 use crate::values::Values;
 
@@ -41,7 +41,13 @@ pub struct Header {
     /// What must hold of the inputs.
     #[serde(default)]
     pub requires: Vec<String>,
-    /// What must hold of roles where the code has constants for them: `factor != 10`.
+    /// For a hole, words of which the function or macro that fills it must have one in its name.
+    #[serde(default)]
+    pub calls: BTreeMap<Name, Vec<String>>,
+    /// What the plan's loop walks over is text.
+    #[serde(default)]
+    pub characters: bool,
+    /// What must hold of roles where the code has constants for them: `factor != 10`. A bare role must be a constant.
     #[serde(default)]
     pub constants: Vec<String>,
     /// What must hold of an array afterwards, where more than one outcome is right.
@@ -51,6 +57,10 @@ pub struct Header {
     /// It is the same plan with the order of the elements reversed, as a descending sort is a sort.
     #[serde(default)]
     pub either_order: bool,
+    /// Little else gives its results, so code that gives them is the plan even if it does more, or has branches that
+    /// no generated input takes. Much code can be made to copy an array; next to none sorts one by chance.
+    #[serde(default)]
+    pub distinctive: bool,
     /// Plans that are steps of this one.
     #[serde(default)]
     pub uses: Vec<Name>,
@@ -84,6 +94,9 @@ pub struct FormId {
     pub form: u16,
 }
 
+/// What plays a sequence that is read and not stored, so that the code has no name for it.
+pub const INPUT: &str = "the input";
+
 /// Calls to functions with this prefix are holes, which stand for any expression of their arguments.
 pub const HOLE_PREFIX: &str = "any_";
 
@@ -91,10 +104,10 @@ impl Header {
     /// Says what is wrong with the first shape or condition that cannot be understood.
     pub fn validate(&self) -> Result<(), String> {
         self.shapes.values().try_for_each(|shape| shape.layout().map(drop))?;
-        self.requires
-            .iter()
-            .chain(&self.constants)
-            .chain(&self.ensures)
+        if let Some(text) = self.constants.iter().find(|it| Formula::parse(it).is_none()) {
+            return Err(format!("`{text}` is neither a role nor a comparison such as `factor != 10`"));
+        }
+        self.requires.iter().chain(&self.ensures)
             .try_for_each(|condition| Condition::parse(condition).map(drop))
     }
 
@@ -139,6 +152,7 @@ impl Plan {
         for piece in pieces {
             let (role, rest) = piece.split_once('}').unwrap_or((piece, ""));
             match roles.iter().find(|(name, _)| name == role) {
+                Some((_, code)) if code == INPUT => sentence += &format!("{code}{rest}"),
                 Some((_, code)) => sentence += &format!("`{code}`{rest}"),
                 None => sentence += &format!("the {}{rest}", role.replace('_', " ")),
             }

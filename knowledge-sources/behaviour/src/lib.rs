@@ -11,10 +11,10 @@ use std::sync::OnceLock;
 
 use pieces::Piece;
 use plansight_blackboard::{Bid, Board, FactId, Id, Kind, KnowledgeSource, News, Posts};
-use plansight_interpreter::oracle::{Oracle, Stage};
-use plansight_interpreter::subject::Surroundings;
+use plansight_interpreter::oracle::{Match, Oracle, Stage};
+use plansight_interpreter::subject::{Region, Subject, Surroundings};
 use plansight_model::chunk::Chunk;
-use plansight_model::normal::{Function, StmtId};
+use plansight_model::normal::Function;
 use plansight_model::plan::{FormId, PlanId, Plans};
 use plansight_model::recognition::{Candidate, Instance, NoPlanFits, Proof};
 use plansight_model::syntax::Definition;
@@ -31,10 +31,12 @@ thread_local! {
     static STAGE: RefCell<Stage> = RefCell::default();
 }
 
+type Runnable<'a> = (FormId, Oracle<'a>);
+
 pub struct Behaviour<'a> {
     plans: &'a Plans,
     /// One for each form that can be run, in the library's order.
-    oracles: OnceLock<Vec<(FormId, Oracle<'a>)>>,
+    oracles: OnceLock<Vec<Runnable<'a>>>,
 }
 
 /// A chunk whose plan is in doubt, and the fact that says so.
@@ -50,7 +52,7 @@ impl<'a> Behaviour<'a> {
         Self { plans, oracles: OnceLock::new() }
     }
 
-    fn oracles(&self) -> &[(FormId, Oracle<'a>)] {
+    fn oracles(&self) -> &[Runnable<'a>] {
         self.oracles.get_or_init(|| {
             let forms = self.plans.iter_enumerated().filter(|(_, plan)| !plan.header.trivial).flat_map(|(id, plan)| {
                 let oracle = move |(form, it): (u16, &'a plansight_model::plan::Form)| {
@@ -69,7 +71,7 @@ impl<'a> Behaviour<'a> {
     }
 
     /// The forms worth trying on a piece, given the plans that it is known to be part of.
-    fn forms_for(&self, piece: Piece, nearest: &[Candidate], known: &[PlanId]) -> Vec<&(FormId, Oracle<'a>)> {
+    fn forms_for(&self, piece: Piece, nearest: &[Candidate], known: &[PlanId]) -> Vec<&Runnable<'a>> {
         let is_wanted = |(form, oracle): &&(FormId, Oracle)| {
             // A signature says little of a loop in a new spelling, and `may_fit` is as cheap a filter.
             let is_near = match piece {
@@ -126,38 +128,62 @@ impl KnowledgeSource for Behaviour<'_> {
         board.all::<Instance>().for_each(|(_, instance)| explain(&mut explained, instance));
         let surroundings = Surroundings::new(function);
         for (piece, doubt) in pieces {
-            let mut forms = self.forms_for(piece, doubt.nearest, &explained[piece.anchor().index()]);
-            for region in piece.regions(function, &board[doubt.chunk]) {
-                if forms.is_empty() {
-                    break;
+            let forms = self.forms_for(piece, doubt.nearest, &explained[piece.anchor().index()]);
+            if forms.is_empty() {
+                continue;
+            }
+            let Some(tight) = surroundings.subject(piece.region(function, &board[doubt.chunk])) else { continue };
+            let wide = match piece {
+                Piece::Loop(id) if forms.iter().any(|(_, oracle)| oracle.may_fit_widened(&tight)) => {
+                    Some(Region::wide(function, id))
+                        .filter(|it| *it != tight.region)
+                        .and_then(|it| surroundings.subject(it))
                 }
-                let Some(subject) = surroundings.subject(region) else { continue };
-                let mut matched = Vec::new();
-                for (form, oracle) in &forms {
-                    if matched.contains(&form.plan) {
-                        continue;
-                    }
-                    let Some(found) = STAGE.with_borrow_mut(|stage| oracle.search(&subject, stage)) else { continue };
-                    matched.push(form.plan);
-                    let is_known =
-                        |id: &StmtId| piece.owns(function, *id) && explained[id.index()].contains(&form.plan);
-                    if found.statements.iter().any(is_known) {
-                        continue;
-                    }
-                    let confidence = if found.failed_edges == 0 { CONFIDENCE } else { CONFIDENCE_BUT_FOR_EDGES };
-                    let instance = Instance {
-                        chunk: doubt.chunk,
-                        form: *form,
-                        name: self.plans[form.plan].name.clone(),
-                        roles: oracle.roles(&subject, &found, &definition.file),
-                        proof: Proof::Behaviour { inputs: found.agreed },
-                        statements: found.statements,
-                    };
-                    explain(&mut explained, &instance);
-                    posts.post_with_confidence(instance, &[doubt.fact], confidence);
+                _ => None,
+            };
+            for forms in forms.chunk_by(|(a, _), (b, _)| a.plan == b.plan) {
+                let widened = wide.as_ref().and_then(|wide| first_match(forms, wide, |it| it.may_fit_widened(&tight)));
+                let Some((&(form, ref oracle), subject, found)) =
+                    widened.or_else(|| first_match(forms, &tight, |_| true))
+                else {
+                    continue;
+                };
+                if found
+                    .statements
+                    .iter()
+                    .any(|&id| piece.owns(function, id) && explained[id.index()].contains(&form.plan))
+                {
+                    continue;
                 }
-                forms.retain(|(form, _)| !matched.contains(&form.plan));
+                let confidence = if found.failed_edges == 0 { CONFIDENCE } else { CONFIDENCE_BUT_FOR_EDGES };
+                let instance = Instance {
+                    chunk: doubt.chunk,
+                    form,
+                    name: self.plans[form.plan].name.clone(),
+                    roles: oracle.roles(subject, &found, &definition.file),
+                    proof: Proof::Behaviour { inputs: found.agreed },
+                    statements: found.statements,
+                };
+                explain(&mut explained, &instance);
+                posts.post_with_confidence(instance, &[doubt.fact], confidence);
             }
         }
     }
+}
+
+/// The first of one plan's forms that a subject behaves as.
+fn first_match<'a, 's>(
+    forms: &[&'a Runnable<'a>],
+    subject: &'s Subject<'s>,
+    is_wanted: impl Fn(&Oracle) -> bool,
+) -> Option<(&'a Runnable<'a>, &'s Subject<'s>, Match)> {
+    let mut tried: Vec<&Oracle> = Vec::new();
+    forms.iter().filter(|(_, oracle)| oracle.may_fit(subject) && is_wanted(oracle)).find_map(|&form| {
+        let (_, oracle) = form;
+        if tried.iter().any(|earlier| earlier.behaves_as(oracle)) {
+            return None;
+        }
+        tried.push(oracle);
+        Some((form, subject, STAGE.with_borrow_mut(|stage| oracle.search(subject, stage))?))
+    })
 }

@@ -48,15 +48,13 @@ impl Piece {
         if let Self::Loop(the_loop) = self { function.contains(the_loop, id) } else { true }
     }
 
-    /// The statements to run, the most first.
-    pub fn regions(self, function: &Function, chunk: &Chunk) -> Vec<Region> {
-        let mut regions = match self {
-            Self::Loop(id) => vec![Region::wide(function, id), Region::tight(function, id)],
-            Self::Recursion(_) => vec![Region::whole(function)],
-            Self::Straight(_) => vec![Region::of(chunk.members.clone())],
-        };
-        regions.dedup();
-        regions
+    /// The fewest statements that could be a plan.
+    pub fn region(self, function: &Function, chunk: &Chunk) -> Region {
+        match self {
+            Self::Loop(id) => Region::tight(function, id),
+            Self::Recursion(_) => Region::whole(function),
+            Self::Straight(_) => Region::of(chunk.members.clone()),
+        }
     }
 }
 

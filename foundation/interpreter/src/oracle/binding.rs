@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use plansight_model::plan::Header;
 use plansight_model::shape::{Formula, Layout};
 use smallvec::{SmallVec, smallvec};
 
@@ -71,50 +72,67 @@ impl Source {
 pub(super) struct Binder<'a> {
     pub interface: &'a Interface,
     pub subject: &'a Subject<'a>,
-    pub either_order: bool,
+    pub header: &'a Header,
     pub repeats: bool,
 }
 
+/// The state of a walk through the bindings of one style.
+struct Walk {
+    /// The slots with their options, collections first, since a wrong choice for one of those is soonest seen.
+    options: SmallVec<[(usize, Sources); 8]>,
+    /// For each of those, the roles that it and the later ones could take.
+    reach: SmallVec<[u32; 16]>,
+    binding: Binding,
+    steps_left: u32,
+}
+
+/// The choices, dead ends included, that may be made for one style.
+const MOST_STEPS: u32 = 2000;
+
+fn bit(role: Option<usize>) -> u32 {
+    role.map_or(0, |role| 1 << role)
+}
+
 impl Binder<'_> {
-    /// Visits every binding that gives each needed role to something, the likeliest first.
+    /// Visits the bindings that give each needed role to something, the likeliest first.
     pub fn each<B>(&self, visit: &mut impl FnMut(&Binding) -> ControlFlow<B>) -> ControlFlow<B> {
+        let slots = &self.subject.slots;
         let needed = self.interface.roles.iter().enumerate().filter(|(_, role)| role.is_needed());
-        let needed = needed.fold(0u32, |set, (index, _)| set | 1 << index);
+        let needed = needed.fold(0, |set, (index, _)| set | bit(Some(index)));
         for style in self.styles() {
-            let options: SmallVec<[Sources; 8]> =
-                self.subject.slots.iter().map(|slot| self.options(slot, style)).collect();
-            // For each slot, the roles that it and the later ones could take.
-            let mut reach: SmallVec<[u32; 16]> = smallvec![0; options.len() + 1];
-            for (slot, sources) in options.iter().enumerate().rev() {
-                reach[slot] =
-                    sources.iter().filter_map(|it| it.role()).fold(reach[slot + 1], |set, role| set | 1 << role);
+            let mut options: SmallVec<[_; 8]> = (0..).zip(slots).map(|(n, it)| (n, self.options(it, style))).collect();
+            options.sort_by_key(|&(slot, _)| matches!(slots[slot].kind, Kind::Number { .. } | Kind::Literal(..)));
+            let mut reach: SmallVec<_> = smallvec![0; slots.len() + 1];
+            for (depth, (_, sources)) in options.iter().enumerate().rev() {
+                reach[depth] = sources.iter().fold(reach[depth + 1], |set, source| set | bit(source.role()));
             }
-            let mut binding = Binding { sources: SmallVec::new(), style };
-            let needed = needed & !style.streamed.map_or(0, |role| 1 << role);
-            self.extend(&mut binding, needed, &options, &reach, visit)?;
+            let binding = Binding { sources: smallvec![Source::Noise; slots.len()], style };
+            let mut walk = Walk { options, reach, binding, steps_left: MOST_STEPS };
+            self.extend(&mut walk, 0, needed & !bit(style.streamed), visit)?;
         }
         ControlFlow::Continue(())
     }
 
     fn extend<B>(
         &self,
-        binding: &mut Binding,
+        walk: &mut Walk,
+        depth: usize,
         needed: u32,
-        options: &[Sources],
-        reach: &[u32],
         visit: &mut impl FnMut(&Binding) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let slot = binding.sources.len();
-        if needed & !reach[slot] != 0 || needed.count_ones() as usize > options.len() - slot {
+        let slots_left = walk.options.len() - depth;
+        if needed & !walk.reach[depth] != 0 || needed.count_ones() as usize > slots_left || walk.steps_left == 0 {
             return ControlFlow::Continue(());
+        } else if slots_left == 0 {
+            return visit(&walk.binding);
         }
-        let Some(sources) = options.get(slot) else { return visit(binding) };
-        for &source in sources {
-            if binding.sources.iter().enumerate().all(|(earlier, &taken)| self.agree((earlier, taken), (slot, source)))
-            {
-                binding.sources.push(source);
-                self.extend(binding, needed & !source.role().map_or(0, |role| 1 << role), options, reach, visit)?;
-                binding.sources.pop();
+        walk.steps_left -= 1;
+        for choice in 0..walk.options[depth].1.len() {
+            let (slot, source) = (walk.options[depth].0, walk.options[depth].1[choice]);
+            let mut earlier = walk.options[..depth].iter().map(|&(slot, _)| (slot, walk.binding.sources[slot]));
+            if earlier.all(|taken| self.agree(taken, (slot, source))) {
+                walk.binding.sources[slot] = source;
+                self.extend(walk, depth + 1, needed & !bit(source.role()), visit)?;
             }
         }
         ControlFlow::Continue(())
@@ -157,7 +175,7 @@ impl Binder<'_> {
         }
         let has = |wanted: fn(&Layout) -> bool| self.interface.roles.iter().filter_map(|it| it.layout()).any(wanted);
         let mut styles = smallvec![Style::default()];
-        if self.either_order && has(|_| true) || has(|it| matches!(it, Layout::Flags(_))) {
+        if self.header.either_order && has(|_| true) || has(|it| matches!(it, Layout::Flags(_))) {
             vary(&mut styles, [false, true], |style, &reversed| style.reversed = reversed);
         }
         if self.subject.has_comparator {
@@ -170,7 +188,7 @@ impl Binder<'_> {
                 vary(&mut styles, pairs.filter(|[left, right]| left != right), |style, &links| style.links = links);
             } else if has(|it| matches!(it, Layout::List | Layout::Sequence(_))) {
                 vary(&mut styles, followed(), |style, &next| style.links = [next; 2]);
-                vary(&mut styles, [false, true], |style, &circular| style.circular = circular);
+                vary(&mut styles, 0..=u8::from(self.subject.compares_nodes), |style, &ring| style.circular = ring == 1);
             }
         }
         if let Some(stream) = self.subject.stream {
@@ -185,7 +203,10 @@ impl Binder<'_> {
                 style.streamed = Some(role)
             });
             vary(&mut styles, sentinels, |style, &&sentinel| style.sentinel = sentinel);
-        } else if self.subject.may_count_from_one && has(|it| matches!(it, Layout::Array(_) | Layout::Sequence(_))) {
+        } else if self.subject.may_count_from_one
+            && self.header.distinctive
+            && has(|it| matches!(it, Layout::Array(_) | Layout::Sequence(_)))
+        {
             vary(&mut styles, [0, 1], |style, &origin| style.origin = origin);
         }
         styles
@@ -252,7 +273,7 @@ impl Binder<'_> {
     /// A bound is a count or a last index.
     fn sizes(&self, style: Style, sources: &mut Sources) {
         let offsets = if style.origin == 0 { [0, -1] } else { [0, 1] };
-        for (index, role) in self.interface.roles.iter().enumerate() {
+        for (index, role) in self.interface.scalars().chain(self.interface.collections()) {
             let is_new = |length: &Formula| {
                 !matches!(length, Formula::Role(_))
                     && self.interface.roles[..index].iter().all(|it| it.length() != Some(length))
@@ -290,6 +311,15 @@ impl Binder<'_> {
             if !rises || falls || has_middle {
                 self.sizes(style, sources);
             }
+            if self.header.distinctive
+                && !uses.intersects(Uses::COPIED | Uses::WRITTEN)
+                && !has_middle
+                && !self.header.either_order
+            {
+                sources.extend(
+                    self.interface.scalars().filter(|(_, it)| it.part == Part::Size).map(|(it, _)| Source::Half(it)),
+                );
+            }
         } else if changes {
             sources.extend(style.streamed.map(Source::First));
         }
@@ -299,7 +329,7 @@ impl Binder<'_> {
             sources.extend((!changes && !uses.contains(Uses::COMPARED)).then_some(Source::Constant(1 - origin)));
             sources.extend((falls && !rises && !uses.contains(Uses::COMPARED)).then_some(Source::Constant(origin)));
         } else if changes && self.repeats {
-            let starts = if has_collection && !is_element { 0..1 } else { 0..2 + i64::from(rises && alone) };
+            let starts = if has_collection && !is_element { 0..1 } else { 0..2 + i64::from(alone) };
             sources.extend(starts.map(Source::Constant));
         } else {
             sources.push(Source::Noise);

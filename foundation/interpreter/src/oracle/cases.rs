@@ -14,7 +14,7 @@ const FORM_FUEL: u64 = 20_000;
 /// With fewer usual cases than this, agreement proves nothing.
 pub(super) const FEWEST_CASES: usize = 6;
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub(super) struct Case {
     pub input: Input,
     /// One for each of the form's outputs.
@@ -33,6 +33,8 @@ pub(super) enum Expected {
     Flag(bool),
     /// The index of the element that was found, and its key.
     Found(Option<(i64, i64)>),
+    /// The index of a node that is always there.
+    Node(i64),
     /// The keys of a list or tree.
     Structure(Vec<i64>),
 }
@@ -107,12 +109,16 @@ impl Cases {
         let is_flag = all(&|_, result| matches!(result, Expected::Number(0.0 | 1.0)));
         let is_null = |result: &Expected| *result == Expected::Number(0.0);
         let is_pointer = !all(&|_, result| !matches!(result, Expected::Found(_)));
+        let always_found = all(&|_, result| matches!(result, Expected::Found(Some(_))));
+        let is_array = searched.is_some_and(|role| oracle.interface.roles[role].is_array());
         let is_index = !all(&|_, result| *result != Expected::Number(-1.0))
             && all(
                 &|case, result| matches!(*result, Expected::Number(it) if it == -1.0 || element(case, it).is_some()),
             );
         for case in &mut self.cases {
             case.results[output] = match &case.results[output] {
+                Expected::Found(Some((index, _))) if always_found && is_array => Expected::Number(*index as f64),
+                Expected::Found(Some((index, _))) if always_found => Expected::Node(*index),
                 result if is_pointer && is_null(result) => Expected::Found(None),
                 Expected::Number(number) if is_flag => Expected::Flag(*number != 0.0),
                 Expected::Number(number) if is_index => Expected::Found(element(case, *number)),

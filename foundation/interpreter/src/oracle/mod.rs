@@ -28,7 +28,7 @@ use trace::Course;
 use trial::{Difference, Trial};
 
 use crate::run::{Fault, Halt};
-use crate::subject::{Kind, Region, Subject, Surroundings, Traits, Uses};
+use crate::subject::{Kind, Region, Subject, Surroundings, Traits};
 
 /// No more bindings than this are tried for one form.
 const MOST_BINDINGS: usize = 600;
@@ -106,17 +106,43 @@ impl<'a> Oracle<'a> {
         self.form.traits.contains(Traits::REPEATS)
     }
 
-    /// What can be told with no run: the code does the kinds of thing that the form does, to the same kinds of data.
+    /// Whether two forms take the same inputs and cannot be told apart, so that only one need be tried.
+    pub fn behaves_as(&self, other: &Self) -> bool {
+        self.cases().cases == other.cases().cases
+    }
+
+    /// What can be told with no run: the code does the kinds of thing that the form does, and not much else.
     pub fn may_fit(&self, subject: &Subject) -> bool {
-        let is_walked = |kind: &Kind| match kind {
-            Kind::Array { elements, walked, .. } => *walked && elements.intersects(Uses::MATTERS),
-            Kind::Linked { node, .. } => node.links.iter().any(|link| link.uses.intersects(Uses::MATTERS)),
-            _ => false,
+        subject.traits.contains(self.form.essential) && self.may_be_part_of_fit(subject)
+    }
+
+    /// Whether it may fit once the code around this has been added, which is tried for distinctive plans.
+    pub fn may_fit_widened(&self, subject: &Subject) -> bool {
+        let from_around = Traits::STORES | Traits::RELINKS;
+        self.header.distinctive
+            && (subject.traits | from_around).contains(self.form.essential)
+            && self.may_be_part_of_fit(subject)
+    }
+
+    fn may_be_part_of_fit(&self, subject: &Subject) -> bool {
+        let (code, form) = (subject.bulk, self.form.bulk);
+        let (scalars, collections) = (self.interface.scalars().count(), self.interface.collections().count());
+        let differs = |traits| (subject.traits ^ self.form.traits).intersects(traits);
+        let is_in_proportion = if self.header.distinctive {
+            code.statements <= 3 * form.statements + 20
+                && code.tests <= 2 * form.tests + 4
+                && code.numbers <= scalars + 2 + 2 * collections.max(1)
+                && code.collections <= collections + 2
+                && code.walks <= 2 * form.walks
+        } else {
+            !differs(
+                Traits::NESTS | Traits::TESTS | Traits::ORDERS | Traits::COMPUTES | Traits::STORES | Traits::RELINKS,
+            ) && code.statements <= 2 * form.statements + 6
+                && code.tests <= form.tests + 2
+                && code.numbers <= scalars + 2
+                && code.collections <= collections
         };
-        let walks = subject.stream.is_some() || subject.slots.iter().any(|slot| is_walked(&slot.kind));
-        subject.traits.contains(self.form.essential)
-            && subject.traits.contains(Traits::REPEATS) == self.repeats()
-            && (!walks || self.interface.collections().any(|(_, role)| role.is_read))
+        is_in_proportion && !differs(Traits::REPEATS)
     }
 
     /// Looks for a binding of the plan's roles under which the code does what the form does.
@@ -124,25 +150,21 @@ impl<'a> Oracle<'a> {
         if !self.may_fit(subject) {
             return None;
         }
-        let binder = Binder {
-            interface: &self.interface,
-            subject,
-            either_order: self.header.either_order,
-            repeats: self.repeats(),
-        };
+        let binder = Binder { interface: &self.interface, subject, header: self.header, repeats: self.repeats() };
         let (mut readings, mut tried) = (Vec::new(), 0);
         let found = binder.each(&mut |binding| {
             tried += 1;
-            if tried > MOST_BINDINGS || !self.is_exercised() {
+            if tried > if self.header.distinctive { MOST_BINDINGS } else { MOST_BINDINGS / 10 } || !self.is_exercised()
+            {
                 return ControlFlow::Break(None);
             }
             let setting = Setting { interface: &self.interface, subject, binding };
             let mut trial = Trial { setting, stage, readings: &mut readings };
             match trial.usual(self.cases()) {
-                Ok(Some(agreed)) => {
-                    self.confirm(trial, agreed).map_or(ControlFlow::Continue(()), |it| ControlFlow::Break(Some(it)))
+                Ok(true) => self.confirm(trial).map_or(ControlFlow::Continue(()), |it| ControlFlow::Break(Some(it))),
+                Err(Difference::Unreadable | Difference::Halted(Halt { fault: Fault::Unsupported, .. })) => {
+                    ControlFlow::Break(None)
                 }
-                Err(Difference::Halted(Halt { fault: Fault::Unsupported, .. })) => ControlFlow::Break(None),
                 _ => ControlFlow::Continue(()),
             }
         });
@@ -150,14 +172,15 @@ impl<'a> Oracle<'a> {
     }
 
     /// The checks that are worth making only once the results agree.
-    fn confirm(&self, trial: Trial, agreed: usize) -> Option<Match> {
+    fn confirm(&self, trial: Trial) -> Option<Match> {
         let Trial { setting, stage, readings } = trial;
         let (cases, subject) = (self.cases(), setting.subject);
-        let is_computed = |reading: &&Reading| subject.slice(&[reading.output], false).is_some();
+        let changes_memory = self.form.traits.intersects(Traits::STORES | Traits::RELINKS);
+        let is_computed = |reading: &&Reading| subject.slice(&[reading.output], changes_memory).is_some();
         let first = |result| readings.iter().filter(|reading| reading.result == result).find(is_computed).cloned();
         let readings: Vec<_> = (0..cases.outputs.len()).map(first).collect::<Option<_>>()?;
         let outputs: Vec<_> = readings.iter().map(|reading| reading.output).collect();
-        let changes_memory = self.form.traits.intersects(Traits::STORES | Traits::RELINKS);
+
         let statements = subject.slice(&outputs, changes_memory)?;
         if self.header.alone && !subject.does_only(&statements) {
             return None;
@@ -171,14 +194,19 @@ impl<'a> Oracle<'a> {
                 return None;
             }
         }
-        let mut found =
-            Match { statements, agreed: agreed as u32, failed_edges: 0, binding: setting.binding.clone(), readings };
-        for case in &cases.cases[cases.usual().len()..] {
+        let mut found = Match { statements, agreed: 0, failed_edges: 0, binding: setting.binding.clone(), readings };
+        stage.machine.outcomes.resize(subject.program.nodes.len(), 0);
+        for case in &cases.cases {
             match (Trial { setting, stage, readings: &mut found.readings.clone() }).case(case, case.fuel()) {
                 Ok(tried) => found.agreed += u32::from(tried),
                 Err(_) => found.failed_edges += 1,
             }
         }
-        Some(found)
+        // A test that always went one way guards behaviour that no input has shown.
+        let outcomes = std::mem::take(&mut stage.machine.outcomes);
+        let matters = |id: StmtId| subject.region.is_core(id) && found.statements.binary_search(&id).is_ok();
+        let tests = subject.program.tests.iter().filter(|(_, id)| matters(*id));
+        let one_sided = tests.clone().filter(|(test, _)| outcomes[*test as usize] != 0b11).count();
+        (one_sided <= if self.header.distinctive { tests.count() / 2 + 1 } else { 0 }).then_some(found)
     }
 }

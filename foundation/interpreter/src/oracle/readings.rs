@@ -37,6 +37,7 @@ impl Reading {
             match kind {
                 Expected::Structure(_) if output == Output::FirstNode => add(Convention::Structure),
                 Expected::Structure(_) if is_value && output != Output::PrintedNumber => add(Convention::Structure),
+                Expected::Node(_) if is_value => add(Convention::Offset(0)),
                 Expected::Number(_) if is_value => (0..=origin).for_each(|offset| add(Convention::Offset(offset))),
                 Expected::Found(_) if is_value => {
                     [Convention::Offset(0), Convention::Offset(1), Convention::Element(None)]
@@ -70,6 +71,9 @@ impl Reading {
             (Convention::Offset(offset), Expected::Found(Some((index, _)))) => {
                 number() == Some((index + *offset) as f64)
             }
+            (Convention::Offset(_), Expected::Node(index)) => {
+                matches!(seen, Some(Value::Pointer(_))) && number() == Some(*index as f64)
+            }
             (Convention::Offset(_), Expected::Found(None)) => true,
             (Convention::Element(_), Expected::Found(Some((_, key)))) => {
                 seen.and_then(Value::number) == Some(setting.oriented(*key) as f64)
@@ -92,6 +96,11 @@ impl Reading {
             }
             _ => false,
         }
+    }
+
+    /// It holds the result itself, and not just a sign of it.
+    pub fn is_value(&self) -> bool {
+        !matches!(self.convention, Convention::Answer(_))
     }
 
     /// An answer that never changed proves nothing.

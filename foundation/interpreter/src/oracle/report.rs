@@ -39,7 +39,12 @@ impl Oracle<'_> {
                 Source::Last(_) | Source::End(_) => 1,
                 _ => 0,
             };
-            let slots = found.binding.sources.iter().enumerate().filter(|(_, source)| source.role() == Some(index));
+            let slots = found
+                .binding
+                .sources
+                .iter()
+                .enumerate()
+                .filter(|&(slot, source)| source.role() == Some(index) && subject.reads(&found.statements, slot));
             let Some((slot, &source)) = slots.min_by_key(|(_, source)| distance(source)) else {
                 roles
                     .extend((found.binding.style.streamed == Some(index)).then(|| (role.name.clone(), "stdin".into())));
@@ -55,7 +60,7 @@ impl Oracle<'_> {
             }
             roles.push((role.name.clone(), text));
         }
-        for (reading, &output) in found.readings.iter().zip(&self.cases().outputs) {
+        for (reading, &output) in found.readings.iter().zip(&self.cases().outputs).filter(|(it, _)| it.is_value()) {
             let both = holder(&self.form, output, None).zip(holder(subject, reading.output, Some(file)));
             if let Some((role, code)) = both.filter(|(role, _)| roles.iter().all(|(known, _)| known != role)) {
                 roles.push((role.into(), code));
@@ -93,6 +98,7 @@ impl Oracle<'_> {
         cases.into_iter().find_map(|case| {
             let mut trial = Trial { setting, stage, readings: &mut readings.clone() };
             let outcome = match trial.case(case, case.fuel()).err()? {
+                Difference::Unreadable => return None,
                 Difference::Halted(halt) => Outcome::Halted(halt),
                 Difference::Array(role) => self.wrong_array(case, role, &trial.keys(case, role)),
                 Difference::Result(result, returned) => {
@@ -145,7 +151,7 @@ fn holder(subject: &Subject, output: Output, file: Option<&SourceFile>) -> Optio
         (Output::Returned, _) => {
             subject.region.members.iter().rev().find_map(|&id| match function.statements[id].kind {
                 StmtKind::Return(Some(value)) => match function.expressions[value].kind {
-                    ExprKind::Var(var) => Some(var),
+                    ExprKind::Var(var) if subject.updates(var) => Some(var),
                     _ => None,
                 },
                 _ => None,
@@ -161,6 +167,7 @@ fn show(result: &Expected) -> String {
     match result {
         Expected::Number(number) => number.to_string(),
         Expected::Flag(flag) => flag.to_string(),
+        Expected::Node(index) => format!("node {index}"),
         Expected::Found(Some((index, _))) => format!("found at {index}"),
         Expected::Found(None) => "not found".into(),
         Expected::Structure(keys) => {

@@ -14,6 +14,8 @@ const FUEL: u64 = 5000;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Difference {
     Halted(Halt),
+    /// The code leaves nothing of the right kind, under any binding.
+    Unreadable,
     /// This role's elements.
     Array(usize),
     /// This one of the results, with what was returned.
@@ -34,25 +36,29 @@ impl Case {
 }
 
 impl Trial<'_> {
-    /// Tries every usual case, and gives the number that could be tried if that is enough to go by.
-    pub fn usual(&mut self, cases: &Cases) -> Result<Option<usize>, Difference> {
+    /// Tries every usual case, and says whether enough of them could be tried to go by.
+    pub fn usual(&mut self, cases: &Cases) -> Result<bool, Difference> {
         self.readings.clear();
         let usual = cases.usual();
         for (result, kind) in usual[0].results.iter().enumerate() {
             Reading::all(result, kind, self.setting, self.readings);
         }
+        if (0..cases.outputs.len()).any(|result| self.readings.iter().all(|it| it.result != result)) {
+            return Err(Difference::Unreadable);
+        }
         let (mut tried, mut all_sorted) = (0, true);
         for (number, case) in usual.iter().enumerate() {
             if self.case(case, if number < 2 { FIRST_FUEL + 6 * case.steps } else { case.fuel() })? {
                 tried += 1;
-                // Sorting splits an array at every pivot.
-                all_sorted &= case.pivot.is_some() && self.keys(case, case.arrays[0].0).is_sorted();
+                // Sorting splits an array at every pivot, even where it leaves out the pivot at one end.
+                let inner = |keys: Vec<f64>| keys.get(1..keys.len().saturating_sub(2)).is_none_or(<[f64]>::is_sorted);
+                all_sorted &= case.pivot.is_some() && inner(self.keys(case, case.arrays[0].0));
             }
         }
         self.readings.retain(Reading::is_proven);
         let is_read = |result| self.readings.iter().any(|reading| reading.result == result);
         let enough = tried >= FEWEST_CASES.max(usual.len() / 2) && !all_sorted && (0..cases.outputs.len()).all(is_read);
-        Ok(enough.then_some(tried))
+        Ok(enough)
     }
 
     /// `false` where the code's types cannot hold the input.

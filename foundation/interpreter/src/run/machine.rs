@@ -30,6 +30,8 @@ pub struct Machine {
     pub(crate) sizes: [i64; Self::SIZES],
     /// An unseen comparator says whether its first argument is the lesser, and does not give a sign.
     pub(crate) comparator_is_test: bool,
+    /// For each node, bit 0 if it has been false as a test and bit 1 if true. Nothing is noted while it is empty.
+    pub(crate) outcomes: Vec<u8>,
     registers: Vec<Value>,
     /// The registers of the calls in progress.
     saved: Vec<Value>,
@@ -108,7 +110,7 @@ impl Machine {
                     self.assign(program, *target, value)?;
                 }
                 Op::JumpUnless(condition, target) => {
-                    if !self.operand(program, *condition)?.truth()? {
+                    if !self.decide(program, *condition)? {
                         next = *target;
                     }
                 }
@@ -232,6 +234,15 @@ impl Machine {
         Ok(value.converted(conversion))
     }
 
+    #[inline]
+    fn decide(&mut self, program: &Program, test: NodeId) -> Result<bool, Fault> {
+        let truth = self.operand(program, test)?.truth()?;
+        if let Some(outcomes) = self.outcomes.get_mut(test as usize) {
+            *outcomes |= 1 << u8::from(truth);
+        }
+        Ok(truth)
+    }
+
     /// `evaluate`, with no call for the leaves that most operands are.
     #[inline(always)]
     fn operand(&mut self, program: &Program, id: NodeId) -> Result<Value, Fault> {
@@ -263,16 +274,16 @@ impl Machine {
             }
             Node::Unary(op, operand) => self.operand(program, operand)?.unary(op, &mut self.overflowed)?,
             Node::Binary(op @ (BinaryOp::And | BinaryOp::Or), left, right) => {
-                let left = self.operand(program, left)?.truth()?;
+                let left = self.decide(program, left)?;
                 let settled = left == (op == BinaryOp::Or);
-                Value::int(if settled { left } else { self.operand(program, right)?.truth()? }.into())
+                Value::int(if settled { left } else { self.decide(program, right)? }.into())
             }
             Node::Binary(op, left, right) => {
                 let (left, right) = (self.operand(program, left)?, self.operand(program, right)?);
                 left.binary(op, right, &mut self.overflowed)?
             }
             Node::Select(condition, then, otherwise) => {
-                let chosen = if self.operand(program, condition)?.truth()? { then } else { otherwise };
+                let chosen = if self.decide(program, condition)? { then } else { otherwise };
                 self.operand(program, chosen)?
             }
             Node::Convert(operand, conversion) => {

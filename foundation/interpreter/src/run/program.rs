@@ -90,6 +90,8 @@ pub struct Program {
     pub(crate) registers: Vec<Register>,
     pub(crate) parameters: Vec<u32>,
     pub(crate) texts: Vec<Arc<[u8]>>,
+    /// The simple tests that conditions are made of.
+    pub(crate) tests: Vec<(NodeId, StmtId)>,
     fields: Vec<Name>,
     literals: Vec<(ExprId, NodeId)>,
 }
@@ -108,7 +110,15 @@ impl Program {
     pub fn of_statements(function: &Function, members: &[StmtId]) -> Self {
         let whole = members.len() == function.statements.len();
         let program = Self::default();
-        let mut compiler = Compiler { function, members, whole, program, in_memory: Vec::new(), jumps: Vec::new() };
+        let mut compiler = Compiler {
+            function,
+            members,
+            whole,
+            program,
+            in_memory: Vec::new(),
+            jumps: Vec::new(),
+            current: StmtId::new(0),
+        };
         compiler.find_variables_in_memory();
         if whole {
             compiler.program.parameters = function.parameters.iter().map(|&var| compiler.register(var)).collect();
@@ -177,6 +187,7 @@ struct Compiler<'a> {
     program: Program,
     in_memory: Vec<VarId>,
     jumps: Vec<(usize, Point)>,
+    current: StmtId,
 }
 
 impl Compiler<'_> {
@@ -226,6 +237,7 @@ impl Compiler<'_> {
         if self.members.binary_search(&id).is_err() {
             return kind.blocks().for_each(|block| self.block(block, targets));
         }
+        self.current = id;
         let expressions = &self.function.expressions;
         let op = match kind {
             StmtKind::Assign { target, value } if matches!(expressions[*target].ty, Type::Array(..)) => {
@@ -246,7 +258,7 @@ impl Compiler<'_> {
                 arguments: arguments.iter().map(|&argument| self.value(argument)).collect(),
             },
             StmtKind::If { condition, then, otherwise } => {
-                let condition = self.value(*condition);
+                let condition = self.test(*condition);
                 let test = self.emit(Op::Unsupported, id);
                 self.block(then, targets);
                 let skip = (!otherwise.is_empty()).then(|| self.emit(Op::Unsupported, id));
@@ -302,7 +314,7 @@ impl Compiler<'_> {
         let expr = &self.function.expressions[place];
         let address = match &expr.kind {
             ExprKind::Var(var) => return self.variable(*var),
-            ExprKind::Deref(pointer) => self.value(*pointer),
+            ExprKind::Deref(pointer) => self.pointer(*pointer),
             ExprKind::Field(record, name) => {
                 let node = Node::Field(self.address(*record), self.program.field(name));
                 self.node(node)
@@ -317,6 +329,34 @@ impl Compiler<'_> {
             Target::Memory(address, _) => address,
             Target::Register(..) => self.node(Node::Constant(Value::Unknown)),
         }
+    }
+
+    /// A field that is indexed and whose type is not known may be an array, as well as a pointer to one.
+    fn pointer(&mut self, id: ExprId) -> NodeId {
+        let expressions = &self.function.expressions;
+        if let ExprKind::Binary(BinaryOp::Add, base, offset) = expressions[id].kind
+            && let (ExprKind::Field(..), Type::Unknown) = (&expressions[base].kind, &expressions[base].ty)
+        {
+            let elements = Node::Elements { of: self.address(base), length: UNBOUNDED, width: 0 };
+            let sum = Node::Binary(BinaryOp::Add, self.node(elements), self.value(offset));
+            return self.node(sum);
+        }
+        self.value(id)
+    }
+
+    fn test(&mut self, id: ExprId) -> NodeId {
+        let node = self.value(id);
+        let mut inner = node;
+        while let Node::Unary(UnaryOp::Not, operand) = self.program.nodes[inner as usize] {
+            inner = operand;
+        }
+        if !matches!(
+            self.program.nodes[inner as usize],
+            Node::Constant(_) | Node::Binary(BinaryOp::And | BinaryOp::Or, ..)
+        ) {
+            self.program.tests.push((node, self.current));
+        }
+        node
     }
 
     fn value(&mut self, id: ExprId) -> NodeId {
@@ -341,9 +381,12 @@ impl Compiler<'_> {
             },
             ExprKind::AddressOf(place) => return self.address(*place),
             ExprKind::Unary(op, operand) => Node::Unary(*op, self.value(*operand)),
+            ExprKind::Binary(op @ (BinaryOp::And | BinaryOp::Or), left, right) => {
+                Node::Binary(*op, self.test(*left), self.test(*right))
+            }
             ExprKind::Binary(op, left, right) => Node::Binary(*op, self.value(*left), self.value(*right)),
             ExprKind::Select(condition, then, otherwise) => {
-                let select = Node::Select(self.value(*condition), self.value(*then), self.value(*otherwise));
+                let select = Node::Select(self.test(*condition), self.value(*then), self.value(*otherwise));
                 Node::Convert(self.node(select), conversion)
             }
             ExprKind::Cast(operand) => Node::Convert(self.value(*operand), conversion),

@@ -64,6 +64,49 @@ pub(crate) enum Output {
     PrintedWords,
 }
 
+/// How much there is to a piece of code. Code that is a plan is seldom much more than the plan.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bulk {
+    /// In the core, leaving out calls that are made only for their effects.
+    pub statements: usize,
+    pub tests: usize,
+    /// The inputs that its results may depend on.
+    pub numbers: usize,
+    pub collections: usize,
+    /// The collections whose elements it reads.
+    pub walks: usize,
+}
+
+impl Bulk {
+    fn of(function: &Function, region: &Region, program: &Program, slots: &[Slot], reads_input: bool) -> Self {
+        let counts = |&&id: &&StmtId| {
+            !matches!(function.statements[id].kind, StmtKind::Call { result: None, .. } | StmtKind::Scope { .. })
+        };
+        let (mut numbers, mut walks, mut collections) = (0, usize::from(reads_input), Vec::new());
+        for slot in slots {
+            let (class, uses) = match &slot.kind {
+                Kind::Array { class, elements, walked: true, .. } => (class, *elements),
+                Kind::Linked { class, node } => (class, node.links.iter().map(|link| link.uses).collect()),
+                _ => {
+                    numbers += usize::from(slot.uses.intersects(Uses::MATTERS));
+                    continue;
+                }
+            };
+            if !collections.contains(&class) && uses.intersects(Uses::MATTERS | Uses::WRITTEN) {
+                collections.push(class);
+                walks += usize::from(uses.intersects(Uses::MATTERS));
+            }
+        }
+        Self {
+            statements: region.core.iter().filter(counts).count(),
+            tests: program.tests.iter().filter(|(_, id)| region.is_core(*id)).count(),
+            numbers,
+            collections: collections.len() + usize::from(reads_input),
+            walks,
+        }
+    }
+}
+
 #[derive(Debug)]
 pub struct Subject<'a> {
     pub function: &'a Function,
@@ -77,33 +120,41 @@ pub struct Subject<'a> {
     pub(crate) compares_text: bool,
     /// Its arrays may start at index 1.
     pub(crate) may_count_from_one: bool,
+    /// It compares one node with another, as a walk round a ring does.
+    pub(crate) compares_nodes: bool,
+    pub(crate) bulk: Bulk,
     pub(crate) traits: Traits,
     /// The traits that any code with the same behaviour has.
     pub(crate) essential: Traits,
 }
 
-/// A function, and where each of its variables is read: what its subjects need to know of the code around them.
+/// A function, and where its variables are used: what its subjects need to know of the code around them.
 pub struct Surroundings<'a> {
     function: &'a Function,
-    /// The first and the last statement that read each variable.
-    reads: Vec<Option<(StmtId, StmtId)>>,
+    /// Each use of a variable, with whether it only assigns it, in order.
+    mentions: Vec<(VarId, StmtId, bool)>,
 }
 
 impl<'a> Surroundings<'a> {
     pub fn new(function: &'a Function) -> Self {
-        let mut reads = vec![None; function.variables.len()];
+        let mut mentions = Vec::new();
         for id in function.statements.indices() {
-            effects::read(function, id, &mut |var: VarId| reads[var.index()].get_or_insert((id, id)).1 = id);
+            effects::read(function, id, &mut |var| mentions.push((var, id, false)));
+            effects::assigned(function, id, &mut |var| mentions.push((var, id, true)));
         }
-        Self { function, reads }
+        mentions.sort_unstable();
+        Self { function, mentions }
     }
 
-    /// Whether anything but the core may see what it leaves in a variable.
+    /// Whether the next use of a variable after the core, or in the next round of a loop around it, reads it.
     fn outlives(&self, var: VarId, core: &[StmtId]) -> bool {
-        let (first, last) = (core[0], core[core.len() - 1]);
-        let in_loop = || self.function.ancestors(first).any(|id| is_loop(self.function, id));
+        let is_read_next = |from: StmtId| {
+            let next = self.mentions.get(self.mentions.partition_point(|&it| it < (var, from, false)));
+            next.is_some_and(|&(other, _, assigns)| other == var && !assigns)
+        };
         matches!(self.function.variables[var].storage, Storage::Global | Storage::Static)
-            || self.reads[var.index()].is_some_and(|(earliest, latest)| latest > last || earliest < first && in_loop())
+            || is_read_next(core[core.len() - 1] + 1)
+            || self.function.ancestors(core[0]).find(|&id| is_loop(self.function, id)).is_some_and(is_read_next)
     }
 
     /// `None` for code that is too large, or whose course depends on what cannot be seen.
@@ -117,6 +168,8 @@ impl<'a> Surroundings<'a> {
         let mut program = Program::of_statements(function, &region.members);
         survey.assumptions.iter().for_each(|&(call, callee)| program.assume(call, callee));
 
+        // In the order of their declarations, which is the likeliest order of their roles.
+        survey.variables.sort_by_key(|&(var, ..)| var);
         let (slots, elements, numbers) = Default::default();
         let mut finder =
             Finder { function, classes: &mut survey.classes, program: &mut program, slots, elements, numbers };
@@ -126,8 +179,12 @@ impl<'a> Surroundings<'a> {
         elements.extend(survey.stream.map(|(_, class)| class));
         elements.iter().for_each(|&class| survey.classes.mark(class, Marks::ELEMENT));
         for (slot, class) in numbers {
-            if let Kind::Number { is_element, .. } = &mut slots[slot].kind {
-                *is_element = survey.classes.marks(class).contains(Marks::ELEMENT);
+            let (marks, Slot { kind, uses, .. }) = (survey.classes.marks(class), &mut slots[slot]);
+            if let Kind::Number { is_element, .. } = kind {
+                *is_element = marks.contains(Marks::ELEMENT);
+            }
+            if uses.contains(Uses::SELECTS) && marks.contains(Marks::WALKED) {
+                *uses |= Uses::COPIED;
             }
         }
         add_literals(function, &survey, &mut program, &mut slots);
@@ -143,6 +200,8 @@ impl<'a> Surroundings<'a> {
         Some(Subject {
             function,
             outputs: self.outputs(&region, &survey, &slots),
+ bulk: Bulk::of(function, &region, &program, &slots, survey.stream.is_some()),
+ compares_nodes: slots.iter().any(|slot| matches!(slot.kind, Kind::Linked { class, .. } if survey.classes.marks(class).contains(Marks::PAIRED))),
             region,
             program,
             inputs,
@@ -253,6 +312,16 @@ impl Subject<'_> {
                 [Step::Field(name), rest @ ..] => (format!("{text}.{name}"), rest),
             }
         }
+    }
+
+    /// Whether any of these statements reads a slot.
+    pub(crate) fn reads(&self, statements: &[StmtId], slot: usize) -> bool {
+        let read = Footprint::of(self.function, statements.iter().copied()).read;
+        self.slots[slot].variable().is_none_or(|var| read.has(var))
+    }
+
+    pub(crate) fn updates(&self, var: VarId) -> bool {
+        Footprint::of(self.function, self.region.core.iter().copied()).assigned.has(var)
     }
 
     /// The slot that a parameter is, or points to.

@@ -2,6 +2,7 @@
 
 use plansight_model::libc::Effect;
 use plansight_model::normal::{ExprKind, Function, StmtId, StmtKind, Storage};
+use plansight_model::operator::BinaryOp;
 
 use super::effects::{self, Footprint, Variables, is_loop, is_self_call};
 
@@ -37,13 +38,12 @@ impl Region {
         let mut settled = Variables::default();
         for before in siblings(function, the_loop).0.iter().rev().take(REACH).copied() {
             let footprint = Footprint::of(function, function.subtree(before).take(4 * LARGEST_NEIGHBOUR));
-            if let StmtKind::Assign { target, value } = function.statements[before].kind
+            if let StmtKind::Assign { target, .. } = function.statements[before].kind
                 && let Some(var) = effects::as_variable(function, target)
                 && !settled.has(var)
                 && !settled.meets(&footprint.read)
-                && !is_sample_data(function, before)
-                && (wanted.assigned.has(var)
-                    || wanted.read.has(var) && matches!(function.expressions[value].kind, ExprKind::Int(_)))
+                && !region.is_sample_data(function, before)
+                && (wanted.assigned.has(var) || wanted.read.has(var) && footprint.read.iter().next().is_none())
             {
                 wanted.read.add_all(&footprint.read);
                 region.members.push(before);
@@ -69,18 +69,20 @@ impl Region {
 
     fn add_finish(&mut self, function: &Function, levels: &[StmtId], so_far: &mut Footprint) {
         for &after in levels.iter().flat_map(|&level| siblings(function, level).1.iter().take(REACH)) {
-            if !is_plain(function, after) {
-                if matches!(function.statements[after].kind, StmtKind::Call { result: None, .. })
-                    && effects::effect(function, after).is_none()
-                {
-                    continue;
-                }
+            let (kind, effect) = (&function.statements[after].kind, effects::effect(function, after));
+            if matches!(kind, StmtKind::Call { result: None, .. }) && effect != Some(Effect::Prints) {
+                continue;
+            } else if !is_plain(function, after) {
                 return;
             }
             let footprint = Footprint::of(function, function.subtree(after));
-            if effects::effect(function, after) != Some(Effect::Frees) {
+            if so_far.assigned.meets(&footprint.read)
+                || matches!(kind, StmtKind::Return(_) | StmtKind::Call { .. } | StmtKind::Scope { .. })
+                || function.statements[after].inlined
+            {
                 self.members.extend(function.subtree(after));
                 so_far.read.add_all(&footprint.read);
+                so_far.assigned.add_all(&footprint.assigned);
             }
         }
     }
@@ -102,8 +104,8 @@ impl Region {
                 if matters
                     && is_plain(function, id)
                     && ![&footprint.read, &footprint.assigned].iter().any(|touched| given.meets(touched))
-                    && !is_source(function, id)
-                    && !previous.is_some_and(|previous| takes_from_source(function, previous, &footprint))
+                    && !self.is_source(function, id)
+                    && !previous.is_some_and(|previous| self.takes_from_source(function, previous, &footprint))
                 {
                     self.members.extend(function.subtree(id));
                     needed.add_all(&footprint.read);
@@ -130,6 +132,49 @@ impl Region {
             let added = [id].into_iter().chain(other.iter().flat_map(|&id| function.subtree(id)));
             needed.add_all(&Footprint::of(function, added.clone()).read);
             self.members.extend(added);
+        }
+    }
+
+    /// Whether a statement makes the data to be worked on, in whose place generated data is put.
+    fn is_source(&self, function: &Function, id: StmtId) -> bool {
+        let is_variable = |expr| effects::as_variable(function, expr).is_some();
+        let is_one_record = |record| {
+            is_variable(record) || matches!(function.expressions[record].kind, ExprKind::Deref(it) if is_variable(it))
+        };
+        match function.statements[id].kind {
+            StmtKind::Call { .. } => effects::effect(function, id) != Some(Effect::Pure),
+            StmtKind::Clear(_) => true,
+            StmtKind::Assign { target, .. } => match function.expressions[target].kind {
+                ExprKind::Var(_) => self.is_sample_data(function, id),
+                ExprKind::Field(record, _) => !is_one_record(record) || self.is_sample_data(function, id),
+                _ => true,
+            },
+            _ => false,
+        }
+    }
+
+    /// Whether a statement only takes over the result of the call before it, which is a source.
+    fn takes_from_source(&self, function: &Function, call: StmtId, footprint: &Footprint) -> bool {
+        let StmtKind::Call { result: Some(var), .. } = function.statements[call].kind else { return false };
+        function.variables[var].storage == Storage::Temporary
+            && footprint.read.has(var)
+            && self.is_source(function, call)
+    }
+
+    /// `n = 29` in a demonstration, as against a counter's start, a width such as 32, or a sentinel such as `INT_MAX`.
+    fn is_sample_data(&self, function: &Function, id: StmtId) -> bool {
+        let StmtKind::Assign { target, value } = function.statements[id].kind else { return false };
+        let counts_up = |&id: &StmtId| {
+            let StmtKind::Assign { target: counter, value } = function.statements[id].kind else { return false };
+            let ExprKind::Binary(BinaryOp::Add, from, _) = function.expressions[value].kind else { return false };
+            let [target, counter, from] = [target, counter, from].map(|expr| effects::as_variable(function, expr));
+            target.is_some() && target == counter && target == from
+        };
+        match function.expressions[value].kind {
+            ExprKind::Int(8 | 16 | 32 | 64 | 128) => false,
+            ExprKind::Int(4..9999) => !self.core.iter().any(counts_up),
+            ExprKind::Text(_) => true,
+            _ => false,
         }
     }
 
@@ -162,39 +207,4 @@ fn is_plain(function: &Function, root: StmtId) -> bool {
         }
     };
     function.statements[root].end.index() - root.index() <= LARGEST_NEIGHBOUR && function.subtree(root).all(is_plain)
-}
-
-/// A statement that makes the data to be worked on, in whose place generated data is put.
-fn is_source(function: &Function, id: StmtId) -> bool {
-    match function.statements[id].kind {
-        StmtKind::Call { .. } => effects::effect(function, id) != Some(Effect::Pure),
-        StmtKind::Clear(_) => true,
-        StmtKind::Assign { target, .. } => match function.expressions[target].kind {
-            ExprKind::Var(_) => is_sample_data(function, id),
-            ExprKind::Field(record, _) => {
-                !matches!(function.expressions[record].kind,
-                ExprKind::Deref(pointer) if effects::as_variable(function, pointer).is_some())
-                    && effects::as_variable(function, record).is_none()
-                    || is_sample_data(function, id)
-            }
-            _ => true,
-        },
-        _ => false,
-    }
-}
-
-/// Whether a statement only takes over the result of the call before it, which is a source.
-fn takes_from_source(function: &Function, call: StmtId, footprint: &Footprint) -> bool {
-    matches!(function.statements[call].kind, StmtKind::Call { result: Some(var), .. }
-        if function.variables[var].storage == Storage::Temporary && footprint.read.has(var) && is_source(function, call))
-}
-
-/// `n = 29` in a demonstration, as against a start such as 0, a width such as 32, or a sentinel such as `INT_MAX`.
-fn is_sample_data(function: &Function, id: StmtId) -> bool {
-    let StmtKind::Assign { value, .. } = function.statements[id].kind else { return false };
-    match function.expressions[value].kind {
-        ExprKind::Int(n) => (4..9999).contains(&n) && ![8, 16, 32, 64, 128].contains(&n),
-        ExprKind::Text(_) => true,
-        _ => false,
-    }
 }

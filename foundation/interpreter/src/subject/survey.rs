@@ -29,6 +29,8 @@ pub(super) struct Survey<'a> {
     in_core: bool,
     /// Sums whose left operand may yet turn out to be a pointer.
     sums: Vec<(Class, Class)>,
+    /// Pointers, each with an offset that is added to it.
+    offsets: Vec<(Class, Class)>,
     /// `to = from + constant`
     copies: Vec<(VarId, VarId)>,
     unseen: Vec<(StmtId, Class, Vec<Class>)>,
@@ -53,6 +55,7 @@ impl<'a> Survey<'a> {
             changing: Footprint::of(function, region.members.iter().copied()).assigned,
             in_core: false,
             sums: Vec::new(),
+            offsets: Vec::new(),
             copies: Vec::new(),
             unseen: Vec::new(),
         };
@@ -70,6 +73,9 @@ impl<'a> Survey<'a> {
             } else {
                 survey.classes.unify(left, right);
             }
+        }
+        for (pointer, offset) in std::mem::take(&mut survey.offsets) {
+            survey.classes.mark(offset, survey.classes.marks(pointer) & Marks::WALKED);
         }
         for (to, from) in std::mem::take(&mut survey.copies).into_iter().rev() {
             let direction = survey.variable(to).map_or(Uses::empty(), |it| it.uses & (Uses::RISES | Uses::FALLS));
@@ -325,6 +331,7 @@ impl<'a> Survey<'a> {
         };
         let offset = self.value(offset, uses);
         self.classes.mark(offset, Marks::INDEX);
+        self.offsets.push((pointer, offset));
         self.classes.mark(pointer, marks | Marks::POINTER);
         pointer
     }
@@ -368,8 +375,11 @@ impl<'a> Survey<'a> {
         match (op, left_type.element().is_some(), right_type.element().is_some()) {
             (And | Or, ..) => [left, right].into_iter().for_each(|operand| self.test(operand)),
             _ if op.is_comparison() => {
+                let is_constant = |operand| effects::root(self.function, operand).is_none();
+                let paired = if is_constant(left) || is_constant(right) { Marks::empty() } else { Marks::PAIRED };
                 let (left, right) = (self.value(left, Uses::COMPARED), self.value(right, Uses::COMPARED));
                 let class = self.classes.unify(left, right);
+                self.classes.mark(class, paired);
                 self.mark_in_core(
                     class,
                     if matches!(op, Eq | Ne) { Marks::TESTED } else { Marks::TESTED | Marks::ORDERED },

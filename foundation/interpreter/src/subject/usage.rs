@@ -33,7 +33,7 @@ bitflags! {
         const POINTER = 1;
         /// It points into an array.
         const INDEXED = 1 << 1;
-        /// ...at places that change.
+        /// ...at places that change; or it is an offset into such an array.
         const WALKED = 1 << 2;
         /// It is an offset into an array.
         const INDEX = 1 << 3;
@@ -43,6 +43,8 @@ bitflags! {
         const TESTED = 1 << 5;
         const ORDERED = 1 << 6;
         const COMPUTED = 1 << 7;
+        /// It is compared with something other than a constant.
+        const PAIRED = 1 << 8;
     }
 }
 

@@ -168,6 +168,18 @@ impl Cutter<'_> {
         let mut heads: Vec<_> = primes.map(|it| self.first_cut.head(it)).collect();
         heads.sort_unstable();
         heads.dedup();
-        self.union(heads.iter().copied()).filter(|_| heads.len() > 1)
+        let last = *heads.last().filter(|_| (2..=MAX_JOINED).contains(&heads.len()))?;
+        // Data holds a chunk together, so whatever only passes a value from one part to another belongs to it.
+        let mut links = Vec::new();
+        for &head in &heads {
+            let consumer = |&id: &PrimeId| self.first_cut.consumer(id);
+            let chain = std::iter::successors(consumer(&head), consumer).take(MAX_JOINED).take_while(|&it| it <= last);
+            let length = chain.clone().position(|it| heads.binary_search(&it).is_ok());
+            links.extend(chain.take(length.unwrap_or(0)));
+        }
+        heads.append(&mut links);
+        heads.sort_unstable();
+        heads.dedup();
+        self.union(heads.iter().copied())
     }
 }

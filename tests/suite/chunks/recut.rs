@@ -142,6 +142,13 @@ fn a_recognised_loop_is_sliced_by_the_outputs_that_its_plan_leaves_out() {
 }
 
 #[test]
+fn a_recognised_chunk_takes_in_what_links_its_parts() {
+    let mut chunked = Chunked::new(SPREAD);
+    chunked.recognise("I:", &[7, 8, 9, 10, 11, 14]);
+    assert_eq!(chunked.rows(Cut::Recognised), ["E F G H I: a, n, average -> deviation'"]);
+}
+
+#[test]
 fn a_plan_that_spans_chunks_makes_one_of_them_once() {
     let mut chunked = Chunked::new(SPREAD);
     chunked.recognise("A B C:", &[3, 4, 5]);

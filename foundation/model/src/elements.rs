@@ -1,7 +1,8 @@
 //! What a loop walks over, whether that is an array, a list, a column of a matrix or a stream of input.
 
 use crate::hole::Hole;
-use crate::values::{LoopId, Op, StateId, TermId, Values};
+use crate::values::{Kind, LoopId, Op, StateId, TermId, Values};
+use crate::words;
 
 /// Pointers are not followed further than this to find what moves them.
 const MAX_STEPS: u8 = 6;
@@ -9,21 +10,30 @@ const MAX_STEPS: u8 = 6;
 impl Values {
     /// Whether a term is a new item of some sequence in each iteration of a loop.
     pub fn is_element(&self, term: TermId, within: LoopId) -> bool {
+        let operands = self.operands(term);
+        let mut moving = operands.iter().filter(|&&it| self.varies_in(it, within)).peekable();
         self.varies_in(term, within)
             && match self.op(term) {
-                Op::Load => self.advances(self.operands(term)[0], within, MAX_STEPS),
-                Op::Output(_) => true,
-                Op::Call { name, serial: 1.. } => Hole::filled_by(name) == Hole::Read,
-                // A number that is read as text.
-                Op::Call { name, .. } => {
-                    name.starts_with("ato")
-                        && self
-                            .operands(term)
-                            .iter()
-                            .all(|&it| self.is_element(it, within) || self.advances(it, within, MAX_STEPS))
+                Op::Load => self.advances(operands[0], within),
+                Op::Output(_) => self.is_element(operands[0], within),
+                Op::Call { name, serial: 1.. } if moving.peek().is_none() => {
+                    Hole::filled_by(name) == Hole::Read || self.is_iterator(term, within)
                 }
+                Op::Call { name, serial: 1.. } => {
+                    Hole::filled_by(name) == Hole::Read
+                        || (Op::is_accessor(name) && moving.all(|&it| self.advances(it, within)))
+                }
+                // A number that is read as text.
+                Op::Call { name, .. } => name.starts_with("ato") && moving.all(|&it| self.advances(it, within)),
                 _ => false,
             }
+    }
+
+    /// Whether a call is made again until it has nothing to give: `while ((entry = next(iterator)))`.
+    fn is_iterator(&self, call: TermId, within: LoopId) -> bool {
+        let is_worded = matches!(self.op(call), Op::Call { name, .. } if Op::is_accessor(name) || words::says(name.as_bytes(), &["pop", "iter", "read"]));
+        (is_worded || self.terms[call].kind == Kind::Pointer)
+            && self.loops[within].exits.iter().any(|exit| self.inside(exit.condition, &Op::IsZero) == Some(call))
     }
 
     /// Whether a state is a pointer or index that moves on by itself: `p = p->next`, `p += length`, `p = next(p)`.
@@ -68,14 +78,19 @@ impl Values {
         }
     }
 
-    fn advances(&self, address: TermId, within: LoopId, steps: u8) -> bool {
+    /// Whether an address that changes in a loop moves on through a sequence.
+    pub fn advances(&self, address: TermId, within: LoopId) -> bool {
+        self.advances_within(address, within, MAX_STEPS)
+    }
+
+    fn advances_within(&self, address: TermId, within: LoopId, steps: u8) -> bool {
         match self.op(address) {
             _ if steps == 0 => false,
             Op::Count(_) | Op::Output(_) | Op::Call { serial: 1.., .. } => true,
             &Op::State(state) => self.is_cursor(state),
             Op::Field(_) | Op::Load | Op::Sum | Op::Times(_) | Op::Product | Op::Div | Op::Rem | Op::BitAnd => {
                 let mut moving = self.operands(address).iter().filter(|&&it| self.varies_in(it, within));
-                moving.all(|&it| self.advances(it, within, steps - 1))
+                moving.all(|&it| self.advances_within(it, within, steps - 1))
             }
             _ => false,
         }

@@ -2,6 +2,7 @@
 
 use crate::libc::{self, Effect};
 use crate::plan::HOLE_PREFIX;
+use crate::words;
 
 /// What a hole stands for. Whatever fills it must use each of the hole's arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,15 +37,13 @@ impl Hole {
         Some(kinds.into_iter().find(|(name, _)| rest.starts_with(name)).map_or(Self::Value, |(_, kind)| kind))
     }
 
-    /// The most particular hole that a call with effects can fill. Projects wrap `malloc` and `free`, and all that
+    /// The most particular hole that a call with effects can fill. Projects wrap the standard functions, and all that
     /// can be seen of a wrapper from its caller is its name.
     pub fn filled_by(function: &str) -> Self {
-        let says = |words: &[&str]| {
-            let has = |word: &&str| {
-                function.as_bytes().windows(word.len()).any(|it| it.eq_ignore_ascii_case(word.as_bytes()))
-            };
-            words.iter().any(has)
-        };
+        let says = |words: &[&str]| words::says(function.as_bytes(), words);
+        if let Some(hole) = Self::named(function) {
+            return hole;
+        }
         match libc::effect(function) {
             Some(Effect::Prints) => Self::Print,
             Some(Effect::ReturnsInput | Effect::ReadsInto(_) | Effect::Scans(_)) => Self::Read,
@@ -53,7 +52,9 @@ impl Hole {
             Some(_) => Self::Call,
             None if says(&["free", "destroy", "release", "dealloc", "unref", "decref"]) => Self::Release,
             None if says(&["alloc"]) => Self::Allocation,
-            None => Self::named(function).unwrap_or(Self::Call),
+            None if says(&["print", "printf", "puts", "putc", "putchar"]) => Self::Print,
+            None if says(&["getline", "getc", "getchar", "fgets", "readline", "readdir"]) => Self::Read,
+            None => Self::Call,
         }
     }
 }

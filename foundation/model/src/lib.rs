@@ -24,6 +24,7 @@ pub mod testing;
 pub mod types;
 pub mod values;
 mod values_listing;
+pub mod words;
 
 /// An identifier. Short ones need no allocation, and all clone cheaply.
 pub type Name = smol_str::SmolStr;

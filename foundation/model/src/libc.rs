@@ -25,7 +25,10 @@ pub enum Effect {
 
 /// The effect of a standard function, or `None` for a name that is not known and may do anything.
 pub fn effect(function: &str) -> Option<Effect> {
-    Some(match function.strip_prefix("__builtin_").unwrap_or(function) {
+    let builtin = function.strip_prefix("__builtin_");
+    Some(match builtin.unwrap_or(function) {
+        "expect" | "popcount" | "clz" | "ctz" if builtin.is_some() => Effect::Pure,
+        "unreachable" | "trap" if builtin.is_some() => Effect::Ends,
         "abs" | "labs" | "llabs" | "fabs" | "fabsf" | "fabsl" | "sqrt" | "sqrtf" | "sqrtl" | "cbrt" | "pow"
         | "powf" | "powl" | "exp" | "expf" | "exp2" | "log" | "logf" | "log2" | "log10" | "sin" | "sinf" | "cos"
         | "cosf" | "tan" | "tanh" | "asin" | "acos" | "atan" | "atan2" | "hypot" | "floor" | "floorf" | "ceil"
@@ -36,7 +39,7 @@ pub fn effect(function: &str) -> Option<Effect> {
         | "towupper" | "strlen" | "strnlen" | "wcslen" | "strcmp" | "strncmp" | "strcasecmp" | "strncasecmp"
         | "strcoll" | "wcscmp" | "wcsncmp" | "memcmp" | "strchr" | "strrchr" | "strstr" | "strpbrk" | "strspn"
         | "strcspn" | "wcschr" | "memchr" | "atoi" | "atol" | "atoll" | "atof" | "htons" | "htonl" | "ntohs"
-        | "ntohl" | "popcount" | "clz" | "ctz" | "expect" | "feof" | "ferror" | "assert" => Effect::Pure,
+        | "ntohl" | "feof" | "ferror" | "assert" => Effect::Pure,
         "memcpy" | "memmove" | "memset" | "bzero" | "strcpy" | "strncpy" | "stpcpy" | "strcat" | "strncat"
         | "strlcpy" | "strlcat" | "sprintf" | "snprintf" | "vsprintf" | "vsnprintf" | "qsort" => Effect::WritesFirst,
         "malloc" | "calloc" | "realloc" | "reallocarray" | "alloca" | "aligned_alloc" | "strdup" | "strndup" => {
@@ -52,7 +55,7 @@ pub fn effect(function: &str) -> Option<Effect> {
         "fscanf" | "sscanf" => Effect::Scans(2),
         "printf" | "fprintf" | "vprintf" | "vfprintf" | "puts" | "fputs" | "putchar" | "putc" | "fputc" | "fwrite"
         | "fflush" | "perror" | "write" | "pwrite" | "send" => Effect::Prints,
-        "exit" | "_exit" | "_Exit" | "abort" | "longjmp" | "siglongjmp" | "unreachable" | "trap" => Effect::Ends,
+        "exit" | "_exit" | "_Exit" | "abort" | "longjmp" | "siglongjmp" => Effect::Ends,
         _ => return None,
     })
 }

@@ -33,6 +33,17 @@ pub struct Function {
     /// In source order, each before those that it contains.
     pub statements: IndexVec<StmtId, Stmt>,
     pub body: Block,
+    /// The calls that were inlined, ordered by statement.
+    pub helper_calls: Vec<HelperCall>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct HelperCall {
+    pub name: Name,
+    /// The temporaries that hold its arguments.
+    pub parameters: Vec<VarId>,
+    /// The assignment to the last of them.
+    pub entry: StmtId,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

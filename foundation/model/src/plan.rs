@@ -107,8 +107,7 @@ impl Header {
         if let Some(text) = self.constants.iter().find(|it| Formula::parse(it).is_none()) {
             return Err(format!("`{text}` is neither a role nor a comparison such as `factor != 10`"));
         }
-        self.requires.iter().chain(&self.ensures)
-            .try_for_each(|condition| Condition::parse(condition).map(drop))
+        self.requires.iter().chain(&self.ensures).try_for_each(|condition| Condition::parse(condition).map(drop))
     }
 
     /// Inputs can be generated for a function of the plan file, and it has no holes.

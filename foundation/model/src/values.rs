@@ -39,6 +39,17 @@ pub struct Term {
     pub operands: Operands,
     /// The enclosing loops in which it changes from one iteration to the next, a bit for each depth.
     pub varies: u32,
+    pub kind: Kind,
+}
+
+/// What the first expression that has a term says of its type.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Kind {
+    #[default]
+    Unknown,
+    Pointer,
+    Character,
+    Other,
 }
 
 pub type Operands = SmallVec<[TermId; 4]>;
@@ -82,7 +93,7 @@ pub enum Op {
     Field(Name),
     /// What is at an address. Addresses count elements, and a row of a matrix is loaded as if it were a pointer.
     Load,
-    /// `serial` is 0 for a pure function. A call through a pointer has no name, and the pointer as last operand.
+    /// `serial` is 0 for a pure function. A call through a pointer is named `*` and the pointer's name, and has the pointer as its last operand.
     Call {
         name: Name,
         serial: u32,
@@ -160,6 +171,8 @@ pub struct Action {
     pub within: Option<LoopId>,
     /// When it happens, given that the loop goes on.
     pub guard: TermId,
+    /// What had to hold to get past the latest early exit, which `guard` takes for granted.
+    pub survived: TermId,
     /// For a store, where.
     pub address: Option<TermId>,
     /// What is stored, or the call.
@@ -174,6 +187,8 @@ pub enum Fate {
     OnExit,
     /// A later store takes its place.
     Replaced,
+    /// It is the call of a helper, whose own actions follow.
+    Inlined,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -222,6 +237,15 @@ pub struct Linear {
 impl Op {
     /// The name of a function's calls to itself, so that they match those of a plan.
     pub const RECURSION: &str = "(itself)";
+
+    /// Whether a function's name says that it only fetches something from a container.
+    pub fn is_accessor(name: &str) -> bool {
+        const WORDS: [&str; 14] = [
+            "at", "child", "data", "elem", "entry", "first", "get", "item", "key", "next", "nth", "peek", "val",
+            "value",
+        ];
+        crate::words::says(name.as_bytes(), &WORDS)
+    }
 
     /// Whether terms of two graphs can correspond: ids are each graph's own, and a condition has several spellings.
     pub fn is_like(&self, other: &Self) -> bool {

@@ -2,7 +2,7 @@
 
 use plansight_model::hole::Hole;
 use plansight_model::normal::{StmtId, VarId};
-use plansight_model::values::{Action, ActionId, Fate, LoopId, Op, Seen, Sighting, TermId, Values};
+use plansight_model::values::{Action, ActionId, Anchor, Fate, LoopId, Op, Seen, Sighting, TermId, Values};
 
 use crate::conditions::Extra;
 use crate::pattern::Part;
@@ -19,8 +19,7 @@ struct Write {
     before: TermId,
     value: TermId,
     lasts: bool,
-    /// Only stores have one.
-    guard: Option<TermId>,
+    store: Option<ActionId>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -71,6 +70,20 @@ impl<'a> Search<'a> {
         })
     }
 
+    /// A plan without loops that has both actions and a result of its own making needs the result too.
+    pub fn same_result(&mut self, next: Next<'_, 'a>) -> bool {
+        let last = self.plan.sightings.iter().rfind(|it| it.seen == Seen::Returned);
+        match (self.pattern.anchor, last) {
+            (Some(Anchor::Action(_)), Some(last))
+                if !self.plan.operands(last.term).is_empty() && self.bound(last.term).is_none() =>
+            {
+                self.aim(Goal::Statement(last.statement));
+                self.find_use(last.term, None, next)
+            }
+            _ => next(self),
+        }
+    }
+
     /// What is seen near a loop, at its own level.
     fn around(&self, anchor: LoopId) -> Vec<Sighting> {
         let (code, statements) = (self.code, &self.source.function.statements);
@@ -100,11 +113,22 @@ impl<'a> Search<'a> {
             let guard: Next<'_, 'a> = &|it| match (own.fate, own.within) {
                 (Fate::OnExit, _) => next(it),
                 (_, Some(_)) => it.same_guard(own.guard, other.guard, Extra::Refuse, next),
-                (_, None) if it.plan.loops.is_empty() => it.same_guard(own.guard, other.guard, Extra::Share, next),
+                (_, None) if it.plan.loops.is_empty() => it.same_context(own.guard, other, next),
                 (_, None) => next(it),
             };
             let value: Next<'_, 'a> = &|it| it.same_term(own.value, other.value, guard);
-            (own.within.is_none() || own.fate == other.fate)
+            let is_in_order = |(before, theirs): (ActionId, ActionId)| {
+                let is_recursion =
+                    |it: TermId| matches!(self.plan.op(it), Op::Call { name, .. } if name == Op::RECURSION);
+                let earlier = &self.plan.actions[before];
+                let both_call = own.address.or(earlier.address).is_none() && own.within.or(earlier.within).is_none();
+                !both_call
+                    || (is_recursion(own.value) && is_recursion(earlier.value))
+                    || (before < plan) == (theirs < code)
+            };
+            let fate = if other.fate == Fate::Inlined { Fate::Lasts } else { other.fate };
+            (own.within.is_none() || own.fate == fate)
+                && self.actions().all(is_in_order)
                 && self.actions().all(|it| it.1 != code)
                 && match (own.address, other.address) {
                     (Some(mine), Some(theirs)) => {
@@ -116,12 +140,18 @@ impl<'a> Search<'a> {
         })
     }
 
+    /// The guard of a straight plan's action may be an `if` around the code's, or an early exit before it.
+    fn same_context(&mut self, guard: TermId, code: &Action, next: Next<'_, 'a>) -> bool {
+        self.same_guard(guard, code.guard, Extra::Share, next)
+            || (guard != Values::TRUE
+                && code.survived != Values::TRUE
+                && self.same_guard(guard, code.survived, Extra::Ignore, next))
+    }
+
     /// Finds a value among all that a loop, or the chunk, works out.
     fn find_use(&mut self, plan: TermId, within: Option<LoopId>, next: Next<'_, 'a>) -> bool {
-        let the_loop = self.loops().find(|it| Some(it.0) == within).map(|it| self.code.loops[it.1].statement);
-        let statements = &self.source.function.statements;
-        let sightings = the_loop.map_or(&self.site.sightings[..], |it| self.code.sightings_in(it..statements[it].end));
-        let worked_out = sightings.iter().filter(|it| matches!(it.seen, Seen::Expression(_)));
+        let sightings = self.sightings_in(self.loops().find(|it| Some(it.0) == within).map(|it| it.1));
+        let worked_out = sightings.iter().filter(|it| matches!(it.seen, Seen::Expression(_) | Seen::Merged(_)));
         let mut terms: Vec<_> = worked_out.map(|it| it.term).collect();
         terms.sort_unstable();
         terms.dedup();
@@ -135,8 +165,8 @@ impl<'a> Search<'a> {
         let old = self.plan.terms.indices().find(|&it| self.plan.inside(it, &Op::Load) == Some(place));
         writes(self.code, sightings).filter(|it| it.lasts).any(|write| {
             let rest: Next<'_, 'a> = &|it| {
-                it.same_term(own.value, write.value, &|it| match write.guard {
-                    Some(guard) => it.same_guard(own.guard, guard, Extra::Share, next),
+                it.same_term(own.value, write.value, &|it| match write.store {
+                    Some(store) => it.same_context(own.guard, &it.code.actions[store], next),
                     None => next(it),
                 })
             };
@@ -161,18 +191,18 @@ fn earlier_values<'s>(code: &'s Values, sightings: &'s [Sighting], write: Write)
 fn writes<'s>(code: &'s Values, sightings: &'s [Sighting]) -> impl Iterator<Item = Write> + 's {
     sightings.iter().enumerate().filter_map(|(index, &Sighting { statement, term, seen })| match seen {
         Seen::Assigned { var, before } => {
-            Some(Write { statement, home: Home::Variable(var), before, value: term, lasts: true, guard: None })
+            Some(Write { statement, home: Home::Variable(var), before, value: term, lasts: true, store: None })
         }
         Seen::Overwritten => match sightings[index.checked_sub(1)?].seen {
             Seen::Action(id) => {
-                let Action { address, value, guard, fate, .. } = code.actions[id];
+                let Action { address, value, fate, .. } = code.actions[id];
                 Some(Write {
                     statement,
                     home: Home::Address(address?),
                     before: term,
                     value,
                     lasts: fate != Fate::Replaced,
-                    guard: Some(guard),
+                    store: Some(id),
                 })
             }
             _ => None,

@@ -31,6 +31,16 @@ impl Search<'_> {
             // Of stores that were fused into one, the conditional stands for all.
             let is_part = |&it: &StmtId| it == action.statement || self.stores_to(it, action.address);
             statements.extend(function.subtree(action.statement).filter(is_part));
+            if action.fate == Fate::Inlined {
+                let span = function.statements[action.statement].span;
+                statements.extend(
+                    function
+                        .statements
+                        .indices()
+                        .skip(action.statement.index())
+                        .take_while(|&it| function.statements[it].span == span),
+                );
+            }
             terms.extend([action.value, action.guard].into_iter().chain(action.address));
         }
         let mut states: Vec<_> = self.states().map(|it| it.1).collect();

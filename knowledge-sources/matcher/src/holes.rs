@@ -1,8 +1,10 @@
 //! Fills the holes of a plan.
 
 use plansight_model::hole::Hole;
-use plansight_model::values::{Linear, LoopId, Op, Operands, TermId};
+use plansight_model::values::{Kind, Linear, LoopId, Op, Operands, Seen, TermId};
+use plansight_model::words::says;
 
+use crate::pattern::Part;
 use crate::search::{Binding, Next, Search};
 use crate::terms::divided;
 
@@ -23,16 +25,20 @@ impl<'a> Search<'a> {
             (Some(Hole::Value), _) => {
                 let bits = self.loop_bits();
                 (bits == 0 || code.iter().any(|&it| self.code.terms[it].varies & bits != 0))
-                    && self.mentions_arguments(hole, code, &|it| it.needs_only_arguments(hole, code) && next(it))
+                    && self.fill_test(hole, code, &|it| it.needs_only_arguments(hole, code) && next(it))
             }
             (Some(Hole::Use), _) => false,
             (Some(wanted), &[term]) => {
                 // What `scanf` leaves in a variable is as good as what `getchar` returns.
                 let call = if matches!(self.code.op(term), Op::Output(_)) { self.code.operands(term)[0] } else { term };
                 let Op::Call { name, serial: 1.. } = self.code.op(call) else { return false };
-                (wanted == Hole::Call || wanted == Hole::filled_by(name))
-                    && self
-                        .bind(Binding::Absorbed(call), &|it| it.mentions_arguments(hole, it.code.operands(call), next))
+                let fits = match self.pattern.callee_words(hole) {
+                    Some(words) => says(name.as_bytes(), words),
+                    None => wanted == Hole::Call || wanted == Hole::filled_by(name),
+                };
+                fits && self.bind(Binding::Callee(hole, name.clone()), &|it| {
+                    it.bind(Binding::Absorbed(call), &|it| it.mentions_arguments(hole, it.code.operands(call), next))
+                })
             }
             _ => false,
         }
@@ -40,7 +46,28 @@ impl<'a> Search<'a> {
 
     /// Lets a hole stand for conditions, which may depend on anything besides its arguments.
     pub fn fill_test(&mut self, hole: TermId, code: &[TermId], next: Next<'_, 'a>) -> bool {
-        self.mentions_arguments(hole, code, next)
+        match self.pattern.callee_words(hole) {
+            Some(words) => self.called_in(code, words).is_some_and(|name| {
+                self.bind(Binding::Callee(hole, name.into()), &|it| it.mentions_arguments(hole, code, next))
+            }),
+            None => self.mentions_arguments(hole, code, next),
+        }
+    }
+
+    /// A function, helper or macro with one of these words in its name that the terms are worked out by. The last two
+    /// leave no trace in the value graph, so the name is read from the source.
+    fn called_in(&self, code: &[TermId], words: &[String]) -> Option<&'a str> {
+        let (inside, source) = (self.terms_inside(code, true)?, self.source);
+        self.sightings_in(self.loops().next().map(|it| it.1)).iter().find_map(|sighting| {
+            let Seen::Expression(expr) = sighting.seen else { return None };
+            let text = &source.file.bytes[source.function.expressions[expr].span.range()];
+            let (name, rest) = text.split_at(text.iter().position(|it| !it.is_ascii_alphanumeric() && *it != b'_')?);
+            let tested = source.values.inside(sighting.term, &Op::Not).unwrap_or(sighting.term);
+            let is_part =
+                || inside.contains(&tested) || source.values.conjuncts(tested).iter().any(|it| inside.contains(it));
+            (rest.trim_ascii_start().starts_with(b"(") && says(name, words) && is_part())
+                .then(|| str::from_utf8(name).ok())?
+        })
     }
 
     fn mentions_arguments(&mut self, hole: TermId, code: &[TermId], next: Next<'_, 'a>) -> bool {
@@ -49,16 +76,45 @@ impl<'a> Search<'a> {
         if arguments.is_empty() {
             return absorb(self);
         }
-        let Some(inside) = self.terms_inside(code) else { return false };
-        let mentions = |it: &mut Self, argument: TermId, next: Next<'_, 'a>| match it.bound(argument) {
-            Some(value) => value.terms().all(|term| inside.contains(&term)) && next(it),
-            None => inside.iter().any(|&term| it.same_term(argument, term, next)),
+        // What is freed or printed is the argument itself, not something that a call has made from it.
+        let is_call = self.plan.hole(hole) != Some(Hole::Value);
+        let Some(inside) = self.terms_inside(code, !is_call) else { return false };
+        let values = self.code;
+        let passed = || {
+            let calls = inside.iter().filter(|&&it| matches!(values.op(it), Op::Call { .. }));
+            calls.flat_map(|&it| values.operands(it)).chain(if is_call { code } else { &[] }).copied()
+        };
+        let mentions = |it: &mut Self, argument: TermId, next: Next<'_, 'a>| match (
+            it.bound(argument),
+            it.pattern.parts[argument],
+        ) {
+            (Some(value), _) => value.terms().all(|term| inside.contains(&term)) && next(it),
+            (None, Part::Role) if is_call => {
+                let mut variables = code.iter().filter(|&&term| !matches!(values.op(term), Op::Int(_) | Op::Symbol(_)));
+                variables.any(|&term| it.same_term(argument, term, next))
+            }
+            (None, part) => {
+                inside.iter().any(|&term| it.same_term(argument, term, next))
+                    || matches!(part, Part::Item(_, own) if passed().any(|address| {
+                        it.points_to_item(address, own) && it.bind(Binding::Term(argument, values.linear(address)), next)
+                    }))
+            }
         };
         self.each(arguments, &mentions, absorb)
     }
 
+    /// To pass `&items[i]` is to use `items[i]`.
+    fn points_to_item(&self, address: TermId, plan: LoopId) -> bool {
+        let code = self.code;
+        let is_pointer = matches!(code.op(address), Op::Field(_)) || code.terms[address].kind == Kind::Pointer;
+        is_pointer
+            && self
+                .loops()
+                .any(|(own, other)| own == plan && code.varies_in(address, other) && code.advances(address, other))
+    }
+
     /// All that some terms are made of, outermost first, with what the loops inside them work on.
-    fn terms_inside(&self, roots: &[TermId]) -> Option<Vec<TermId>> {
+    fn terms_inside(&self, roots: &[TermId], opens_calls: bool) -> Option<Vec<TermId>> {
         let bits = self.loop_bits();
         let mut inside = Vec::new();
         let mut opened: Vec<LoopId> = self.loops().map(|it| it.1).collect();
@@ -74,11 +130,10 @@ impl<'a> Search<'a> {
                     opened.push(id);
                     let inner = &self.code.loops[id];
                     pending.extend(inner.exits.iter().map(|it| it.condition));
-                    pending.extend(
-                        inner.states.iter().flat_map(|&it| [self.code.states[it].init, self.code.states[it].next]),
-                    );
+                    pending.extend(inner.states.iter().flat_map(|&it| [self.code.states[it].init, self.code.states[it].next]));
                 }
-                matters && inside.len() <= MAX_TERMS
+                let is_closed = matches!(self.code.op(term), Op::Call { name, serial: 1.. } if !opens_calls && !Op::is_accessor(name));
+                matters && !is_closed && inside.len() <= MAX_TERMS
             });
         }
         (inside.len() <= MAX_TERMS).then_some(inside)
@@ -86,32 +141,29 @@ impl<'a> Search<'a> {
 
     /// Whether the terms carry nothing over from earlier iterations, but for the hole's arguments.
     fn needs_only_arguments(&self, hole: TermId, code: &[TermId]) -> bool {
-        let given = |term| {
-            self.plan.operands(hole).iter().any(|&it| self.bound(it).is_some_and(|value| value.factor_of(term) != 0))
-        };
+        let arguments = self.plan.operands(hole);
+        let given = |term| arguments.iter().any(|&it| self.bound(it).is_some_and(|value| value.factor_of(term) != 0));
         let bits = self.loop_bits();
-        // A hole with no arguments may use anything but what the plan itself carries.
-        let is_free = self.plan.operands(hole).is_empty();
         let mut independent = true;
         self.code.walk(code.iter().copied(), |term| {
             if self.code.terms[term].varies & bits == 0 {
                 return false;
             }
             let is_argument = given(term);
-            match *self.code.op(term) {
-                Op::State(state) if is_free => {
-                    independent &= self.states().all(|it| it.1 != state || self.code.states[state].steers)
+            independent &= match *self.code.op(term) {
+                // A hole with no arguments may use anything but what the plan itself carries.
+                Op::State(state) if arguments.is_empty() => {
+                    self.code.states[state].steers || self.states().all(|it| it.1 != state)
                 }
-                Op::State(state) => {
-                    independent &= is_argument || self.loops().all(|it| it.1 != self.code.states[state].owner)
+                Op::State(state) => is_argument || self.loops().all(|it| it.1 != self.code.states[state].owner),
+                // Only a plan that itself reads back what it stored can be a recurrence.
+                Op::Load
+                    if !arguments.is_empty() && self.loops().any(|it| self.code.was_stored_earlier(term, it.1)) =>
+                {
+                    arguments.iter().any(|&it| self.loops().any(|pair| self.plan.was_stored_earlier(it, pair.0)))
                 }
-                Op::Load if !is_free && self.loops().any(|it| self.code.was_stored_earlier(term, it.1)) => {
-                    // Only a plan that itself reads back what it stored can be a recurrence.
-                    let reads_back = |&it: &TermId| self.loops().any(|pair| self.plan.was_stored_earlier(it, pair.0));
-                    independent &= self.plan.operands(hole).iter().any(reads_back);
-                }
-                _ => {}
-            }
+                _ => true,
+            };
             independent && !is_argument && !self.loops().any(|it| self.code.is_element(term, it.1))
         });
         independent

@@ -1,8 +1,9 @@
 //! Matches loops: their actions, the values that they carry, the loops inside them and the ways that they end.
 
 use plansight_model::normal::VarId;
+use plansight_model::shape::Formula;
 use plansight_model::types::Type;
-use plansight_model::values::{ActionId, Fate, Linear, LoopId, Op, StateId, TermId, Update, Values};
+use plansight_model::values::{ActionId, Fate, Kind, Linear, LoopId, Op, Seen, StateId, TermId, Update, Values};
 
 use crate::conditions::Extra;
 use crate::search::{Binding, Goal, Next, Search};
@@ -120,7 +121,8 @@ impl<'a> Search<'a> {
         let is_free = |it: &Self, index| !it.bindings.contains(&Binding::Exit(code, index));
         let find_exit = |it: &mut Self, exit: &plansight_model::values::Exit, next: Next<'_, 'a>| {
             it.aim(Goal::Exit(exit.statement));
-            (0..other.len()).any(|index| {
+            // The first test of a loop is usually of its end, and a later one of what it is after.
+            (0..other.len()).rev().any(|index| {
                 is_free(it, index)
                     && it.bind(Binding::Exit(code, index), &|it| {
                         it.same_stop(exit.condition, other[index].condition, next)
@@ -143,6 +145,10 @@ impl<'a> Search<'a> {
             self.plan.loops[id].yields_count && self.plan.loops[id].states.iter().any(|&it| self.plan.is_cursor(it))
         };
         if loops.iter().any(|&(own, other)| counts_links(own) && !self.code.loops[other].yields_count) {
+            return false;
+        }
+        if self.pattern.header.characters && !loops.iter().all(|it| self.handles_text(it.1)) {
+            self.aim(Goal::Text);
             return false;
         }
         if self.pattern.header.alone {
@@ -174,7 +180,22 @@ impl<'a> Search<'a> {
         }
         self.bindings.extend((!exact).then_some(Binding::Inexact));
         self.aim(Goal::Constants);
-        self.pattern.constants.iter().all(|it| it.value(&|role| self.constant_for(role)) != Some(0))
+        let allows = |formula: &Formula| match (formula, formula.value(&|role| self.constant_for(role))) {
+            (Formula::Role(_), value) => value.is_some(),
+            (_, value) => value != Some(0),
+        };
+        self.pattern.constants.iter().all(allows)
+    }
+
+    /// Whether a loop has characters in it, by their type or by what they are compared with.
+    fn handles_text(&self, id: LoopId) -> bool {
+        self.sightings_in(Some(id)).iter().any(|sighting| {
+            let Seen::Expression(expr) = sighting.seen else { return false };
+            let text = &self.source.file.bytes[self.source.function.expressions[expr].span.range()];
+            let is_classified = matches!(self.code.op(sighting.term), Op::Call { name, serial: 0 } if name.starts_with("is") || name.starts_with("to"));
+            let is_character = self.code.terms[sighting.term].kind == Kind::Character && self.code.varies_in(sighting.term, id);
+            is_character || is_classified || text.ends_with(b"'")
+        })
     }
 
     fn constant_for(&self, role: &str) -> Option<i64> {
@@ -185,15 +206,24 @@ impl<'a> Search<'a> {
     fn does_nothing_else(&self, id: LoopId) -> bool {
         let (code, the_loop) = (self.code, &self.code.loops[id]);
         let is_tested = |call| the_loop.exits.iter().any(|exit| code.contains(exit.condition, call));
-        let is_absorbed =
-            |call| self.bindings.iter().any(|it| matches!(*it, Binding::Absorbed(term) if code.contains(term, call)));
+        let is_absorbed = |call| {
+            self.bindings.iter().any(|it| match it {
+                Binding::Absorbed(term) => code.contains(*term, call),
+                Binding::Term(_, value) => value.terms().any(|term| code.contains(term, call)),
+                _ => false,
+            })
+        };
         let is_accounted_for = |&id: &ActionId| {
             let action = &code.actions[id];
             let is_query = || {
                 matches!(code.op(action.value), Op::Call { .. })
                     && (is_tested(action.value) || is_absorbed(action.value) || self.is_step(action.value))
             };
+            let statement = |id: ActionId| &self.source.function.statements[code.actions[id].statement];
+            let is_in_helper =
+                |it: ActionId| code.actions[it].fate == Fate::Inlined && statement(it).span == statement(id).span;
             action.fate != Fate::Lasts
+                || self.actions().any(|it| is_in_helper(it.1))
                 || self.actions().any(|it| it.1 == id)
                 || (action.address.is_none() && is_query())
         };
@@ -216,8 +246,12 @@ impl<'a> Search<'a> {
     /// Whether the matched items are reached through a cursor.
     pub fn is_walked(&self, cursor: StateId) -> bool {
         let (code, term) = (self.code, self.code.states[cursor].term);
-        let reaches = |it: TermId| *code.op(it) == Op::Load && code.contains(it, term);
-        self.bindings.iter().any(|it| matches!(it, Binding::Term(_, value) if value.terms().any(reaches)))
+        self.bindings.iter().any(|it| match it {
+            Binding::Term(plan, value) => {
+                *self.plan.op(*plan) == Op::Load && value.terms().any(|it| code.contains(it, term))
+            }
+            _ => false,
+        })
     }
 
     fn has_no_effect(&self, id: LoopId) -> bool {

@@ -50,6 +50,18 @@ impl<'a> Pattern<'a> {
         Self { constants, header: &plan.header, function, values, anchor: values.anchor(), is_general, parts }
     }
 
+    /// The words of which the name of what fills a hole must have one.
+    pub fn callee_words(&self, hole: TermId) -> Option<&'a [String]> {
+        self.header.calls.get(self.hole_name(hole)).map(Vec::as_slice)
+    }
+
+    pub fn hole_name(&self, hole: TermId) -> &'a str {
+        match self.values.op(hole) {
+            Op::Call { name, .. } => name.split('#').next().unwrap_or_default(),
+            _ => "",
+        }
+    }
+
     pub fn is_role(&self, term: TermId) -> bool {
         matches!(self.parts[term], Part::Role | Part::Place)
     }

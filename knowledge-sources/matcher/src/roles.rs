@@ -1,8 +1,10 @@
 //! Names the code that plays each role of a match.
 
 use plansight_model::Name;
+use plansight_model::hole::Hole;
 use plansight_model::normal::{ExprId, ExprKind, StmtId, StmtKind, VarId};
-use plansight_model::values::{Linear, Op, Seen, TermId};
+use plansight_model::plan::INPUT;
+use plansight_model::values::{Kind, Linear, Op, Seen, TermId};
 
 use crate::pattern::Part;
 use crate::search::{Binding, Search};
@@ -17,6 +19,12 @@ impl Search<'_> {
         let variables = self.pattern.function.variables.iter_enumerated().filter(|(_, it)| it.name.len() > 1);
         let named = variables.filter_map(|(var, it)| Some((it.name.clone(), namer.role(var)?)));
         let mut roles: Vec<_> = named.filter(|(_, code)| code.len() <= MAX_LENGTH).collect();
+        roles.extend(self.bindings.iter().filter_map(|binding| match binding {
+            Binding::Callee(hole, name) => {
+                Some((self.pattern.hole_name(*hole).into(), name.trim_start_matches('*').into()))
+            }
+            _ => None,
+        }));
         roles.dedup_by(|a, b| a.0 == b.0);
         roles
     }
@@ -37,7 +45,15 @@ impl Namer<'_, '_> {
         let bound = search.bindings.iter().find_map(|binding| match binding {
             &Binding::Write(place, statement) if *plan.op(place) == Op::Input(var) => Some(self.target_of(statement)),
             Binding::Term(term, value) => match (search.pattern.parts[*term], plan.op(*term)) {
-                (Part::Item(sequence, _), _) if sequence == var => Some(self.sequence(value.as_term()?)),
+                (Part::Item(sequence, _), _) if sequence == var => Some(
+                    match value
+                        .as_term()
+                        .filter(|&it| matches!(search.code.op(it), Op::Load | Op::Call { .. } | Op::Output(_)))
+                    {
+                        Some(element) => self.sequence(element),
+                        None => self.base(value),
+                    },
+                ),
                 (Part::Role, &Op::Input(role)) if role == var => {
                     Some(if is_pointer { self.base(value) } else { self.sum(value) })
                 }
@@ -67,34 +83,54 @@ impl Namer<'_, '_> {
         }
     }
 
-    /// An array by its name, input as such, and anything else by the expression for one item.
+    /// An array by its name, input as such, a container by the argument that its items are fetched from, and anything
+    /// else by the expression for one item.
     fn sequence(&self, element: TermId) -> Option<String> {
-        let code = self.search.code;
-        match code.inside(element, &Op::Load).map(|address| code.linear(address)) {
-            Some(mut address) if !matches!(address.as_term().map(|it| code.op(it)), Some(Op::Field(_))) => {
-                let bits = self.search.loop_bits();
-                address.parts.retain(|it| code.terms[it.0].varies & bits == 0);
-                self.base(&address).or_else(|| self.term(element))
+        let (code, bits) = (self.search.code, self.search.loop_bits());
+        match code.op(element) {
+            Op::Load if matches!(code.op(code.operands(element)[0]), Op::Field(_)) => self.term(element),
+            Op::Load => self.base(&code.linear(code.operands(element)[0])).or_else(|| self.term(element)),
+            Op::Call { name, .. } if Hole::filled_by(name) == Hole::Read => Some(INPUT.into()),
+            _ => {
+                let operands =
+                    code.operands(element).iter().filter(|&&it| !matches!(code.op(it), Op::Int(_) | Op::Symbol(_)));
+                let source = *operands.min_by_key(|&&it| code.terms[it].varies & bits != 0)?;
+                match code.op(source) {
+                    Op::Call { .. } | Op::Output(_) | Op::Load if code.terms[source].varies & bits != 0 => {
+                        self.sequence(source)
+                    }
+                    _ => self.term(source),
+                }
             }
-            _ => self.term(element),
         }
     }
 
-    /// The array that an address points into.
+    /// The array that an address points into, or the pointer that walks it, as the matched statements call it.
     fn base(&self, address: &Linear) -> Option<String> {
         let (code, function) = (self.search.code, self.search.source.function);
-        let is_pointer = |term: TermId| match *code.op(term) {
-            Op::Address(_) => true,
-            Op::Input(var) if function.variables[var].ty.element().is_some() => true,
-            _ => self
-                .sightings(term)
-                .any(|it| matches!(it.1, Seen::Expression(expr) if function.expressions[expr].ty.element().is_some())),
-        };
+        let is_pointer = |&it: &TermId| code.terms[it].kind == Kind::Pointer;
         let summands = || address.parts.iter().filter(|it| it.1 == 1).map(|it| it.0);
-        let base = summands()
-            .find(|&it| is_pointer(it))
-            .or_else(|| summands().find(|&it| !matches!(code.op(it), Op::Count(_) | Op::Product)))?;
-        self.term(base)
+        let is_fixed = |&it: &TermId| {
+            code.terms[it].varies & self.search.loop_bits() == 0 && !matches!(code.op(it), Op::Count(_) | Op::Product)
+        };
+        let cursors = || self.search.states().map(|it| code.states[it.1].term).filter(|_| address.parts.is_empty());
+        let base =
+            summands().find(is_pointer).or_else(|| summands().find(is_fixed)).or_else(|| cursors().find(is_pointer))?;
+        let offset = |term| code.linear(term).plus(address, -1);
+        let pointers = self.nearby().filter_map(|it| match it.seen {
+            Seen::Expression(expr) => match function.expressions[expr].kind {
+                ExprKind::Var(var)
+                    if function.variables[var].ty.element().is_some() && code.linear(it.term).factor_of(base) == 1 =>
+                {
+                    let offset = offset(it.term);
+                    let distance = offset.terms().filter(|&it| !matches!(code.op(it), Op::Count(_))).count();
+                    Some(((distance, offset.parts.len(), offset.constant.unsigned_abs()), self.variable(var)?))
+                }
+                _ => None,
+            },
+            _ => None,
+        });
+        pointers.min_by_key(|it| it.0).map(|it| it.1).or_else(|| self.term(base))
     }
 
     fn sum(&self, value: &Linear) -> Option<String> {
@@ -172,8 +208,11 @@ impl Namer<'_, '_> {
             return None;
         }
         let text = file.text(expr.span).split_whitespace().collect::<Vec<_>>().join(" ");
-        // The 1 of `i++` has the span of the `i`.
-        let is_made_up = matches!(expr.kind, ExprKind::Int(_)) && function.variables.iter().any(|it| it.name == text);
+        // The 1 of `i++` has the span of the `i`, and the 0 that a condition is compared with that of the condition.
+        let is_one_token =
+            text.starts_with('\'') || text.trim_start_matches('-').chars().all(|it| it.is_alphanumeric() || it == '_');
+        let is_made_up = matches!(expr.kind, ExprKind::Int(_))
+            && (!is_one_token || function.variables.iter().any(|it| it.name == text));
         (!is_made_up).then_some(text)
     }
 }

@@ -42,6 +42,8 @@ pub enum Binding {
     Write(TermId, StmtId),
     /// A term of the code that a hole or a role has soaked up.
     Absorbed(TermId),
+    /// A hole, and the function or macro that fills it.
+    Callee(TermId, Name),
     /// An exit of the code that an exit of the plan accounts for.
     Exit(LoopId, usize),
     /// Conditions that all of a straight plan's actions share, and that are no part of it.
@@ -76,6 +78,7 @@ pub enum Goal {
     NothingElse,
     Position,
     Constants,
+    Text,
 }
 
 pub struct Search<'a> {
@@ -124,7 +127,9 @@ impl<'a> Search<'a> {
         self.fuel = FUEL;
         let site = self.site;
         let accept: Next = &|it| it.claims().into_iter().any(|claim| !is_claimed(claim)) && it.lies_in_chunk();
-        let finish: Next = &|it| it.top_level(&|it| it.solve_deferred(0, &|it| accept(it) && it.check_details()));
+        let finish: Next = &|it| {
+            it.top_level(&|it| it.same_result(&|it| it.solve_deferred(0, &|it| accept(it) && it.check_details())))
+        };
         match self.pattern.anchor {
             Some(Anchor::Loop(anchor)) => site.loops.iter().any(|&id| self.same_loop(anchor, id, finish)),
             Some(Anchor::Action(_)) => finish(self),
@@ -224,6 +229,14 @@ impl<'a> Search<'a> {
         })
     }
 
+    /// What is seen in a loop of the code, or else in the chunk outside its loops.
+    pub fn sightings_in(&self, within: Option<LoopId>) -> &'a [Sighting] {
+        let (site, statements) = (self.site, &self.source.function.statements);
+        within
+            .map(|it| self.code.loops[it].statement)
+            .map_or(&site.sightings, |it| self.code.sightings_in(it..statements[it].end))
+    }
+
     /// The bits of the code's loops that are matched so far.
     pub fn loop_bits(&self) -> u32 {
         self.loops().fold(0, |bits, (_, id)| bits | self.code.loops[id].bit)
@@ -276,6 +289,7 @@ impl<'a> Search<'a> {
             Goal::Constants => {
                 format!("its constants are not the plan's: {}", self.pattern.header.constants.join(", "))
             }
+            Goal::Text => "what the loop walks over is not text".into(),
             Goal::Position => "the code makes no use of where the loop stopped".into(),
         }
     }

@@ -13,11 +13,16 @@ impl<'a> Search<'a> {
 
     /// Pairs off the summands. What is left of the code's goes to a role or a hole.
     pub fn same_sum(&mut self, plan: &Linear, code: &Linear, next: Next<'_, 'a>) -> bool {
+        let (original, mut cancels) = (code, true);
         let mut code = code.clone().plus(&Linear::constant(plan.constant), -1);
         let mut open = Linear::default();
         for &(term, factor) in &plan.parts {
             match self.bound(term) {
-                Some(value) => code = code.plus(value, factor.wrapping_neg()),
+                Some(value) => {
+                    // What is not there to be taken away must not be made up for by a role.
+                    cancels &= value.terms().all(|it| original.factor_of(it) != 0);
+                    code = code.plus(value, factor.wrapping_neg());
+                }
                 None => open.add_part(term, factor),
             }
         }
@@ -31,6 +36,7 @@ impl<'a> Search<'a> {
         };
         let rest: Next<'_, 'a> = &|it| it.same_sum(&open, &code, next);
         match self.pattern.parts[term] {
+            _ if !cancels => false,
             Part::Hole if open.parts.len() == 1 => self.fill_sum(term, factor, &code, next),
             Part::Role | Part::Place if open.parts.len() == 1 => {
                 divided(&code, factor).is_some_and(|value| self.bind_role(term, value, next))
@@ -115,7 +121,19 @@ impl<'a> Search<'a> {
         match self.pattern.parts[plan] {
             Part::Hole => return self.fill(plan, &[code], &|it| it.bind(binding.clone(), next)),
             Part::Item(_, within) => {
-                let is_taken = |it: &Binding| matches!(it, Binding::Term(other, value) if matches!(self.pattern.parts[*other], Part::Item(..)) && value.as_term() == Some(code));
+                // Two sequences are not one, and neither is the way to the other.
+                let overlaps = |other: TermId| {
+                    let address = |it| self.code.inside(it, &Op::Load).map(|it| self.code.linear(it).parts);
+                    self.code.contains(other, code)
+                        || self.code.contains(code, other)
+                        || (address(code).is_some() && address(code) == address(other))
+                };
+                let is_taken = |it: &Binding| match it {
+                    Binding::Term(other, value) => {
+                        matches!(self.pattern.parts[*other], Part::Item(..)) && value.terms().any(overlaps)
+                    }
+                    _ => false,
+                };
                 let is_element = self.loops().any(|(own, other)| own == within && self.code.is_element(code, other));
                 return is_element && !self.bindings.iter().any(is_taken) && self.bind(binding, next);
             }
@@ -162,6 +180,13 @@ impl<'a> Search<'a> {
                         it.same_condition(mine[0], theirs[0], holds, next)
                     })
                 }),
+                (Op::Call { name, .. }, _) if name == Op::RECURSION => {
+                    let changed: Operands = mine.iter().copied().filter(|&own| !it.pattern.is_role(own)).collect();
+                    let is_passed = |it: &mut Self, own, next: Next<'_, 'a>| {
+                        theirs.iter().any(|&other| it.same_term(own, other, next))
+                    };
+                    it.same_in_order(mine, theirs, next) || it.each(&changed, &is_passed, next)
+                }
                 (Op::Output(_), _) => it.same_term(mine[0], theirs[0], next),
                 (Op::Address(_) | Op::Unknown(_), _) => next(it),
                 _ => in_order(it),

@@ -24,7 +24,7 @@ impl StatementTraits {
         let none = index_vec![Traits::NONE; function.statements.len()];
         let mut all = Self { once: none.clone(), repeated: none, terms: IndexVec::with_capacity(values.terms.len()) };
         values.terms.indices().for_each(|term| all.add_term(values, term));
-        all.add_statements(function, values);
+        all.add_statements(values);
         values.loops.indices().for_each(|id| all.add_loop(function, values, id));
         all
     }
@@ -38,8 +38,9 @@ impl StatementTraits {
         let mut traits = Traits::NONE;
         for action in values.actions.iter().filter(|it| it.fate == Fate::Lasts) {
             traits.note(Trait::StoresTwice, traits.has(Trait::Stores) && action.address.is_some());
-            traits.note(Trait::ActsSometimes, action.guard != Values::TRUE);
-            traits.note(Trait::Shifts, self.once[action.statement].has(Trait::Shifts));
+            let is_overwritten =
+                |it: &Action| it.address.is_some() && it.address == values.inside(action.value, &Op::Load);
+            traits.note(Trait::Shifts, action.address.is_some() && values.actions.iter().any(is_overwritten));
             traits |= self.action_once(values, action);
         }
         traits
@@ -66,7 +67,9 @@ impl StatementTraits {
         once |= own;
         once.note(Trait::Multiplies, matches!(op, Op::Times(factor) if factor.unsigned_abs() > 1));
         if values.terms[term].varies != 0 {
-            let loads = *op == Op::Load || matches!(op, Op::Output(_)) || own.has(Trait::Reads);
+            let loads = matches!(op, Op::Load | Op::Output(_) | Op::Call { serial: 1.., .. })
+                && values.hole(term).is_none_or(|it| it == Hole::Read);
+            let takes_address = matches!(op, Op::Call { .. }) && values.hole(term).is_none();
             let loading = operands.iter().filter(|&&it| self.terms[it].1.has(Trait::Loads)).count();
             let varying = operands.iter().filter(|&&it| values.terms[it].varies != 0).count();
             let scales_data = matches!(op, Op::Times(factor) if factor.unsigned_abs() > 1 && !matches!(values.op(operands[0]), Op::Count(_)));
@@ -74,13 +77,13 @@ impl StatementTraits {
                 if *op == Op::Product && varying < 2 { Traits::NONE } else { own.without(Trait::UsesLoopResult) };
             repeated.note(Trait::LoadsIndirectly, *op == Op::Load && loading > 0);
             repeated.note(Trait::LoadsTwice, loading > 1 || (loads && loading > 0));
-            repeated.note(Trait::Loads, loads);
+            repeated.note(Trait::Loads, loads || takes_address);
             repeated.note(Trait::MultipliesByConstant, scales_data);
         }
         self.terms.push((once, repeated));
     }
 
-    fn add_statements(&mut self, function: &Function, values: &Values) {
+    fn add_statements(&mut self, values: &Values) {
         // Writes, as their statements with the old and the new value.
         let mut writes: Vec<(StmtId, TermId, TermId)> = Vec::new();
         let mut stored = Values::FALSE;
@@ -103,15 +106,9 @@ impl StatementTraits {
         }
         for (index, &(statement, before, value)) in writes.iter().enumerate() {
             let earlier = writes[..index].iter().rev().take(4);
-            if earlier
-                .into_iter()
-                .any(|&(_, old, new)| old == value || (new == before && !values.operands(new).is_empty()))
-            {
+            if earlier.into_iter().any(|&(_, old, new)| old == value || new == before) {
                 self.once[statement] |= Trait::Shifts;
             }
-        }
-        for (id, statement) in function.statements.iter_enumerated() {
-            self.once[id].note(Trait::ActsSometimes, matches!(statement.kind, StmtKind::If { .. }));
         }
     }
 
@@ -191,7 +188,7 @@ impl StatementTraits {
 
     fn action_repeated(&self, values: &Values, action: &Action, within: LoopId) -> Traits {
         let mut traits = self.terms[action.value].1;
-        if action.fate == Fate::Lasts {
+        if action.fate != Fate::OnExit {
             traits |= self.terms[action.guard].1;
             traits.note(Trait::ActsSometimes, is_needed(values, action.guard));
         }

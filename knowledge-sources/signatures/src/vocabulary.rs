@@ -6,6 +6,7 @@ use index_vec::IndexVec;
 use plansight_model::Name;
 use plansight_model::normal::{ExprKind, Function, StmtId, StmtKind};
 use plansight_model::types::Type;
+use plansight_model::words::words;
 use rustc_hash::FxHashMap;
 
 /// Words that could be in any code.
@@ -88,13 +89,11 @@ fn is_name(text: &[u8]) -> bool {
     text.first().is_some_and(u8::is_ascii_alphabetic) && text.iter().all(|it| it.is_ascii_alphanumeric() || *it == b'_')
 }
 
-/// The telling words of `snake_case`, `camelCase` or `UPPER_CASE`, in lower case.
+/// The telling words of a name, in lower case.
 fn split(name: &[u8]) -> impl Iterator<Item = Name> {
-    let runs = name.chunk_by(|a, b| {
-        a.is_ascii_alphabetic() && (b.is_ascii_lowercase() || (a.is_ascii_uppercase() && b.is_ascii_uppercase()))
-    });
-    let words = runs
-        .filter(|run| run.len() > 1)
-        .map(|run| run.iter().map(|it| char::from(it.to_ascii_lowercase())).collect::<Name>());
-    words.filter(|word| EMPTY_WORDS.binary_search(&word.as_str()).is_err())
+    let lower = |word: &[u8]| word.iter().map(|it| char::from(it.to_ascii_lowercase())).collect::<Name>();
+    words(name)
+        .filter(|word| word.len() > 1)
+        .map(lower)
+        .filter(|word| EMPTY_WORDS.binary_search(&word.as_str()).is_err())
 }

@@ -32,6 +32,7 @@ impl Builder {
             expressions: IndexVec::with_capacity(source.expressions.len() * 3 / 2),
             statements: IndexVec::with_capacity(source.statements.len() * 3 / 2),
             body: Block::new(),
+            helper_calls: Vec::new(),
         };
         Self { function, block: Block::new(), span: source.span, inlined: false, jumps: IndexVec::new() }
     }
@@ -165,6 +166,10 @@ impl Builder {
     pub fn finish(mut self, mut body: Block) -> Function {
         let mut ordered = IndexVec::with_capacity(self.function.statements.len());
         self.order(&mut body, None, &mut ordered);
+        // Each statement that was moved has left its new id behind, as its parent.
+        let Function { statements, helper_calls, .. } = &mut self.function;
+        helper_calls.retain_mut(|call| statements[call.entry].parent.map(|moved| call.entry = moved).is_some());
+        helper_calls.sort_by_key(|call| call.entry);
         Function { statements: ordered, body, ..self.function }
     }
 
@@ -173,6 +178,7 @@ impl Builder {
             let old = &mut self.function.statements[*id];
             let mut kind = std::mem::replace(&mut old.kind, StmtKind::Return(None));
             *id = ordered.push(Stmt { parent, ..old.clone() });
+            old.parent = Some(*id);
             kind.blocks_mut().for_each(|inner| self.order(inner, Some(*id), ordered));
             ordered[*id].kind = kind;
             ordered[*id].end = ordered.next_idx();

@@ -1,6 +1,6 @@
 //! Sees through calls to the project's small helpers.
 
-use plansight_model::normal::{ExprId, Storage, VarId, Variable};
+use plansight_model::normal::{ExprId, HelperCall, Storage, VarId, Variable};
 use plansight_model::source::Span;
 use plansight_model::syntax::{self, ExprKind};
 
@@ -41,6 +41,10 @@ impl<'a> Lowering<'a> {
         for (parameter, &argument) in helper.parameters.iter().zip(arguments) {
             let parameter = self.out.var(variables[parameter.index()], self.out.get(argument).span);
             self.out.assign(parameter, argument);
+        }
+        if let Some(&entry) = self.out.block.last().filter(|_| !was_inlined && !arguments.is_empty()) {
+            let parameters = helper.parameters.iter().map(|it| variables[it.index()]).collect();
+            self.out.function.helper_calls.push(HelperCall { name: helper.name.clone(), parameters, entry });
         }
 
         let (result, exit) = (result.map(|var| self.out.var(var, span)), self.out.label());

@@ -15,8 +15,7 @@ impl Evaluator<'_> {
             let kind = &self.function.statements[statement].kind;
             self.statement = statement;
             if self.now.is_none() && self.can_be_jumped_into(statement) {
-                let slots = vec![None; self.function.variables.len() + self.cells.len()];
-                self.now = Some(Moment { slots, memory: Vec::new(), path: Vec::new() });
+                self.now = Some(Moment::new(self.function.variables.len() + self.cells.len()));
                 self.forget_everything();
             }
             if self.now.is_some() {
@@ -34,6 +33,9 @@ impl Evaluator<'_> {
             &StmtKind::Assign { target, value } => {
                 let (address, value) = (self.address(target), self.value(value));
                 self.store(address, value);
+                if self.function.statements[statement].inlined {
+                    self.note_helper_call();
+                }
             }
             StmtKind::Clear(var) => self.assign(var.index(), Values::FALSE),
             StmtKind::Call { result, callee, arguments } => self.call(*result, *callee, arguments),
@@ -76,7 +78,7 @@ impl Evaluator<'_> {
 
     pub(super) fn jump(&mut self, to: Destination) {
         let Some(mut moment) = self.now.take() else { return };
-        if matches!(to, Destination::Return(_) | Destination::Elsewhere) {
+        if to.ends_function() && self.within.is_none() {
             (moment.slots, moment.memory) = Default::default();
         }
         self.jumps.push(Jump { to, from: self.statement, moment });
@@ -96,8 +98,12 @@ impl Evaluator<'_> {
         let (second_store, second_guard) = self.arm(fails, otherwise);
         self.statement = statement;
         let both_go_on = taken.is_some() && self.now.is_some();
+        let survived = if taken.is_some() { holds } else { fails };
         if let Some(taken) = taken {
             self.merge(holds, taken);
+        }
+        if let Some(now) = self.now.as_mut().filter(|_| !both_go_on) {
+            now.survived = survived;
         }
         self.resume(path, first_jump);
         if both_go_on {
@@ -193,7 +199,7 @@ impl Evaluator<'_> {
             let theirs = other.memory.iter().find(|it| it.0 == *address);
             theirs.inspect(|it| *value = self.graph.select(condition, it.1, *value)).is_some()
         });
-        self.now = Some(Moment { slots, memory, path: now.path });
+        self.now = Some(Moment { slots, memory, ..now });
     }
 
     /// The function's result is a choice among its returns.

@@ -13,7 +13,6 @@ pub fn tidy(graph: &mut Graph, id: LoopId) {
     let mut exits = Vec::new();
     for exit in std::mem::take(&mut graph.values.loops[id].exits) {
         let condition = without_flags(graph, id, exit.condition);
-        let condition = at_start_of_iteration(graph, id, condition);
         split_alternatives(graph, Exit { condition, ..exit }, &mut exits);
     }
     // An exit inside the `else` of another need not say that the other was not taken.
@@ -73,16 +72,14 @@ fn without_flags(graph: &mut Graph, id: LoopId, condition: TermId) -> TermId {
     result
 }
 
-/// A test of a state's next value is a test of its value one iteration later.
-fn at_start_of_iteration(graph: &mut Graph, id: LoopId, condition: TermId) -> TermId {
-    let states = graph.loops[id].states.iter().map(|&it| &graph.states[it]);
-    let carried: Vec<_> = states.filter(|it| graph.contains(it.next, it.term)).map(|it| (it.next, it.term)).collect();
+/// A test of values that have just been updated is a test of the states at the start of the next iteration.
+pub fn one_iteration_later(graph: &mut Graph, condition: TermId, carried: &[(TermId, TermId)]) -> TermId {
     let mut tests_present_values = false;
     graph.walk([condition], |term| {
         tests_present_values |= carried.iter().any(|it| it.1 == term);
         !carried.iter().any(|it| it.0 == term)
     });
-    if tests_present_values { condition } else { graph.replace(condition, &carried) }
+    if tests_present_values { condition } else { graph.replace(condition, carried) }
 }
 
 /// A condition, simplified by knowing that none of some others hold.

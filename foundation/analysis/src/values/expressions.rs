@@ -6,7 +6,7 @@ use plansight_model::libc::{self, Effect};
 use plansight_model::normal::{ExprId, ExprKind, VarId};
 use plansight_model::operator::{BinaryOp, UnaryOp};
 use plansight_model::types::Type;
-use plansight_model::values::{Op, Operands, Seen, TermId, Values};
+use plansight_model::values::{Fate, Kind, Op, Operands, Seen, TermId, Values};
 
 use super::{Destination, Evaluator};
 
@@ -52,6 +52,13 @@ impl Evaluator<'_> {
                 self.graph.select(condition, then, otherwise)
             }
         };
+        let kind = match expr.ty {
+            Type::Unknown => Kind::Unknown,
+            Type::Pointer(_) | Type::Array(..) => Kind::Pointer,
+            Type::Int { bits: 8, .. } => Kind::Character,
+            _ => Kind::Other,
+        };
+        self.graph.note_kind(term, kind);
         self.sight(term, Seen::Expression(id));
         term
     }
@@ -114,7 +121,8 @@ impl Evaluator<'_> {
         let mut operands: Operands = arguments.iter().map(|&argument| self.value(argument)).collect();
         let name = self.function.callee_name(callee).cloned().unwrap_or_else(|| {
             operands.push(self.value(callee));
-            Name::default()
+            let text = self.function.expression_text(callee);
+            format!("*{}", text.rsplit(['.', '>', '*']).next().unwrap_or_default()).into()
         });
         let effect = libc::effect(&name);
         let value = if effect == Some(Effect::Pure) || Hole::named(&name) == Some(Hole::Value) {
@@ -145,6 +153,17 @@ impl Evaluator<'_> {
         }
     }
 
+    /// Keeps the call of an inlined helper, since its name may say more than its statements do.
+    pub(super) fn note_helper_call(&mut self) {
+        let calls = &self.function.helper_calls;
+        let Ok(index) = calls.binary_search_by_key(&self.statement, |call| call.entry) else { return };
+        let operands: Operands = calls[index].parameters.iter().map(|var| self.slot(var.index())).collect();
+        let serial = self.graph.serial();
+        let call = self.graph.intern(Op::Call { name: calls[index].name.clone(), serial }, &operands);
+        self.act(None, call);
+        self.graph.values.actions.last_mut().into_iter().for_each(|it| it.fate = Fate::Inlined);
+    }
+
     fn pure_call(&mut self, name: Name, operands: &[TermId]) -> TermId {
         let graph = &mut self.graph;
         let name = match (name.strip_prefix("__builtin_").unwrap_or(&name), operands) {
@@ -159,6 +178,8 @@ impl Evaluator<'_> {
                 return graph.multiply(base, base);
             }
             ("sqrtf" | "sqrtl", _) => "sqrt".into(),
+            // With no arguments to tell them apart, each call of a hole is a hole of its own.
+            (_, []) if Hole::named(&name).is_some() => format!("{name}#{}", graph.serial()).into(),
             _ => name,
         };
         graph.intern(Op::Call { name, serial: 0 }, operands)

@@ -3,6 +3,7 @@
 use plansight_model::normal::{ExprId, ExprKind, Label, StmtId, StmtKind, Storage, VarId};
 use plansight_model::values::{Exit, Loop, LoopId, Op, Seen, State, StateId, TermId, Values};
 
+use super::exits;
 use super::recurrences::{self, Marks};
 use super::{Destination, Evaluator, Jump, Moment};
 
@@ -75,6 +76,7 @@ impl Evaluator<'_> {
         self.graph.open_loops |= bit;
         self.within = Some(id);
         self.moment().memory.clear();
+        self.moment().survived = Values::TRUE;
         (id, std::mem::take(&mut self.moment().path))
     }
 
@@ -119,7 +121,7 @@ impl Evaluator<'_> {
             function.walk(target, &mut |_, expr| {
                 is_fixed &= !matches!(expr.kind, ExprKind::Var(var) if slots.binary_search(&var.index()).is_ok());
             });
-            if is_fixed && places.len() < MAX_CELLS * 4 {
+            if is_fixed && places.len() < MAX_CELLS * 4 && !self.is_on_the_way_out(inner, statement) {
                 places.push(target);
             }
         }
@@ -146,6 +148,22 @@ impl Evaluator<'_> {
             }
         }
         slots
+    }
+
+    /// Whether a statement is followed by a jump out of a loop, so that it carries nothing to the next iteration.
+    fn is_on_the_way_out(&self, statement: StmtId, the_loop: StmtId) -> bool {
+        let statements = &self.function.statements;
+        let StmtKind::Loop { label, .. } = statements[the_loop].kind else { return false };
+        let mut around = self.function.ancestors(statement).take_while(|&it| it != the_loop);
+        around.any(|outer| {
+            let blocks = statements[outer].kind.blocks().filter_map(|block| Some((*block.first()?, *block.last()?)));
+            // Labels are numbered from the outside in.
+            let leaves = |last: StmtId| {
+                matches!(statements[last].kind, StmtKind::Return(_) | StmtKind::Goto(_))
+                    || matches!(statements[last].kind, StmtKind::Break(to) if to <= label)
+            };
+            blocks.into_iter().any(|(first, last)| (first..last).contains(&statement) && leaves(last))
+        })
     }
 
     /// Gives a slot a symbol for its value at the start of an iteration, unless each iteration has its own.
@@ -185,12 +203,24 @@ impl Evaluator<'_> {
     /// Solves the loop's recurrences, and puts what each jump out of it carries in terms of the finished loop.
     /// Returns the condition on which each was taken.
     fn settle(&mut self, id: LoopId, states: &[(usize, StateId)], marks: Marks, leaving: &mut [Jump]) -> Vec<TermId> {
-        // A loop that tests at the bottom leaves the same results as one that tests at the top.
-        for &(slot, state) in states {
-            let State { term, next, .. } = self.graph.states[state];
-            if !recurrences::is_counter(&self.graph, state) && self.graph.contains(next, term) {
-                let carried = leaving.iter_mut().filter_map(|jump| jump.moment.slots.get_mut(slot));
-                carried.filter(|it| **it == Some(next)).for_each(|it| *it = Some(term));
+        // A loop that tests at the bottom ends on the same condition, with the same results, as one that tests at the top.
+        for (exit, jump) in leaving.iter_mut().enumerate() {
+            let mut updated = Vec::new();
+            for &(slot, state) in states {
+                let State { term, next, .. } = self.graph.states[state];
+                let held = jump.moment.slots.get_mut(slot).filter(|it| **it == Some(next));
+                if let Some(held) =
+                    held.filter(|_| !recurrences::is_counter(&self.graph, state) && self.graph.contains(next, term))
+                {
+                    *held = Some(term);
+                    updated.push((next, term));
+                }
+            }
+            let condition = self.graph.loops[id].exits[exit].condition;
+            self.graph.values.loops[id].exits[exit].condition =
+                exits::one_iteration_later(&mut self.graph, condition, &updated);
+            if jump.to.ends_function() {
+                jump.moment.slots.clear();
             }
         }
         let raw: Vec<_> = self.graph.loops[id].exits.iter().map(|exit| exit.condition).collect();
@@ -205,6 +235,7 @@ impl Evaluator<'_> {
                 *value = self.after(id, solved);
             }
             jump.moment.memory.clear();
+            jump.moment.survived = Values::TRUE;
         }
         raw.into_iter().map(|condition| solution.apply(&mut self.graph, condition)).collect()
     }

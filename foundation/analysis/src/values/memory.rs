@@ -59,14 +59,26 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn act(&mut self, address: Option<TermId>, value: TermId) {
-        let (guard, within) = (self.guard(), self.within);
+        let (guard, within, survived) = (self.guard(), self.within, self.moment().survived);
         let actions = &mut self.graph.values.actions;
         if address.is_some() {
-            let recent = actions.iter_mut().rev().take(RECENT_STORES).take_while(|it| it.address.is_some());
+            let recent = actions
+                .iter_mut()
+                .rev()
+                .take(RECENT_STORES)
+                .take_while(|it| it.address.is_some() || it.fate == Fate::Inlined);
             let replaced = recent.filter(|it| (it.address, it.guard, it.within) == (address, guard, within));
             replaced.for_each(|it| it.fate = Fate::Replaced);
         }
-        let id = actions.push(Action { statement: self.statement, within, guard, address, value, fate: Fate::Lasts });
+        let id = actions.push(Action {
+            statement: self.statement,
+            within,
+            guard,
+            survived,
+            address,
+            value,
+            fate: Fate::Lasts,
+        });
         self.sight(value, Seen::Action(id));
     }
 

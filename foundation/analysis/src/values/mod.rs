@@ -19,7 +19,7 @@ pub fn evaluate(function: &Function) -> Values {
     let mut evaluator = Evaluator {
         function,
         graph: Graph::with_capacity(function.expressions.len()),
-        now: Some(Moment { slots: vec![None; function.variables.len()], memory: Vec::new(), path: Vec::new() }),
+        now: Some(Moment::new(function.variables.len())),
         statement: StmtId::new(0),
         within: None,
         jumps: Vec::new(),
@@ -65,6 +65,14 @@ struct Moment {
     /// The conditions under which this point is reached from the start of the iteration or function. That no earlier
     /// exit was taken goes without saying.
     path: Vec<TermId>,
+    /// The condition for getting past the latest such exit.
+    survived: TermId,
+}
+
+impl Moment {
+    fn new(slots: usize) -> Self {
+        Self { slots: vec![None; slots], memory: Vec::new(), path: Vec::new(), survived: Values::TRUE }
+    }
 }
 
 struct Jump {
@@ -80,6 +88,12 @@ enum Destination {
     Return(Option<TermId>),
     /// A `goto` that is not followed, or a call that does not return.
     Elsewhere,
+}
+
+impl Destination {
+    fn ends_function(self) -> bool {
+        matches!(self, Self::Return(_) | Self::Elsewhere)
+    }
 }
 
 impl Evaluator<'_> {

@@ -117,11 +117,11 @@ fn apply_since(graph: &mut Graph, id: LoopId, marks: Marks, solution: &mut Solut
         graph.values.sightings[index].term = solution.apply(graph, graph.sightings[index].term);
     }
     for index in marks.actions..graph.actions.len() {
-        let Action { guard, address, value, .. } = graph.actions[index];
+        let Action { guard, survived, address, value, .. } = graph.actions[index];
         let mut apply = |term| solution.apply(graph, term);
-        let solved = (apply(guard), address.map(&mut apply), apply(value));
+        let solved = (apply(guard), apply(survived), address.map(&mut apply), apply(value));
         let action = &mut graph.values.actions[index];
-        (action.guard, action.address, action.value) = solved;
+        (action.guard, action.survived, action.address, action.value) = solved;
     }
     for index in marks.states..graph.states.len() {
         let State { home, init, next, .. } = graph.states[index];

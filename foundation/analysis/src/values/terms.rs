@@ -1,7 +1,7 @@
 //! Makes terms, each in one canonical spelling.
 
 use plansight_model::hole::Hole;
-use plansight_model::values::{Linear, Op, Operands, Term, TermId, Values};
+use plansight_model::values::{Kind, Linear, Op, Operands, Term, TermId, Values};
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
 
@@ -47,7 +47,12 @@ impl Graph {
             };
             let ended = matches!(op, Op::After(_) | Op::Exited(_));
             let inherited = operands.iter().filter(|_| !ended).fold(0, |bits, &it| bits | values.terms[it].varies);
-            values.terms.push(Term { op: op.clone(), operands: operands.clone(), varies: varies | inherited })
+            values.terms.push(Term {
+                op: op.clone(),
+                operands: operands.clone(),
+                varies: varies | inherited,
+                kind: Kind::Unknown,
+            })
         })
     }
 
@@ -68,6 +73,13 @@ impl Graph {
             (Op::All, _) => self.all(operands),
             (Op::Select, &[condition, then, otherwise]) => self.select(condition, then, otherwise),
             _ => self.intern(op, operands),
+        }
+    }
+
+    pub fn note_kind(&mut self, term: TermId, kind: Kind) {
+        let term = &mut self.values.terms[term];
+        if term.kind == Kind::Unknown && !matches!(term.op, Op::Int(_)) {
+            term.kind = kind;
         }
     }
 
@@ -232,6 +244,7 @@ impl Graph {
         let mut operands = self.terms[term].operands.clone();
         operands.iter_mut().for_each(|it| *it = self.rewrite(*it, oldest, done));
         let result = if *operands == *self.operands(term) { term } else { self.make(self.op(term).clone(), &operands) };
+        self.note_kind(result, self.terms[term].kind);
         done.insert(term, result);
         result
     }

@@ -13,7 +13,7 @@ void plan(const int *items, int count) {
     for (int i = 0; i < count; i++) any_use(items[i]);
 }
 
-/* Goes through the list {head}, node by node. */
+/* Goes through the list at {head}, node by node. */
 void variant_list(struct node *head) {
     for (struct node *node = head; any_more(); node = node->next) {}
 }

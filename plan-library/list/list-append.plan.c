@@ -3,6 +3,7 @@ summary = "Walks to the end of the list {head} and links {added} there."
 family = "list"
 distinctive = true
 shapes = { head = "list", added = "node" }
+specialises = ["list-last"]
 ---*/
 struct node { int key; struct node *next; };
 void *malloc(unsigned long);

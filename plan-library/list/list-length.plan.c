@@ -2,6 +2,7 @@
 summary = "Counts the nodes of the list {head}."
 family = "list"
 shapes = { head = "list" }
+specialises = ["list-last", "list-nth"]
 ---*/
 struct node { int value; struct node *next; };
 

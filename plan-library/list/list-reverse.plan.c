@@ -3,6 +3,7 @@ summary = "Reverses the list {head} by turning its links round."
 family = "list"
 distinctive = true
 shapes = { head = "list" }
+specialises = ["list-build", "list-push"]
 ---*/
 struct node { int key; struct node *next, *previous; };
 

@@ -2,7 +2,7 @@
 summary = "Looks through the list {head} for {wanted}."
 family = "list"
 shapes = { head = "list" }
-specialises = ["linear-search"]
+specialises = ["linear-search", "list-nth"]
 alone = true
 ---*/
 struct node { int value; struct node *next; };

@@ -5,12 +5,23 @@ shapes = { items = "sequence[count]" }
 specialises = ["for-each"]
 ---*/
 void any_release(void *);
-int any_condition(void);
+int any_test(void);
 void free(void *);
 
 void plan(void **items, int count) {
+    for (int i = 0; i < count; i++) any_release(items[i]);
+}
+
+/* Releases each of {items} that is not null. */
+void variant_unless_null(void **items, int count) {
     for (int i = 0; i < count; i++)
-        if (any_condition()) any_release(items[i]);
+        if (items[i]) any_release(items[i]);
+}
+
+/* Releases those of {items} that pass a test. */
+void variant_some(void **items, int count) {
+    for (int i = 0; i < count; i++)
+        if (any_test()) any_release(items[i]);
 }
 
 struct entry { char *name; int length; };

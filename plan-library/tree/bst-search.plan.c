@@ -6,6 +6,7 @@ shapes = { root = "tree" }
 requires = ["sorted(root)", "distinct(root)"]
 trace = "probes"
 libc = "tfind"
+specialises = ["trie-descent", "try-each"]
 ---*/
 struct node { int key; struct node *left, *right; };
 

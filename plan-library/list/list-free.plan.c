@@ -1,0 +1,29 @@
+/*---
+summary = "Releases every node of the list at {head}."
+family = "list"
+specialises = ["release-each", "list-pop", "list-update-each"]
+---*/
+struct node { int value; struct node *next; };
+void any_release(struct node *);
+int any_more(void);
+void free(void *);
+
+void plan(struct node *head) {
+    struct node *node = head;
+    while (any_more()) {
+        struct node *rest = node->next;
+        any_release(node);
+        node = rest;
+    }
+}
+
+struct queue { struct node *front; };
+
+void example_from_the_front(struct queue *q) {
+    for (struct node *gone; (gone = q->front); free(gone)) q->front = gone->next;
+}
+
+void unlike_only_the_last(struct node *p) {
+    while (p->next) p = p->next;
+    free(p);
+}

@@ -1,0 +1,29 @@
+/*---
+summary = "Multiplies {grown} by {factor} until it reaches {needed}."
+family = "memory"
+constants = ["factor > 1"]
+specialises = ["product-factorial"]
+alone = true
+---*/
+int any_more(void);
+
+int plan(int size, int needed, int factor) {
+    int grown = size;
+    while (grown < needed && any_more()) grown *= factor;
+    return grown;
+}
+
+struct buffer { unsigned long used, room; };
+
+unsigned long example_shift(const struct buffer *b, unsigned long extra) {
+    unsigned long room = b->room;
+    for (;;) {
+        if (room >= b->used + extra) return room;
+        room <<= 1;
+    }
+}
+
+int unlike_power(int size, int times) {
+    while (times--) size *= 2;
+    return size;
+}

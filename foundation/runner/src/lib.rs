@@ -40,6 +40,8 @@ pub struct Run<'a> {
     pub output: &'a [u8],
     /// How often each [`probe::count`] was evaluated.
     pub counts: &'a [u32],
+    /// How much fuel it burnt.
+    pub steps: u64,
     /// Something that it tried, and confinement forbade: "open a socket". Refused reads are not seen.
     pub refused: Option<String>,
 }

@@ -8,7 +8,7 @@ use tempfile::TempDir;
 
 fn verdict(comparison: &Comparison, expected: &str, actual: &str) -> String {
     let test = Test { expected: expected.into(), ..Test::default() };
-    let run = Run { ending: Ending::Exited(3), output: actual.as_bytes(), counts: &[], refused: None };
+    let run = Run { ending: Ending::Exited(3), output: actual.as_bytes(), counts: &[], steps: 0, refused: None };
     Judge::new(comparison).unwrap().failure(&test, &run).map_or("passes".into(), |failure| failure.to_string())
 }
 
@@ -50,7 +50,10 @@ fn a_signal_always_counts_and_a_status_where_one_is_expected() {
     let judge = Judge::new(&Comparison::default()).unwrap();
     let fails = |status, ending| {
         judge
-            .failure(&Test { status, ..Test::default() }, &Run { ending, output: b"", counts: &[], refused: None })
+            .failure(
+                &Test { status, ..Test::default() },
+                &Run { ending, output: b"", counts: &[], steps: 0, refused: None },
+            )
             .is_some()
     };
     assert!(fails(None, Ending::Signalled(11)) && fails(Some(0), Ending::Exited(1)));

@@ -7,6 +7,7 @@
 
 mod measure;
 mod probes;
+mod trial;
 
 use plansight_blackboard::{Bid, Board, Kind, KnowledgeSource, News, Posts};
 use plansight_model::spectra::{Caveat, Spectra};

@@ -36,8 +36,13 @@ pub struct Probed {
 
 /// Builds the program with probes. Macros can make code other than it looks, so probes that the compiler turns down are
 /// left out. `is_sound` says whether the program compiles without any, and is asked only if it does not with all.
-pub fn build(sandbox: &Sandbox, units: &[&Unit], is_sound: impl Fn() -> bool) -> Result<Probed> {
+pub fn build(sandbox: &Sandbox, units: &[&Unit], is_test_code: &[bool], is_sound: impl Fn() -> bool) -> Result<Probed> {
     let mut probes: Vec<Vec<Probe>> = units.iter().map(|unit| probes_of(unit)).collect();
+    // Test code is not ranked, but its loops must end too.
+    for (probes, _) in probes.iter_mut().zip(is_test_code).filter(|&(_, &is_test_code)| is_test_code) {
+        probes.retain(|probe| probe.steps > 0);
+        probes.iter_mut().for_each(|probe| probe.statement = None);
+    }
     let mut caveats: Vec<String> = units.iter().flat_map(|unit| unread(unit)).collect();
     let mut attempts_left = ATTEMPTS;
     loop {

@@ -49,7 +49,9 @@ impl Folder {
         keep_untouched(&self.path, &before, &mut copies)?;
         if copies.len() < before.len() || before.is_empty() {
             for (original, shown) in &self.fixtures {
-                copy_missing(original, shown, &mut copies)?;
+                copy_missing(original, shown, &mut copies).map_err(|cause| {
+                    io::Error::new(cause.kind(), format!("cannot copy the fixture {}: {cause}", original.display()))
+                })?;
             }
         }
         self.copies = Some(copies);

@@ -28,6 +28,9 @@ pub use worker::Worker;
 
 use crate::{Error, Result};
 
+/// Enough to walk the deepest folders that a test can make.
+const STACK_BYTES: usize = 32 << 20;
+
 /// A scratch folder, and the means to compile and run in it. It goes, with every process, when this is dropped or
 /// plansight dies.
 pub struct Sandbox<'a> {
@@ -70,7 +73,9 @@ impl<'a> Sandbox<'a> {
             results.collect::<Result<_>>().inspect_err(|_| next.store(items.len(), Ordering::Relaxed))
         };
         let shares = thread::scope(|scope| {
-            let threads: Vec<_> = (0..workers).map(|number| scope.spawn(move || serve(number))).collect();
+            let start =
+                |number| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || serve(number));
+            let threads = (0..workers).map(start).collect::<std::io::Result<Vec<_>>>()?;
             let joined = threads.into_iter().map(|thread| thread.join());
             joined
                 .map(|share| share.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))

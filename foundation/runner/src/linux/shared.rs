@@ -88,7 +88,7 @@ impl Shared {
             self.arguments.push(0);
         }
         self.write(argv, &self.arguments);
-        self.write(offset_of!(Header, fuel), &fuel.min(i64::MAX as u64).to_ne_bytes());
+        self.write(offset_of!(Header, fuel), &fuel.to_ne_bytes());
         self.write(offset_of!(Header, status), &UNFINISHED.to_ne_bytes());
         self.write(offset_of!(Header, argc), &(argc as i32).to_ne_bytes());
         self.write(offset_of!(Header, argv), &(ADDRESS + argv).to_ne_bytes());
@@ -101,8 +101,9 @@ impl Shared {
         (status != UNFINISHED).then(|| ExitStatus::from_raw(status))
     }
 
-    pub fn is_out_of_fuel(&self) -> bool {
-        self.header().fuel < 0
+    /// `None` where it ran out.
+    pub fn fuel_left(&self) -> Option<u64> {
+        self.header().fuel.try_into().ok()
     }
 
     /// The runtime clears the stack below this address. `None` until the runtime has started.

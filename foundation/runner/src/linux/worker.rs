@@ -9,7 +9,7 @@ use std::os::unix::fs::FileExt;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
-use std::{env, iter};
+use std::{env, iter, path};
 
 use landlock::RulesetCreated;
 use plansight_model::testing::{Ending, Suite, Test};
@@ -29,7 +29,7 @@ const MEMORY_BYTES: u64 = 2 << 30;
 const FILE_BYTES: u64 = 16 << 20;
 
 const TIME_TO_START: Duration = Duration::from_secs(30);
-const INHERITED_VARIABLES: [&str; 5] = ["PATH", "LANG", "LC_ALL", "TZ", "LD_LIBRARY_PATH"];
+const INHERITED_VARIABLES: [&str; 4] = ["PATH", "LANG", "LC_ALL", "TZ"];
 
 /// Where a test gets its memory.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -129,6 +129,7 @@ impl<'a> Worker<'a> {
 
     /// Runs a test, with this many steps to [`crate::probe::burn`].
     pub fn run(&mut self, test: &Test, fuel: u64) -> Result<Run<'_>> {
+        let fuel = fuel.min(i64::MAX as u64);
         let mut wear = Wear::default();
         let ending = if self.memory == Memory::Fresh {
             self.run_alone(test, fuel)
@@ -139,8 +140,9 @@ impl<'a> Worker<'a> {
         self.output.resize(output.seek(SeekFrom::End(0))? as usize, 0);
         output.read_exact_at(&mut self.output, 0)?;
         shared.read_counts(&mut self.counts);
-        let ending = if shared.is_out_of_fuel() { Ending::OutOfSteps(fuel) } else { ending };
-        Ok(Run { ending, output: &self.output, counts: &self.counts, refused: wear.refused })
+        let (ending, left) = shared.fuel_left().map_or((Ending::OutOfSteps(fuel), 0), |left| (ending, left));
+        let steps = fuel.saturating_sub(left);
+        Ok(Run { ending, output: &self.output, counts: &self.counts, steps, refused: wear.refused })
     }
 
     fn run_alone(&mut self, test: &Test, fuel: u64) -> Result<Ending> {
@@ -235,6 +237,9 @@ impl<'a> Worker<'a> {
         let mut command = Command::new(&self.executable.path);
         command.arg0("./program").current_dir(folder).env_clear().env("HOME", folder).env("TMPDIR", folder);
         command.envs(INHERITED_VARIABLES.into_iter().filter_map(|name| Some((name, env::var_os(name)?))));
+        // The program runs in another folder than the user does.
+        let libraries = access::listed_in("LD_LIBRARY_PATH").into_iter().flat_map(path::absolute);
+        command.envs(env::join_paths(libraries).ok().filter(|list| !list.is_empty()).map(|it| ("LD_LIBRARY_PATH", it)));
         if self.executable.sanitized {
             let options = format!("abort_on_error=1:detect_leaks=0:symbolize=0:mmap_limit_mb={}", MEMORY_BYTES >> 20);
             command.env("ASAN_OPTIONS", options);

@@ -127,7 +127,13 @@ impl<'a> Search<'a> {
                     || (before < plan) == (theirs < code)
             };
             let fate = if other.fate == Fate::Inlined { Fate::Lasts } else { other.fate };
+            // What a helper calls only now and then says little about what the helper is for.
+            let is_buried = other.fate != Fate::Inlined
+                && other.address.is_none()
+                && other.guard != Values::TRUE
+                && self.is_inlined(other.statement);
             (own.within.is_none() || own.fate == fate)
+                && !is_buried
                 && self.actions().all(is_in_order)
                 && self.actions().all(|it| it.1 != code)
                 && match (own.address, other.address) {
@@ -173,9 +179,9 @@ impl<'a> Search<'a> {
             write.before != write.value
                 && !self.bindings.iter().any(|it| matches!(*it, Binding::Write(_, taken) if taken == write.statement))
                 && self.bind(Binding::Write(place, write.statement), &|it| match old {
-                    Some(old) => {
-                        earlier_values(it.code, sightings, write).any(|before| it.same_term(old, before, rest))
-                    }
+                    Some(old) => earlier_values(it.code, sightings, write)
+                        .filter(|&before| before != Values::FALSE)
+                        .any(|before| it.same_term(old, before, rest)),
                     None => rest(it),
                 })
         })

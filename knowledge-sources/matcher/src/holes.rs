@@ -72,7 +72,9 @@ impl<'a> Search<'a> {
 
     fn mentions_arguments(&mut self, hole: TermId, code: &[TermId], next: Next<'_, 'a>) -> bool {
         let arguments = self.plan.operands(hole);
-        let absorb: Next<'_, 'a> = &|it| it.each(code, &|it, term, next| it.bind(Binding::Absorbed(term), next), next);
+        let absorb: Next<'_, 'a> = &|it| {
+            it.meets_suffix(hole, code) && it.each(code, &|it, term, next| it.bind(Binding::Absorbed(term), next), next)
+        };
         if arguments.is_empty() {
             return absorb(self);
         }
@@ -89,6 +91,11 @@ impl<'a> Search<'a> {
             it.pattern.parts[argument],
         ) {
             (Some(value), _) => value.terms().all(|term| inside.contains(&term)) && next(it),
+            (None, Part::Fixed)
+                if is_call && it.plan.terms[argument].varies == 0 && it.plan.operands(argument).is_empty() =>
+            {
+                code.iter().any(|&term| is_same_constant(it.plan.op(argument), values.op(term))) && next(it)
+            }
             (None, Part::Role) if is_call => {
                 let mut variables = code.iter().filter(|&&term| !matches!(values.op(term), Op::Int(_) | Op::Symbol(_)));
                 variables.any(|&term| it.same_term(argument, term, next))
@@ -101,6 +108,27 @@ impl<'a> Search<'a> {
             }
         };
         self.each(arguments, &mentions, absorb)
+    }
+
+    /// What fills `any_x_only` changes with nothing but the hole's arguments, and what fills `any_x_of` is more than
+    /// one of them.
+    fn meets_suffix(&self, hole: TermId, code: &[TermId]) -> bool {
+        let name = self.pattern.hole_name(hole);
+        let is_argument =
+            |term| self.plan.operands(hole).iter().any(|&it| self.bound(it).is_some_and(|it| it.factor_of(term) != 0));
+        let (bits, mut only) = (self.loop_bits(), true);
+        if name.ends_with("_only") {
+            self.code.walk(code.iter().copied(), |term| {
+                let is_other = self.code.terms[term].varies & bits != 0 && !is_argument(term);
+                only &= !is_other
+                    || !matches!(
+                        self.code.op(term),
+                        Op::Count(_) | Op::State(_) | Op::Unknown(_) | Op::After(_) | Op::Call { serial: 1.., .. }
+                    );
+                is_other
+            });
+        }
+        only && !(name.ends_with("_of") && matches!(*code, [term] if is_argument(term)))
     }
 
     /// To pass `&items[i]` is to use `items[i]`.
@@ -168,4 +196,10 @@ impl<'a> Search<'a> {
         });
         independent
     }
+}
+
+/// A character is also the string of just that character.
+fn is_same_constant(plan: &Op, code: &Op) -> bool {
+    plan.is_like(code)
+        || matches!((plan, code), (&Op::Int(value @ 1..128), Op::Symbol(text)) if *text == format!("\"{}\"", (value as u8).escape_ascii()))
 }

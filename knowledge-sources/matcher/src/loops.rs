@@ -1,5 +1,6 @@
 //! Matches loops: their actions, the values that they carry, the loops inside them and the ways that they end.
 
+use plansight_model::hole::Hole;
 use plansight_model::normal::VarId;
 use plansight_model::shape::Formula;
 use plansight_model::types::Type;
@@ -58,12 +59,16 @@ impl<'a> Search<'a> {
             Op::Address(var) => Some(var),
             _ => None,
         };
-        // An index that happens to count is no count, and neither is a gap that happens to halve a run of digits.
-        own.updates.len() == other.updates.len()
+        // A hole that is all of an update takes all of the code's cases.
+        let is_open = matches!(*own.updates, [Update { guard: Values::TRUE, value }] if self.plan.hole(value) == Some(Hole::Value));
+        let whole = [Update { guard: Values::TRUE, value: other.next }];
+        let updates = if is_open && !other.updates.is_empty() { &whole[..] } else { &other.updates };
+        own.updates.len() == updates.len()
+            // An index that happens to count is no count.
             && (own.steers || !other.steers || self.is_passed_to_a_hole(own.term))
             && var.is_none_or(|var| self.has_type_of(var, other.home))
             && self.same_loop(own.owner, other.owner, &|it| {
-                it.same_updates(own.term, &own.updates, &other.updates, offset, 0, next)
+                it.same_updates(own.term, &own.updates, updates, offset, 0, next)
             })
     }
 

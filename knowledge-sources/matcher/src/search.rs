@@ -5,7 +5,7 @@ use plansight_model::chunk::{Chunk, Cut};
 use plansight_model::normal::{ExprKind, Function, StmtId, StmtKind};
 use plansight_model::source::SourceFile;
 use plansight_model::values::{
-    ActionId, Anchor, Linear, LoopId, Op, Operands, Seen, Sighting, StateId, TermId, Values,
+    ActionId, Anchor, Fate, Linear, LoopId, Op, Operands, Seen, Sighting, StateId, TermId, Values,
 };
 
 use crate::pattern::Pattern;
@@ -110,7 +110,8 @@ impl<'a> Site<'a> {
             }
         }
         // A loop under one of the chunk's conditionals has a chunk of its own.
-        site.loops.retain(|&id| chunk.roots.contains(&code.values.loops[id].statement));
+        let is_own_root = |statement| chunk.roots.contains(&statement) && !statements[statement].inlined;
+        site.loops.retain(|&id| is_own_root(code.values.loops[id].statement));
         site
     }
 }
@@ -126,7 +127,8 @@ impl<'a> Search<'a> {
         self.bindings.clear();
         self.fuel = FUEL;
         let site = self.site;
-        let accept: Next = &|it| it.claims().into_iter().any(|claim| !is_claimed(claim)) && it.lies_in_chunk();
+        let accept: Next =
+            &|it| it.claims().into_iter().any(|claim| !is_claimed(claim)) && it.lies_in_chunk() && it.is_own_work();
         let finish: Next = &|it| {
             it.top_level(&|it| it.same_result(&|it| it.solve_deferred(0, &|it| accept(it) && it.check_details())))
         };
@@ -263,6 +265,22 @@ impl<'a> Search<'a> {
             claims = self.loops().map(|(_, id)| Claim::Loop(id)).chain(claims).take(1).collect();
         }
         claims
+    }
+
+    pub fn is_inlined(&self, statement: StmtId) -> bool {
+        self.source.function.statements[statement].inlined
+    }
+
+    /// What a helper does by itself is the helper's plan, and not its caller's.
+    fn is_own_work(&self) -> bool {
+        self.bindings.iter().any(|binding| match *binding {
+            Binding::Loop(_, id) => !self.is_inlined(self.code.loops[id].statement),
+            Binding::Action(_, id) => {
+                self.code.actions[id].fate == Fate::Inlined || !self.is_inlined(self.code.actions[id].statement)
+            }
+            Binding::Write(_, statement) | Binding::Result(statement, _) => !self.is_inlined(statement),
+            _ => false,
+        })
     }
 
     /// A slice holds only a part of its loop, and only that part can be matched in it.

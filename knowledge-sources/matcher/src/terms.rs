@@ -1,7 +1,7 @@
 //! Matches values.
 
 use plansight_model::normal::Storage;
-use plansight_model::values::{Linear, LoopId, Op, Operands, TermId};
+use plansight_model::values::{Kind, Linear, LoopId, Op, Operands, TermId};
 
 use crate::pattern::Part;
 use crate::search::{Binding, Next, Search};
@@ -69,6 +69,8 @@ impl<'a> Search<'a> {
         moving == 1
             && bases.iter().filter_map(|base| divided(&code.clone().plus(base, -1), factor)).any(|value| {
                 (value.constant != 0 || value.parts.len() > 1)
+                    && (roles.is_empty() || value.terms().all(|it| self.code.terms[it].kind != Kind::Pointer))
+                    && !value.parts.iter().any(|it| it.1 < 0 && self.code.terms[it.0].kind == Kind::Pointer)
                     && self.bind(Binding::Term(counter, value), &|it| it.same_loop(own, other, next))
             })
     }
@@ -251,7 +253,13 @@ impl<'a> Search<'a> {
     }
 
     fn bind_role(&mut self, role: TermId, value: Linear, next: Next<'_, 'a>) -> bool {
-        self.is_fixed(&value) && self.bind(Binding::Term(role, value), next)
+        // In plain arithmetic every constant is a part of the plan, so a role cannot make one up.
+        let is_plain = self.plan.loops.is_empty() && self.plan.terms[role].kind != Kind::Pointer;
+        let is_made_up = is_plain
+            && value.constant != 0
+            && !value.parts.is_empty()
+            && !self.site.sightings.iter().any(|it| self.code.linear(it.term) == value);
+        self.is_fixed(&value) && !is_made_up && self.bind(Binding::Term(role, value), next)
     }
 
     /// Where several roles of an equation are still free, all but one take a summand or nothing.

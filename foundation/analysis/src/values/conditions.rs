@@ -163,7 +163,12 @@ impl Graph {
 
     /// `a > b ? a : b` is the larger of the two, also where other conditions guard it.
     fn extreme(&mut self, condition: TermId, then: TermId, otherwise: TermId) -> Option<TermId> {
-        let gain = self.linear(then).plus(&self.linear(otherwise), -1);
+        let (first, second) = (self.linear(then), self.linear(otherwise));
+        // `w < 0 ? n : n - w` is a step that is skipped, and no choice between two values.
+        if first.parts.iter().any(|part| second.parts.contains(part)) {
+            return None;
+        }
+        let gain = first.plus(&second, -1);
         let mut guards = self.conjuncts(condition);
         let (index, op) = guards.iter().enumerate().find_map(|(index, &guard)| {
             let (test, sign) = self.inside(guard, &Op::Not).map_or((guard, 1), |inner| (inner, -1));

@@ -3,7 +3,7 @@
 use plansight_model::Name;
 use plansight_model::normal::VarId;
 use plansight_model::types::Type;
-use plansight_model::values::{Action, Fate, Op, Seen, TermId};
+use plansight_model::values::{Action, Fate, Op, Seen, TermId, Values};
 
 use super::Evaluator;
 
@@ -82,23 +82,46 @@ impl Evaluator<'_> {
         self.sight(value, Seen::Action(id));
     }
 
-    /// Where both arms of a conditional store to one address, makes that one store of a choice. The arms' actions
-    /// start at the two indices.
+    /// Makes one store of a choice where a conditional only decides what an address ends up with: both arms store to
+    /// it, or one arm overrides an earlier store or keeps the larger or smaller value. The arms' actions start at the
+    /// two indices.
     pub(super) fn fuse_stores(&mut self, condition: TermId, then: usize, otherwise: usize, guards: [TermId; 2]) {
-        let end = self.graph.actions.len();
-        for first in then..otherwise.min(then + RECENT_STORES) {
-            let actions = &mut self.graph.values.actions.raw;
-            let address = actions[first].address;
-            let is_store = |it: &Action, guard| {
-                (it.address, it.guard, it.within, it.fate) == (address, guard, self.within, Fate::Lasts)
-                    && address.is_some()
+        let (end, within) = (self.graph.actions.len(), self.within);
+        if end - then > RECENT_STORES {
+            return;
+        }
+        for index in then..end {
+            let Action { address: Some(address), value, guard, .. } = self.graph.actions[index] else { continue };
+            let is_live = |it: &Action, guard| {
+                (it.address, it.guard, it.within, it.fate) == (Some(address), guard, within, Fate::Lasts)
             };
-            let second = (otherwise..end).rev().take(RECENT_STORES).find(|&at| is_store(&actions[at], guards[1]));
-            if let Some(second) = second.filter(|_| is_store(&actions[first], guards[0])) {
-                (actions[first].fate, actions[second].fate) = (Fate::Replaced, Fate::Replaced);
-                let (a, b) = (actions[first].value, actions[second].value);
-                let value = self.graph.select(condition, a, b);
-                self.act(address, value);
+            if !is_live(&self.graph.actions[index], guard) || guard != guards[usize::from(index >= otherwise)] {
+                continue;
+            }
+            let is_known = self.moment().memory.iter().any(|it| it.0 == address);
+            let old = self.load(address);
+            let actions = &self.graph.actions.raw;
+            let twin =
+                (otherwise.max(index + 1)..end).find(|&at| index < otherwise && is_live(&actions[at], guards[1]));
+            let is_exchanged = actions[then..end].iter().any(|it| it.value == old);
+            let choice = match twin {
+                Some(twin) => self.graph.select(condition, value, self.graph.actions[twin].value),
+                None if is_known => old,
+                None if index < otherwise => self.graph.select(condition, value, old),
+                None => self.graph.select(condition, old, value),
+            };
+            // Other conditions may still guard the larger or smaller value.
+            let (rest, kept) = match (self.graph.op(choice), self.graph.operands(choice)) {
+                (Op::Select, &[rest, kept, last]) if last == old && twin.is_none() => (rest, kept),
+                _ => (Values::TRUE, choice),
+            };
+            if twin.is_some() || is_known || (matches!(self.graph.op(kept), Op::Max | Op::Min) && !is_exchanged) {
+                twin.into_iter().chain([index]).for_each(|at| self.graph.values.actions[at].fate = Fate::Replaced);
+                let path = self.moment().path.clone();
+                self.assume(rest);
+                self.store(address, kept);
+                self.moment().path = path;
+                self.moment().memory.last_mut().into_iter().for_each(|stored| stored.1 = choice);
             }
         }
     }

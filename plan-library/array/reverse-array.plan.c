@@ -4,7 +4,7 @@ family = "array"
 distinctive = true
 shapes = { items = "array[count]", source = "array[count]", target = "array[count]" }
 uses = ["swap"]
-specialises = ["map"]
+specialises = ["map", "swap-ranges"]
 ---*/
 void plan(int *items, int count) {
     for (int low = 0, high = count - 1; low < high; low++, high--) {

@@ -4,6 +4,7 @@ family = "number"
 distinctive = true
 shapes = { terms = "array[count]" }
 requires = ["n >= 0", "n <= 11", "count >= 2"]
+specialises = ["recurrence", "prefix-sum"]
 ---*/
 long plan(int n) {
     long current = 0, next = 1;

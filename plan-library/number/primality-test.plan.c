@@ -3,7 +3,7 @@ summary = "Tests whether {number} is prime, by trial division."
 family = "number"
 distinctive = true
 requires = ["number >= 0", "odd_number >= 3", "odd_number % 2 == 1"]
-specialises = ["linear-search"]
+specialises = ["linear-search", "divisors"]
 ---*/
 int plan(int number) {
     if (number < 2) return 0;

@@ -6,6 +6,7 @@ shapes = { items = "array[count]" }
 trace = "arrangements"
 either_order = true
 libc = "qsort"
+specialises = ["insert-in-order", "sink-by-exchanges", "shift-up"]
 ---*/
 int any_position(const int *, int, int);
 

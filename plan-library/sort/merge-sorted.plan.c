@@ -13,6 +13,7 @@ halves = "array[2 * middle]"
 target = "array[2 * middle]"
 first = "list"
 second = "list"
+specialises = ["filter"]
 ---*/
 struct node { int key; struct node *next; };
 

@@ -2,6 +2,7 @@
 summary = "Finds the middle one of {a}, {b} and {c}."
 family = "statistics"
 distinctive = true
+specialises = ["clamp"]
 ---*/
 int plan(int a, int b, int c) {
     int middle = c;

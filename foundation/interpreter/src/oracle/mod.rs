@@ -21,7 +21,7 @@ use plansight_model::plan::Header;
 use plansight_model::shape::{Condition, Layout};
 use readings::Reading;
 pub use report::{Counterexample, Outcome};
-use roles::Interface;
+use roles::{Interface, Role};
 use stage::Setting;
 pub use stage::Stage;
 use trace::Course;
@@ -30,8 +30,8 @@ use trial::{Difference, Trial};
 use crate::run::{Fault, Halt};
 use crate::subject::{Kind, Region, Subject, Surroundings, Traits};
 
-/// No more bindings than this are tried for one form.
-const MOST_BINDINGS: usize = 600;
+/// The steps that may be spent on bindings that fail, for a form with no collection, with one, and with more.
+const PATIENCE: [u64; 3] = [2500, 5000, 25_000];
 
 /// One form of a plan, as a judge of other code.
 #[derive(Debug)]
@@ -60,7 +60,7 @@ pub struct Match {
 }
 
 fn is_close(a: f64, b: f64) -> bool {
-    a == b || (a.fract() != 0.0 || b.fract() != 0.0) && (a - b).abs() <= 1e-5 * a.abs().max(b.abs())
+    a == b || (a.fract() != 0.0 || b.fract() != 0.0) && (a - b).abs() <= 1e-5 * a.abs().min(b.abs())
 }
 
 impl<'a> Oracle<'a> {
@@ -69,8 +69,13 @@ impl<'a> Oracle<'a> {
         if !header.can_run(function) {
             return None;
         }
-        let form = Surroundings::new(function).subject(Region::whole(function))?;
+        let mut form = Surroundings::new(function).subject(Region::whole(function))?;
         let interface = Interface::of(header, &form)?;
+        if interface.collections().next().is_none() && !form.essential.intersects(Traits::DIVIDES | Traits::MULTIPLIES)
+        {
+            // With nothing else to go by, every loop over numbers would be run.
+            form.essential |= form.traits & Traits::COMBINES;
+        }
         let source = |(slot, used): (usize, &crate::subject::Slot)| {
             let role = interface.roles.iter().position(|role| role.slot == Some(slot));
             Some(match (&used.kind, role) {
@@ -129,15 +134,19 @@ impl<'a> Oracle<'a> {
         let (scalars, collections) = (self.interface.scalars().count(), self.interface.collections().count());
         let differs = |traits| (subject.traits ^ self.form.traits).intersects(traits);
         let is_in_proportion = if self.header.distinctive {
-            code.statements <= 3 * form.statements + 20
+            let mut unwanted = Traits::TESTS | Traits::SCALES;
+            unwanted.set(Traits::STORES, self.interface.roles.iter().any(Role::is_array));
+            !(subject.traits - self.form.traits).intersects(unwanted)
+                && code.operations <= 3 * form.operations + 30
                 && code.tests <= 2 * form.tests + 4
-                && code.numbers <= scalars + 2 + 2 * collections.max(1)
-                && code.collections <= collections + 2
+                && code.numbers <= scalars + if collections == 0 { 2 } else { 2 + 2 * collections }
+                && code.collections <= collections + collections.clamp(1, 2)
                 && code.walks <= 2 * form.walks
         } else {
             !differs(
                 Traits::NESTS | Traits::TESTS | Traits::ORDERS | Traits::COMPUTES | Traits::STORES | Traits::RELINKS,
-            ) && code.statements <= 2 * form.statements + 6
+            ) && !(subject.traits - self.form.traits).contains(Traits::SCALES)
+                && code.operations <= 2 * form.operations + 8
                 && code.tests <= form.tests + 2
                 && code.numbers <= scalars + 2
                 && code.collections <= collections
@@ -151,11 +160,11 @@ impl<'a> Oracle<'a> {
             return None;
         }
         let binder = Binder { interface: &self.interface, subject, header: self.header, repeats: self.repeats() };
-        let (mut readings, mut tried) = (Vec::new(), 0);
+        let patience = PATIENCE[self.interface.collections().count().min(2)];
+        let limit = stage.spent() + if self.header.distinctive { patience } else { patience.min(PATIENCE[1]) / 2 };
+        let mut readings = Vec::new();
         let found = binder.each(&mut |binding| {
-            tried += 1;
-            if tried > if self.header.distinctive { MOST_BINDINGS } else { MOST_BINDINGS / 10 } || !self.is_exercised()
-            {
+            if stage.spent() > limit || !self.is_exercised() {
                 return ControlFlow::Break(None);
             }
             let setting = Setting { interface: &self.interface, subject, binding };

@@ -7,7 +7,7 @@ use plansight_model::shape::{Condition, Layout, Property};
 use super::binding::{Binding, Source};
 use super::inputs::Input;
 use super::roles::{Interface, Part};
-use crate::run::{Address, Machine, Memory, ObjectId, Program, Value};
+use crate::run::{Address, Conversion, IntType, Machine, Memory, ObjectId, Program, Value};
 use crate::subject::{Element, Kind, Link, Need, Node, Stream, Subject, Uses};
 
 /// A machine and the record of what was put in it. One stage serves any number of runs.
@@ -22,6 +22,8 @@ pub struct Stage {
     pub(super) nodes: Vec<(ObjectId, usize, Option<i64>)>,
     /// A buffer for the elements of arrays.
     values: Vec<Value>,
+    /// All the fuel that runs have been given, and a charge for setting each up.
+    issued: u64,
 }
 
 /// One way of giving inputs to one piece of code.
@@ -34,7 +36,8 @@ pub(super) struct Setting<'a> {
 
 /// Reversing an order maps a key to this less the key, which keeps the usual keys positive and small.
 const MIRROR: i64 = 100;
-const NOISE_LENGTH: i64 = 40;
+const NOISE_LENGTH: i64 = 32;
+const SETTING_UP: u64 = 25;
 /// Keys are made into two letters, which keep their order, counting from this.
 pub(super) const LEAST_KEY: i64 = -100;
 
@@ -46,9 +49,15 @@ impl Setting<'_> {
 }
 
 impl Stage {
+    /// The work that has been done on it, in steps of the machine.
+    pub(super) fn spent(&self) -> u64 {
+        self.issued - self.machine.fuel
+    }
+
     /// `None` where the code's types cannot hold the input.
     pub(super) fn set(&mut self, setting: Setting, input: &Input, fuel: u64) -> Option<()> {
         let Setting { subject, binding, interface } = setting;
+        self.issued = self.spent() + SETTING_UP + fuel;
         self.machine.reset(&subject.program, fuel);
         self.machine.comparator_is_test = binding.style.comparator_is_test;
         self.roles.clear();
@@ -239,7 +248,11 @@ impl Builder<'_> {
         let mut values = std::mem::take(&mut self.stage.values);
         values.clear();
         for key in keys {
-            values.push(self.element(element, key)?);
+            values.push(if let Element::Number(conversion) = element {
+                number(key, *conversion)?
+            } else {
+                self.element(element, key)?
+            });
         }
         let array = self.memory().array(values.iter().copied().chain(terminated.then_some(Value::ZERO)), width);
         self.stage.values = values;
@@ -248,9 +261,7 @@ impl Builder<'_> {
 
     fn element(&mut self, element: &Element, key: i64) -> Option<Value> {
         match element {
-            Element::Number(conversion) => {
-                Some(Value::integer(key).converted(*conversion)).filter(|value| value.number() == Some(key as f64))
-            }
+            Element::Number(conversion) => number(key, *conversion),
             Element::Pointer(inner, width) => self.array(inner, *width, [key].into_iter(), false),
             Element::Row(inner, width) => self.row(inner, *width, key),
             Element::Record(fields) => {
@@ -345,6 +356,15 @@ impl Builder<'_> {
             }
         }
         Some(())
+    }
+}
+
+/// `None` where the type cannot hold the key.
+#[inline]
+fn number(key: i64, conversion: Conversion) -> Option<Value> {
+    match Value::integer(key).converted(conversion) {
+        Value::Int(held, ty) if held != key || key < 0 && ty == IntType::SIZE => None,
+        value => Some(value),
     }
 }
 

@@ -154,7 +154,7 @@ impl Value {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn converted(self, to: Conversion) -> Self {
         match (to, self) {
             (Conversion::None | Conversion::Pointer(_), _) => self,
@@ -162,6 +162,12 @@ impl Value {
                 let ty = IntType { bits, signed };
                 Self::Int(ty.wrap(n), ty)
             }
+            _ => self.converted_across(to),
+        }
+    }
+
+    fn converted_across(self, to: Conversion) -> Self {
+        match (to, self) {
             (Conversion::Bool, _) => self.truth().map_or(self, |truth| Self::int(truth.into())),
             (Conversion::Float, Self::Int(n, ty)) if ty != IntType::SIZE => Self::Float(n as f32),
             _ => match (to, self.number()) {
@@ -189,7 +195,7 @@ impl Value {
     }
 
     /// Any operator but `&&` and `||`. Signed overflow wraps, as it does in practice, and sets `overflowed`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn binary(self, op: BinaryOp, other: Self, overflowed: &mut bool) -> Result<Self, Fault> {
         match (self, other) {
             (Self::Int(a, s), Self::Int(b, t)) => integers(op, (a, s), (b, t), overflowed),
@@ -245,7 +251,7 @@ fn compared(op: BinaryOp, order: Option<Ordering>) -> Value {
     Value::int(holds.into())
 }
 
-#[inline]
+#[inline(always)]
 fn integers(op: BinaryOp, a: (i64, IntType), b: (i64, IntType), overflowed: &mut bool) -> Result<Value, Fault> {
     let (ty, a, b) = if a.1 == IntType::INT && b.1 == IntType::INT {
         (IntType::INT, a.0, b.0)

@@ -34,12 +34,16 @@ bitflags! {
         const NESTS = 1 << 1;
         const DIVIDES = 1 << 2;
         const MULTIPLIES = 1 << 3;
-        // These are about the elements of collections.
+        /// Two values that both change are added or subtracted.
+ const COMBINES = 1 << 9;
+ // These are about the elements of collections.
         const TESTS = 1 << 4;
         const ORDERS = 1 << 5;
         const COMPUTES = 1 << 6;
         const STORES = 1 << 7;
         const RELINKS = 1 << 8;
+ const SCALES = 1 << 10;
+ const PAIRS = 1 << 11;
     }
 }
 
@@ -68,7 +72,7 @@ pub(crate) enum Output {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Bulk {
     /// In the core, leaving out calls that are made only for their effects.
-    pub statements: usize,
+    pub operations: usize,
     pub tests: usize,
     /// The inputs that its results may depend on.
     pub numbers: usize,
@@ -82,6 +86,13 @@ impl Bulk {
         let counts = |&&id: &&StmtId| {
             !matches!(function.statements[id].kind, StmtKind::Call { result: None, .. } | StmtKind::Scope { .. })
         };
+        let mut operations = 0;
+        for root in region.core.iter().filter(counts).flat_map(|&id| function.statements[id].kind.expressions()) {
+            function.walk(root, &mut |_, expr| {
+                operations += usize::from(matches!(expr.kind, ExprKind::Binary(..) | ExprKind::Deref(_)))
+            });
+            operations += 1;
+        }
         let (mut numbers, mut walks, mut collections) = (0, usize::from(reads_input), Vec::new());
         for slot in slots {
             let (class, uses) = match &slot.kind {
@@ -98,7 +109,7 @@ impl Bulk {
             }
         }
         Self {
-            statements: region.core.iter().filter(counts).count(),
+            operations,
             tests: program.tests.iter().filter(|(_, id)| region.is_core(*id)).count(),
             numbers,
             collections: collections.len() + usize::from(reads_input),
@@ -214,7 +225,8 @@ impl<'a> Surroundings<'a> {
             compares_text: survey.compares_text,
             may_count_from_one: survey.starts_at_one || slots_start_a_range,
             traits: survey.traits | found,
-            essential: survey.essential | found,
+            // Code may scale an element by repeated addition.
+ essential: survey.essential | (found - Traits::SCALES),
         })
     }
 
@@ -274,6 +286,8 @@ fn traits(function: &Function, region: &Region, slots: &[Slot], of_elements: Mar
     traits.set(Traits::TESTS, of_elements.contains(Marks::TESTED));
     traits.set(Traits::ORDERS, of_elements.contains(Marks::ORDERED));
     traits.set(Traits::COMPUTES, of_elements.contains(Marks::COMPUTED));
+    traits.set(Traits::SCALES, of_elements.contains(Marks::SCALED));
+    traits.set(Traits::PAIRS, of_elements.contains(Marks::PAIRED));
     for slot in slots {
         match &slot.kind {
             Kind::Array { elements, .. } if elements.contains(Uses::WRITTEN) => traits |= Traits::STORES,

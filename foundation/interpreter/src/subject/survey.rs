@@ -212,7 +212,7 @@ impl<'a> Survey<'a> {
                     }
                 }
                 if name.ends_with("cmp") || name.ends_with("coll") {
-                    self.note(Traits::ORDERS | Traits::TESTS, true);
+                    self.note(Traits::ORDERS | Traits::TESTS | Traits::PAIRS, true);
                     self.compares_text = true;
                 }
             }
@@ -225,7 +225,7 @@ impl<'a> Survey<'a> {
                     self.classes.unify(result, class);
                 }
                 if name.starts_with("fm") {
-                    self.mark_in_core(result, Marks::TESTED | Marks::ORDERED);
+                    self.mark_in_core(result, Marks::TESTED | Marks::ORDERED | Marks::PAIRED);
                 }
                 self.note(Traits::DIVIDES | Traits::MULTIPLIES, false);
             }
@@ -269,7 +269,7 @@ impl<'a> Survey<'a> {
                 classes.mark(key, Marks::ELEMENT);
             }
             self.assumptions.push((call, Callee::Comparator));
-            self.traits |= Traits::ORDERS | Traits::TESTS;
+            self.traits |= Traits::ORDERS | Traits::TESTS | Traits::PAIRS;
         }
         Some(())
     }
@@ -309,6 +309,16 @@ impl<'a> Survey<'a> {
             self.classes.mark(class, Marks::POINTER);
         }
         class
+    }
+
+    fn pairing(&self, left: ExprId, right: ExprId) -> Marks {
+        let is_constant = |mut operand: ExprId| loop {
+            match self.function.expressions[operand].kind {
+                ExprKind::Cast(inner) | ExprKind::Unary(_, inner) => operand = inner,
+                ref kind => break matches!(kind, ExprKind::Int(_) | ExprKind::Float(_)),
+            }
+        };
+        if is_constant(left) || is_constant(right) { Marks::empty() } else { Marks::PAIRED }
     }
 
     fn varies(&self, expr: ExprId) -> bool {
@@ -375,11 +385,10 @@ impl<'a> Survey<'a> {
         match (op, left_type.element().is_some(), right_type.element().is_some()) {
             (And | Or, ..) => [left, right].into_iter().for_each(|operand| self.test(operand)),
             _ if op.is_comparison() => {
-                let is_constant = |operand| effects::root(self.function, operand).is_none();
-                let paired = if is_constant(left) || is_constant(right) { Marks::empty() } else { Marks::PAIRED };
+                let paired = self.pairing(left, right);
                 let (left, right) = (self.value(left, Uses::COMPARED), self.value(right, Uses::COMPARED));
                 let class = self.classes.unify(left, right);
-                self.classes.mark(class, paired);
+                self.mark_in_core(class, paired);
                 self.mark_in_core(
                     class,
                     if matches!(op, Eq | Ne) { Marks::TESTED } else { Marks::TESTED | Marks::ORDERED },
@@ -407,10 +416,14 @@ impl<'a> Survey<'a> {
                     Div | Shl | Shr => {}
                     _ => _ = self.classes.unify(class, other),
                 }
-                self.mark_in_core(class, Marks::COMPUTED);
+                let scaled = if matches!(op, Mul | Div | Shl | Shr) { Marks::SCALED } else { Marks::empty() };
+                // A difference or an exclusive or may stand for a comparison.
+                let paired =
+                    if matches!(op, Sub | BinaryOp::BitXor) { self.pairing(left, right) } else { Marks::empty() };
+                self.mark_in_core(class, Marks::COMPUTED | scaled | paired);
                 match op {
-                    Div | Rem | Shr => self.note(Traits::DIVIDES, true),
-                    BitAnd => self.note(Traits::DIVIDES, false),
+                    Add | Sub if self.varies(left) && self.varies(right) => self.note(Traits::COMBINES, false),
+                    Div | Rem | Shr | BitAnd => self.note(Traits::DIVIDES, true),
                     Mul | Shl => self.note(Traits::MULTIPLIES, uses == Uses::COPIED),
                     _ => {}
                 }

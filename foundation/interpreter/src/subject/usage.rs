@@ -45,6 +45,8 @@ bitflags! {
         const COMPUTED = 1 << 7;
         /// It is compared with something other than a constant.
         const PAIRED = 1 << 8;
+ /// In the core, it is multiplied, divided or shifted.
+ const SCALED = 1 << 9;
     }
 }
 

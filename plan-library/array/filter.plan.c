@@ -2,7 +2,7 @@
 summary = "Copies those of {items} that pass a test into {target}."
 family = "array"
 shapes = { items = "sequence[count]" }
-specialises = ["count-if"]
+specialises = ["count-if", "collect"]
 ---*/
 int any_test(void);
 

@@ -2,6 +2,7 @@
 summary = "Tallies in {counts} how often each of {items} occurs."
 family = "array"
 shapes = { items = "sequence[count]" }
+specialises = ["scatter"]
 ---*/
 int any_bin(int);
 int any_test(void);

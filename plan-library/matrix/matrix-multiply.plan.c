@@ -2,6 +2,7 @@
 summary = "Multiplies the matrices {left} and {right} into {product}."
 family = "matrix"
 shapes = { left = "matrix[rows][inner]", right = "matrix[inner][columns]", product = "matrix[rows][columns]", flat_left = "array[rows * inner]", flat_right = "array[inner * columns]", flat_product = "array[rows * columns]" }
+specialises = ["dot-product", "matrix-vector-product", "add-multiple", "map"]
 ---*/
 void plan(int **product, int **left, int **right, int rows, int inner, int columns) {
     for (int i = 0; i < rows; i++)

@@ -2,6 +2,7 @@
 summary = "Transposes {source} into {target}."
 family = "matrix"
 shapes = { source = "matrix[rows][columns]", target = "matrix[columns][rows]", square = "matrix[rows][rows]" }
+specialises = ["strided-copy", "set-column", "map", "swap-ranges"]
 ---*/
 void plan(int **target, int **source, int rows, int columns) {
     for (int i = 0; i < rows; i++)

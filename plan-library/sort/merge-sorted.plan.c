@@ -1,6 +1,7 @@
 /*---
 summary = "Merges sorted {left} and sorted {right} into {merged}."
 family = "sort"
+specialises = ["filter"]
 distinctive = true
 requires = ["sorted(left)", "sorted(right)", "sorted(halves, middle)", "sorted(first)", "sorted(second)"]
 either_order = true
@@ -13,7 +14,6 @@ halves = "array[2 * middle]"
 target = "array[2 * middle]"
 first = "list"
 second = "list"
-specialises = ["filter"]
 ---*/
 struct node { int key; struct node *next; };
 

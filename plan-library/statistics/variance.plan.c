@@ -4,7 +4,7 @@ family = "statistics"
 shapes = { items = "sequence[count]" }
 requires = ["count >= 2"]
 constants = ["centre != 0"]
-specialises = ["mean"]
+specialises = ["mean", "sum-of-terms"]
 uses = ["mean"]
 ---*/
 double plan(const double *items, int count, double centre) {

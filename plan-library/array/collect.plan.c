@@ -1,0 +1,29 @@
+/*---
+summary = "Collects values in {target}, appending one whenever a test passes."
+family = "array"
+specialises = ["count-if", "for-each"]
+---*/
+int any_test(void);
+int any_value(void);
+
+int plan(int *target, int count) {
+    int kept = 0;
+    for (int i = 0; i < count; i++)
+        if (any_test()) target[kept++] = any_value();
+    return kept;
+}
+
+int example_places(int *places, const char *s) {
+    int n = 0;
+    for (int at = 0; s[at]; at++) {
+        if (s[at] != ',') continue;
+        places[n] = at;
+        n += 1;
+    }
+    return n;
+}
+
+void unlike_same_places(int *target, const int *items, int count) {
+    for (int i = 0; i < count; i++)
+        if (items[i] > 0) target[i] = i;
+}

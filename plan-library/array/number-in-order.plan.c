@@ -1,0 +1,16 @@
+/*---
+summary = "Fills {target} with consecutive numbers."
+family = "array"
+specialises = ["generate"]
+---*/
+void plan(int *target, int count, int first) {
+    for (int i = 0; i < count; i++) target[i] = first + i;
+}
+
+void example_countdown(unsigned *order, unsigned n) {
+    while (n--) order[n] = n;
+}
+
+void unlike_squares(int *target, int count) {
+    for (int i = 0; i < count; i++) target[i] = i * i;
+}

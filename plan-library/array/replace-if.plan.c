@@ -1,0 +1,22 @@
+/*---
+summary = "Replaces with {replacement} each element of {items} that passes a test."
+family = "array"
+specialises = ["update-some"]
+---*/
+int any_test(int);
+
+void plan(int *items, int count, int replacement) {
+    for (int i = 0; i < count; i++)
+        if (any_test(items[i])) items[i] = replacement;
+}
+
+void example_pointer(float *p, float *end) {
+    for (; p < end; p++) {
+        if (*p > 0.001f) continue;
+        *p = 0;
+    }
+}
+
+void unlike_all(int *items, int count, int replacement) {
+    for (int i = 0; i < count; i++) items[i] = replacement;
+}

@@ -1,0 +1,22 @@
+/*---
+summary = "Copies one element in every {stride} of {source} into {target}."
+family = "array"
+constants = ["stride >= 2"]
+specialises = ["map"]
+---*/
+void plan(int *target, const int *source, int count, int stride) {
+    for (int i = 0; i < count; i++) target[i] = source[i * stride];
+}
+
+/* Spreads {source} out over {target}, one element in every {stride}. */
+void variant_spread(int *target, const int *source, int count, int stride) {
+    for (int i = 0; i < count; i++) target[i * stride] = source[i];
+}
+
+void example_channel(float *mono, const float *frames, int n, int channels, int which) {
+    for (frames += which; n--; frames += channels) *mono++ = *frames;
+}
+
+void unlike_every_element(int *target, const int *source, int count) {
+    for (int i = 0; i < count; i++) target[i] = source[i];
+}

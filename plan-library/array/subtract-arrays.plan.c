@@ -1,0 +1,17 @@
+/*---
+summary = "Subtracts {right} from {left}, element by element, into {target}."
+family = "array"
+shapes = { left = "sequence[count]", right = "sequence[count]" }
+specialises = ["map-in-place"]
+---*/
+void plan(int *target, const int *left, const int *right, int count) {
+    for (int i = 0; i < count; i++) target[i] = left[i] - right[i];
+}
+
+void example_in_place(float *signal, const float *echo, int n) {
+    while (n--) *signal++ -= *echo++;
+}
+
+void unlike_sum(int *target, const int *left, const int *right, int count) {
+    for (int i = 0; i < count; i++) target[i] = left[i] + right[i];
+}

@@ -1,0 +1,31 @@
+/*---
+summary = "Works through the long number {digits} in base {base}, passing {carry} from each digit to the next."
+family = "number"
+specialises = ["recursive-filter"]
+constants = ["base >= 2"]
+---*/
+int any_column(void);
+
+int plan(int *digits, int count, int base) {
+    int carry = 0;
+    for (int i = 0; i < count; i++) {
+        int column = carry + any_column();
+        digits[i] = column % base;
+        carry = column / base;
+    }
+    return carry;
+}
+
+void example_times(unsigned char *d, int n, int factor) {
+    for (int over = 0; n--; over /= 10) {
+        over += d[n] * factor;
+        d[n] = over % 10;
+    }
+}
+
+void unlike_digits_of_one_number(int *digits, int count, int number) {
+    for (int i = 0; i < count; i++) {
+        digits[i] = number % 10;
+        number /= 10;
+    }
+}

@@ -1,0 +1,12 @@
+/*---
+summary = "Divides {size} by {unit}, rounding up."
+family = "number"
+constants = ["unit >= 3"]
+---*/
+int plan(int size, int unit) { return (size + unit - 1) / unit; }
+
+unsigned example_bytes(unsigned bits) { return (bits + 7) >> 3; }
+
+int unlike_to_nearest(int size) { return (size + 4) / 8; }
+
+int unlike_plain(int size, int unit) { return size / unit; }

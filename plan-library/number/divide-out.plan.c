@@ -1,0 +1,22 @@
+/*---
+summary = "Divides {number} by {factor} for as long as it goes evenly."
+family = "number"
+constants = ["factor >= 2"]
+requires = ["number >= 1", "factor >= 2"]
+---*/
+int plan(int number, int factor) {
+    while (number % factor == 0) number /= factor;
+    return number;
+}
+
+int example_trailing_zeros(long n) {
+    int zeros = 0;
+    for (; !(n % 10); n = n / 10) zeros++;
+    return zeros;
+}
+
+int unlike_all_digits(int number) {
+    int digits = 0;
+    for (; number != 0; number /= 10) digits++;
+    return digits;
+}

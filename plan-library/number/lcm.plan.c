@@ -1,0 +1,34 @@
+/*---
+summary = "Finds the least common multiple of two numbers: their product over their greatest common divisor."
+family = "number"
+uses = ["gcd"]
+requires = ["first >= 1", "second >= 1"]
+---*/
+int plan(int first, int second) {
+    int a = first, b = second;
+    while (b != 0) {
+        int rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return first * second / a;
+}
+
+int variant_dividing_first(int first, int second) {
+    int a = first, b = second;
+    while (b != 0) {
+        int rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return first / a * second;
+}
+
+static long divisor(long x, long y) {
+    for (long r; y; x = y, y = r) r = x % y;
+    return x;
+}
+
+long example_with_a_helper(long m, long n) { return n * m / divisor(m, n); }
+
+long unlike_lowest_terms(long m, long n) { return m / divisor(m, n); }

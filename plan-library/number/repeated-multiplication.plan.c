@@ -1,0 +1,30 @@
+/*---
+summary = "Works out a power of {base} in {power}, by repeated multiplication."
+family = "number"
+alone = true
+requires = ["exponent >= 0", "exponent <= 8"]
+---*/
+long plan(int base, int exponent) {
+    long power = 1;
+    for (int i = 0; i < exponent; i++) power *= base;
+    return power;
+}
+
+double example_countdown(double x, unsigned n) {
+    double y = 1;
+    while (n--) y = x * y;
+    return y;
+}
+
+long unlike_factorial(int count) {
+    long product = 1;
+    for (int i = 1; i <= count; i++) product *= i;
+    return product;
+}
+
+/* Starts from the base, and so multiplies once too often. */
+long bug_starts_from_the_base(int base, int exponent) {
+    long power = base;
+    for (int i = 0; i < exponent; i++) power *= base;
+    return power;
+}

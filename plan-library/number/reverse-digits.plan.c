@@ -1,0 +1,35 @@
+/*---
+summary = "Reverses the digits of {number} in base {base}, into {reversed}."
+family = "number"
+uses = ["digit-loop"]
+requires = ["number >= 0", "base >= 2"]
+constants = ["base >= 2"]
+---*/
+int plan(int number, int base) {
+    int reversed = 0;
+    for (; number != 0; number /= base) reversed = reversed * base + number % base;
+    return reversed;
+}
+
+int example_palindrome(long n) {
+    long rest = n, mirror = 0;
+    while (rest > 0) {
+        int digit = rest % 10;
+        rest /= 10;
+        mirror = 10 * mirror + digit;
+    }
+    return mirror == n;
+}
+
+int unlike_digit_total(int number) {
+    int total = 0;
+    for (; number != 0; number /= 10) total += number % 10;
+    return total;
+}
+
+/* Stops one digit early, so the leading digit is lost. */
+int bug_leading_digit_lost(int number, int base) {
+    int reversed = 0;
+    for (; number >= base; number /= base) reversed = reversed * base + number % base;
+    return reversed;
+}

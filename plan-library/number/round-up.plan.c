@@ -1,0 +1,16 @@
+/*---
+summary = "Rounds {size} up to a multiple of {unit}."
+family = "number"
+constants = ["unit >= 2"]
+specialises = ["ceiling-division"]
+---*/
+int plan(int size, int unit) { return (size + unit - 1) / unit * unit; }
+
+int variant_by_mask(int size, int unit) { return (size + unit - 1) & ~(unit - 1); }
+
+unsigned long example_words(unsigned long bytes) { return (7 + bytes) & ~7ul; }
+
+int unlike_round_down(int size, int unit) { return size & ~(unit - 1); }
+
+/* Adds a whole unit, so a size that is already a multiple grows too. */
+int bug_whole_unit_added(int size, int unit) { return (size + unit) / unit * unit; }

@@ -1,0 +1,33 @@
+/*---
+summary = "Adds up the squares of {items} into {total}."
+family = "reduce"
+shapes = { items = "sequence[count]" }
+specialises = ["sum-of-terms", "squared-distance"]
+---*/
+int plan(const int *items, int count) {
+    int total = 0;
+    for (int i = 0; i < count; i++) total += items[i] * items[i];
+    return total;
+}
+
+double example_energy(const float *p, const float *end) {
+    double e = 0;
+    while (p < end) {
+        double x = *p++;
+        e += x * x;
+    }
+    return e;
+}
+
+int unlike_square_of_the_sum(const int *items, int count) {
+    int total = 0;
+    for (int i = 0; i < count; i++) total += items[i];
+    return total * total;
+}
+
+/* Doubles each element where it should square it. */
+int bug_doubles(const int *items, int count) {
+    int total = 0;
+    for (int i = 0; i < count; i++) total += items[i] + items[i];
+    return total;
+}

@@ -1,0 +1,27 @@
+/*---
+summary = "Places each of {items} in {sorted}, at the next free place that {places} holds for its key."
+family = "sort"
+shapes = { items = "sequence[count]" }
+specialises = ["scatter"]
+---*/
+int any_key(int);
+
+void plan(int *sorted, const int *items, int count, int *places) {
+    for (int i = 0; i < count; i++) sorted[places[any_key(items[i])]++] = items[i];
+}
+
+void variant_from_the_end(int *sorted, const int *items, int count, int *places) {
+    for (int i = count - 1; i >= 0; i--) sorted[--places[any_key(items[i])]] = items[i];
+}
+
+void example_radix_pass(unsigned *out, const unsigned *in, int n, int *ends, int shift) {
+    while (n--) {
+        unsigned digit = in[n] >> shift & 255;
+        out[ends[digit] - 1] = in[n];
+        ends[digit] -= 1;
+    }
+}
+
+void unlike_tally(const int *items, int count, int *places) {
+    for (int i = 0; i < count; i++) places[items[i]]++;
+}

@@ -1,5 +1,5 @@
 /*---
-summary = "Calls a function on each of {items} in turn, until its result says to stop."
+summary = "Calls {any_call} on each of {items} in turn, until its result says to stop."
 family = "control"
 shapes = { items = "sequence[count]" }
 specialises = ["for-each", "any-or-all"]
@@ -17,7 +17,7 @@ int plan(const int *items, int count) {
     return 0;
 }
 
-/* Calls a function on each of {items} in turn, for as long as {status} allows. */
+/* Calls {any_call} on each of {items} in turn, for as long as its last result allows. */
 int variant_status(const int *items, int count, int status) {
     for (int i = 0; i < count && any_test(status); i++) status = any_call(items[i]);
     return status;

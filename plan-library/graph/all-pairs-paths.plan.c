@@ -13,6 +13,16 @@ void plan(int **distance, int count) {
                     distance[from][to] = distance[from][via] + distance[via][to];
 }
 
+void variant_tested_apart(int **distance, int count) {
+    for (int via = 0; via < count; via++)
+        for (int from = 0; from < count; from++)
+            for (int to = 0; to < count; to++) {
+                if (!any_condition()) continue;
+                int through = distance[from][via] + distance[via][to];
+                if (through < distance[from][to]) distance[from][to] = through;
+            }
+}
+
 /* Works out the transitive closure of {reaches}, letting paths pass through each vertex in turn. */
 void variant_closure(int **reaches, int count) {
     for (int via = 0; via < count; via++)

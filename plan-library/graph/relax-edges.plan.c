@@ -16,6 +16,14 @@ void plan(int *distance, int from) {
     }
 }
 
+void variant_tested_apart(int *distance, int from) {
+    while (any_more()) {
+        int to = any_target(), through = distance[from] + any_weight();
+        if (!any_condition()) continue;
+        if (through < distance[to]) distance[to] = through;
+    }
+}
+
 /* Relaxes each edge of a list: lowers an entry of {distance} wherever the edge gives a shorter way. */
 void variant_edge_list(int *distance) {
     while (any_more()) {

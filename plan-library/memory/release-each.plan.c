@@ -31,6 +31,17 @@ void example_fields(struct entry *entries, int used) {
         if (entries[used].length) free(entries[used].name);
 }
 
+char *strdup(const char *);
+void show(const char *);
+
+void unlike_temporary(char **names, int count) {
+    for (int i = 0; i < count; i++) {
+        char *copy = strdup(names[i]);
+        show(copy);
+        free(copy);
+    }
+}
+
 void unlike_scratch(const int *sizes, int count, void **scratch) {
     for (int i = 0; i < count; i++)
         if (sizes[i]) free(*scratch), *scratch = 0;

@@ -1,18 +1,20 @@
 /*---
-summary = "Recurses into each of {children}."
+summary = "Recurses into each branch in turn, passing on {child}."
 family = "tree"
-shapes = { children = "sequence[count]" }
-specialises = ["for-each"]
+specialises = ["for-each", "try-each"]
 ---*/
 int any_condition(void);
-int any_part(int);
-
-void plan(const int *children, int count) {
-    for (int i = 0; i < count; i++)
-        if (any_condition()) plan(children + any_part(children[i]), count);
-}
-
+int any_more(void);
 struct folder { struct folder *first, *sibling; int open; };
+struct folder *any_child(void);
+
+void plan(struct folder *parent) {
+    (void)parent;
+    while (any_more()) {
+        struct folder *child = any_child();
+        if (any_condition()) plan(child);
+    }
+}
 
 void example_siblings(struct folder *f) {
     f->open = 0;

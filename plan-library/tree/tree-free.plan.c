@@ -1,7 +1,7 @@
 /*---
 summary = "Releases every node of the tree at {root}, subtrees first."
 family = "tree"
-specialises = ["tree-walk"]
+specialises = ["tree-traversal"]
 ---*/
 struct node { int key; struct node *left, *right; };
 void any_release(struct node *);

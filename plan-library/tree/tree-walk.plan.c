@@ -1,5 +1,5 @@
 /*---
-summary = "Walks the tree at {root} in pre-order: each node, then its two subtrees."
+summary = "Walks the tree at {root}, recursing into both subtrees of each node."
 family = "tree"
 ---*/
 struct node { int key; struct node *left, *right; };
@@ -10,18 +10,16 @@ void plan(const struct node *root) {
     plan(root->right);
 }
 
-void show(int);
-
-void example_in_order(const struct node *t) {
+void example_with_depth(struct node *t, int depth) {
     if (t != 0) {
-        example_in_order(t->left);
-        show(t->key);
-        example_in_order(t->right);
+        t->key = depth;
+        example_with_depth(t->right, depth + 1);
+        example_with_depth(t->left, depth + 1);
     }
 }
 
-void unlike_one_side(const struct node *t) {
+void unlike_one_side(struct node *t) {
     if (!t) return;
     unlike_one_side(t->left);
-    show(t->key);
+    t->key = 0;
 }

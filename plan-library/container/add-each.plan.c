@@ -1,0 +1,32 @@
+/*---
+summary = "Adds each of {items} to {container}, with {any_call_add}."
+family = "container"
+shapes = { items = "sequence[count]" }
+specialises = ["for-each", "try-each", "build-up"]
+calls = { any_call_add = ["add", "append", "push", "insert", "enqueue"] }
+---*/
+struct set;
+void any_call_add(struct set *, int);
+int any_test(void);
+void set_insert(struct set *, int);
+void set_address(struct set *, int);
+
+void plan(struct set *container, const int *items, int count) {
+    for (int i = 0; i < count; i++) any_call_add(container, items[i]);
+}
+
+/* Adds to {container} those of {items} that pass a test, with {any_call_add}. */
+void variant_some(struct set *container, const int *items, int count) {
+    for (int i = 0; i < count; i++)
+        if (any_test()) any_call_add(container, items[i]);
+}
+
+struct node { int key; struct node *next; };
+
+void example_from_a_list(struct set *seen, const struct node *p) {
+    for (; p; p = p->next) set_insert(seen, p->key);
+}
+
+void unlike_other_word(struct set *s, const int *a, int n) {
+    for (int i = 0; i < n; i++) set_address(s, a[i]);
+}

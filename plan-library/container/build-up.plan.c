@@ -1,0 +1,23 @@
+/*---
+summary = "Builds up {container}, adding to it with {any_call_add} each time round."
+family = "container"
+specialises = ["for-each"]
+calls = { any_call_add = ["add", "addf", "addch", "addstr", "append", "push", "insert", "enqueue"] }
+---*/
+struct text;
+void any_call_add(struct text *);
+int any_more(void);
+void text_append(struct text *, const char *);
+void text_clear(struct text *);
+
+void plan(struct text *container) {
+    while (any_more()) any_call_add(container);
+}
+
+void example_indent(struct text *line, int depth) {
+    while (depth-- > 0) text_append(line, "  ");
+}
+
+void unlike_one_each(struct text **lines, int count) {
+    for (int i = 0; i < count; i++) text_append(lines[i], "\n");
+}

@@ -1,0 +1,33 @@
+/*---
+summary = "Closes or clears each of {items}, with {any_call_close}."
+family = "memory"
+shapes = { items = "sequence[count]" }
+specialises = ["for-each", "try-each"]
+calls = { any_call_close = ["close", "clear", "cleanup", "reset", "finalize", "deinit", "dispose", "shutdown"] }
+---*/
+void any_call_close(int);
+int any_test(void);
+int close(int);
+
+void plan(const int *items, int count) {
+    for (int i = 0; i < count; i++) any_call_close(items[i]);
+}
+
+/* Closes or clears those of {items} that pass a test, with {any_call_close}. */
+void variant_some(const int *items, int count) {
+    for (int i = 0; i < count; i++)
+        if (any_test()) any_call_close(items[i]);
+}
+
+struct peer { int socket; struct peer *next; };
+
+void example_sockets(struct peer *p) {
+    for (; p; p = p->next)
+        if (p->socket >= 0) close(p->socket);
+}
+
+int open(const char *, int);
+
+void unlike_own_temporary(const char **paths, int count) {
+    for (int i = 0; i < count; i++) close(open(paths[i], 0));
+}

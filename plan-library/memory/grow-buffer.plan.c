@@ -1,0 +1,43 @@
+/*---
+summary = "Grows {buffer} when it runs out of room, reallocating it and raising {capacity}."
+family = "memory"
+---*/
+void *any_allocation(void *);
+int any_condition(void);
+int any_larger(void);
+void *realloc(void *, unsigned long);
+
+void plan(void **buffer, int *capacity, int needed) {
+    if (needed > *capacity && any_condition()) {
+        *capacity = any_larger();
+        *buffer = any_allocation(*buffer);
+    }
+}
+
+void variant_exactly_full(void **buffer, int *capacity, int used) {
+    if (used == *capacity && any_condition()) {
+        *capacity = any_larger();
+        *buffer = any_allocation(*buffer);
+    }
+}
+
+struct vector { int *items; int count, room; };
+
+int example_checked(struct vector *v, int item) {
+    if (v->count + 1 > v->room) {
+        int room = v->room ? v->room * 2 : 8;
+        int *larger = realloc(v->items, room * sizeof *larger);
+        if (!larger) return -1;
+        v->items = larger;
+        v->room = room;
+    }
+    v->items[v->count++] = item;
+    return 0;
+}
+
+void unlike_trims(struct vector *v) {
+    if (v->count < v->room) {
+        v->room = v->count;
+        v->items = realloc(v->items, v->count * sizeof(int));
+    }
+}

@@ -1,0 +1,32 @@
+/*---
+summary = "Sets up each of {items}, with {any_call_init}."
+family = "memory"
+shapes = { items = "sequence[count]" }
+specialises = ["for-each", "try-each"]
+calls = { any_call_init = ["init", "initialize", "initialise", "setup"], any_call_make = ["new", "create", "open", "make"] }
+---*/
+void any_call_init(int);
+void *any_call_make(void);
+
+void plan(const int *items, int count) {
+    for (int i = 0; i < count; i++) any_call_init(items[i]);
+}
+
+/* Makes a new object for each place in {objects}, with {any_call_make}. */
+void variant_new(void **objects, int count) {
+    for (int i = 0; i < count; i++) objects[i] = any_call_make();
+}
+
+struct lock { int state; };
+void lock_init(struct lock *);
+
+void example_by_address(struct lock *locks, int n) {
+    while (n--) lock_init(&locks[n]);
+}
+
+void unlike_same_one(struct lock *scratch, int *out, int n) {
+    for (int i = 0; i < n; i++) {
+        lock_init(scratch);
+        out[i] = scratch->state;
+    }
+}

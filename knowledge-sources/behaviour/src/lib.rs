@@ -64,10 +64,13 @@ impl<'a> Behaviour<'a> {
         })
     }
 
-    /// Whether one plan says more than another about the same code.
+    /// Whether a plan is worth looking for in code that is known to be another.
     fn improves_on(&self, plan: PlanId, known: PlanId) -> bool {
         let (header, known) = (&self.plans[plan].header, &self.plans[known]);
-        known.header.trivial || header.specialises.contains(&known.name) || header.uses.contains(&known.name)
+        header.distinctive && !known.header.distinctive
+            || known.header.trivial
+            || header.specialises.contains(&known.name)
+            || header.uses.contains(&known.name)
     }
 
     /// The forms worth trying on a piece, given the plans that it is known to be part of.

@@ -12,9 +12,10 @@ use crate::subject::{Output, Traits};
 const FORM_FUEL: u64 = 20_000;
 
 /// With fewer usual cases than this, agreement proves nothing.
-pub(super) const FEWEST_CASES: usize = 6;
+const FEWEST_CASES: usize = 6;
+const FEWEST_OF_EACH_ANSWER: usize = 3;
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 pub(super) struct Case {
     pub input: Input,
     /// One for each of the form's outputs.
@@ -25,6 +26,8 @@ pub(super) struct Case {
     pub pivot: Option<f64>,
     pub course: Option<Course>,
     pub steps: u64,
+    /// Two bits for each of the form's tests: it was false, it was true.
+    ways: u128,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -45,6 +48,8 @@ pub(super) struct Cases {
     pub outputs: Vec<Output>,
     /// The usual ones first.
     pub cases: Vec<Case>,
+    /// How many tests the form has.
+    tests: usize,
 }
 
 impl Expected {
@@ -74,14 +79,14 @@ impl Cases {
         let inputs = Generator { interface, long, straight: !form.traits.contains(Traits::REPEATS) }.inputs();
         let mut stage = Stage::default();
         let cases = inputs.into_iter().filter_map(|input| Case::run(oracle, &mut stage, input, &outputs)).collect();
-        let mut all = Self { outputs, cases };
+        let mut all = Self { outputs, cases, tests: form.program.tests.len() };
         (0..all.outputs.len()).rev().for_each(|output| all.settle(oracle, output));
 
         let changes = |case: &Case| {
             let differs = |(after, before): (&Option<f64>, &i64)| after.is_some_and(|it| !is_close(it, *before as f64));
             case.arrays.iter().any(|(role, after)| after.iter().zip(&case.input.values[*role]).any(differs))
         };
-        if all.usual().len() < FEWEST_CASES || all.outputs.is_empty() && !all.cases.iter().any(changes) {
+        if !all.show_enough(all.cases.iter()) || all.outputs.is_empty() && !all.cases.iter().any(changes) {
             return Self::default();
         }
         // One yes and one no refute most bindings, so they come first.
@@ -90,6 +95,18 @@ impl Cases {
             all.cases[1..=other].rotate_right(1);
         }
         all
+    }
+
+    /// Whether some of the cases take every test of the form both ways, and give each of its answers a few times.
+    pub fn show_enough<'a>(&self, some: impl Iterator<Item = &'a Case> + Clone) -> bool {
+        let usual = some.clone().filter(|case| !case.input.is_edge);
+        let gives = |output: usize, answer: bool| {
+            usual.clone().filter(|it| it.results[output].answer() != Some(!answer)).count()
+        };
+        let is_balanced = |output| gives(output, false).min(gives(output, true)) >= FEWEST_OF_EACH_ANSWER;
+        usual.clone().count() >= FEWEST_CASES.max(self.usual().len() / 2)
+            && (0..self.outputs.len()).all(is_balanced)
+            && some.fold(0, |ways, case| ways | case.ways).count_ones() as usize == 2 * self.tests
     }
 
     pub fn usual(&self) -> &[Case] {
@@ -106,6 +123,11 @@ impl Cases {
             Some((index as i64, *key))
         };
         let is_constant = all(&|_, result| *result == self.cases[0].results[output]);
+        let is_constant = is_constant
+            || oracle.interface.scalars().any(|(role, _)| {
+                all(&|case, result| *result == Expected::Number(case.input.values[role][0] as f64))
+                    && matches!(self.outputs[output], Output::Returned)
+            });
         let is_flag = all(&|_, result| matches!(result, Expected::Number(0.0 | 1.0)));
         let is_null = |result: &Expected| *result == Expected::Number(0.0);
         let is_pointer = !all(&|_, result| !matches!(result, Expected::Found(_)));
@@ -134,6 +156,14 @@ impl Cases {
     }
 }
 
+/// Cases are the same however the form got to their outcomes.
+impl PartialEq for Case {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.input, &self.results, &self.arrays) == (&other.input, &other.results, &other.arrays)
+            && (self.pivot, &self.course) == (other.pivot, &other.course)
+    }
+}
+
 impl Case {
     /// `None` where the form faults or overflows, so that the input is outside what the plan is for.
     fn run(oracle: &Oracle, stage: &mut Stage, input: Input, outputs: &[Output]) -> Option<Self> {
@@ -142,8 +172,11 @@ impl Case {
         let course = oracle.header.trace.and_then(|trace| Course::of(trace, stage, setting, &input, FORM_FUEL));
         stage.set(setting, &input, FORM_FUEL)?;
         stage.machine.memory.trace = Some(Vec::new());
+        stage.machine.outcomes = vec![0; form.program.nodes.len()];
         let returned = stage.machine.run(&form.program).ok().filter(|_| !stage.machine.overflowed)?;
 
+        let outcomes = form.program.tests.iter().map(|&(test, _)| stage.machine.outcomes[test as usize]);
+        let ways = outcomes.fold(0, |ways, outcome| ways << 2 | u128::from(outcome));
         let mut arrays = Vec::new();
         for (index, role) in interface.collections().filter(|(_, role)| role.is_written) {
             let keys = stage.array(setting, index)?.keys(&stage.machine.memory, input.values[index].len());
@@ -172,6 +205,6 @@ impl Case {
             value => value.number().filter(|number| number.is_finite()).map(Expected::Number),
         };
         let results = outputs.iter().map(result).collect::<Option<_>>()?;
-        Some(Self { input, results, arrays, pivot, course, steps: FORM_FUEL - stage.machine.fuel })
+        Some(Self { input, results, arrays, pivot, course, ways, steps: FORM_FUEL - stage.machine.fuel })
     }
 }

@@ -44,10 +44,13 @@ enum Scale {
     Least(i64),
 }
 
-const USUAL: usize = 24;
+const USUAL: usize = 28;
+
+/// What is added to an input's number for each attempt that fails to meet the requirements.
+const ATTEMPT: usize = 100;
 
 /// Numbers on which number-theoretic plans differ soonest: composites, primes and squares of primes.
-const TELLING: [i64; 10] = [15, 13, 9, 7, 25, 29, 49, 12, 35, 11];
+const TELLING: [i64; 12] = [15, 13, 9, 7, 25, 29, 49, 12, 35, 11, 45, 41];
 
 pub(super) struct Generator<'a> {
     pub interface: &'a Interface,
@@ -61,14 +64,14 @@ impl Generator<'_> {
     /// The usual inputs, the smallest first, and then the edge cases.
     pub fn inputs(&self) -> Vec<Input> {
         use Pattern::*;
-        let cycle = [Distinct, Repeating, Mirrored, Distinct, NearlyMirrored, Varied].into_iter().cycle();
+        let cycle = [Distinct, Repeating, Mirrored, Distinct, NearlyMirrored, Varied, Ascending].into_iter().cycle();
         let usual = cycle.take(USUAL).enumerate().map(|(n, it)| (it, if n < 2 { Scale::Small } else { Scale::Usual }));
         let least = [0, 1, 1, 2, 2, 2, 3, 4].map(|above| (Distinct, Scale::Least(above)));
         let arranged = [Negative, Ascending, Descending, Equal].map(|pattern| (pattern, Scale::Small));
         let mut inputs: Vec<Input> = Vec::new();
         for (number, (pattern, scale)) in usual.chain(least).chain(arranged).enumerate() {
             let mut rng = Rng::with_seed(number as u64);
-            let values = (0..64).find_map(|attempt| self.attempt(number + attempt * USUAL, pattern, scale, &mut rng));
+            let values = (0..64).find_map(|attempt| self.attempt(number + attempt * ATTEMPT, pattern, scale, &mut rng));
             if let Some(values) = values.filter(|values| inputs.iter().all(|known| known.values != *values)) {
                 inputs.push(Input { values, is_edge: number >= USUAL && !self.straight });
             }
@@ -103,9 +106,11 @@ impl Generator<'_> {
             let elements = first.as_deref().unwrap_or_default();
             let Some(&element) = rng.choice(elements) else { continue };
             let near = (1..).map(|step| element + step).find(|near| !elements.contains(near))?;
+            // A key below all the elements takes an unsigned index below zero, which makes it an edge case.
             let beyond = elements.iter().min()? - 1;
             values[index][0] =
-                [element, near, element, element, if beyond == 0 { near } else { beyond }][rng.usize(..5)];
+                [element, near, element, element, if beyond == 0 || number % ATTEMPT < USUAL { near } else { beyond }]
+                    [if number % ATTEMPT < USUAL { rng.usize(..5) } else { number % 5 }];
         }
         interface.requires.iter().all(|condition| self.holds(condition, &values)).then_some(values)
     }

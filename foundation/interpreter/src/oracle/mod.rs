@@ -134,7 +134,7 @@ impl<'a> Oracle<'a> {
         let (scalars, collections) = (self.interface.scalars().count(), self.interface.collections().count());
         let differs = |traits| (subject.traits ^ self.form.traits).intersects(traits);
         let is_in_proportion = if self.header.distinctive {
-            let mut unwanted = Traits::TESTS | Traits::SCALES;
+            let mut unwanted = if collections > 0 { Traits::TESTS | Traits::SCALES } else { Traits::empty() };
             unwanted.set(Traits::STORES, self.interface.roles.iter().any(Role::is_array));
             !(subject.traits - self.form.traits).intersects(unwanted)
                 && code.operations <= 3 * form.operations + 30
@@ -205,17 +205,21 @@ impl<'a> Oracle<'a> {
         }
         let mut found = Match { statements, agreed: 0, failed_edges: 0, binding: setting.binding.clone(), readings };
         stage.machine.outcomes.resize(subject.program.nodes.len(), 0);
+        let mut tried = Vec::new();
         for case in &cases.cases {
             match (Trial { setting, stage, readings: &mut found.readings.clone() }).case(case, case.fuel()) {
-                Ok(tried) => found.agreed += u32::from(tried),
+                Ok(true) => found.agreed += 1,
+                Ok(false) => continue,
                 Err(_) => found.failed_edges += 1,
             }
+            tried.push(case);
         }
         // A test that always went one way guards behaviour that no input has shown.
         let outcomes = std::mem::take(&mut stage.machine.outcomes);
         let matters = |id: StmtId| subject.region.is_core(id) && found.statements.binary_search(&id).is_ok();
         let tests = subject.program.tests.iter().filter(|(_, id)| matters(*id));
         let one_sided = tests.clone().filter(|(test, _)| outcomes[*test as usize] != 0b11).count();
-        (one_sided <= if self.header.distinctive { tests.count() / 2 + 1 } else { 0 }).then_some(found)
+        let allowed = if self.header.distinctive { tests.count() / 2 + 1 } else { 0 };
+        (one_sided <= allowed && cases.show_enough(tried.into_iter())).then_some(found)
     }
 }

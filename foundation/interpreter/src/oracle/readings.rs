@@ -23,7 +23,7 @@ enum Convention {
     /// The element that was found, or one fixed value where there is none.
     Element(Option<u64>),
     /// Any two values, or two sets of exits or messages, for no and yes.
-    Answer([SmallVec<[u64; 3]>; 2]),
+    Answer([SmallVec<[u64; 2]>; 2]),
     Structure,
 }
 
@@ -83,7 +83,7 @@ impl Reading {
             }
             (Convention::Answer(sides), _) => {
                 let (Some(token), Some(answer)) = (token, expected.answer()) else { return false };
-                let most = if matches!(self.output, Output::Exit | Output::PrintedWords) { 3 } else { 1 };
+                let most = if matches!(self.output, Output::Exit | Output::PrintedWords) { 2 } else { 1 };
                 let is_ambiguous = sides[usize::from(!answer)].contains(&token);
                 let side = &mut sides[usize::from(answer)];
                 if !side.contains(&token) {
@@ -101,10 +101,5 @@ impl Reading {
     /// It holds the result itself, and not just a sign of it.
     pub fn is_value(&self) -> bool {
         !matches!(self.convention, Convention::Answer(_))
-    }
-
-    /// An answer that never changed proves nothing.
-    pub fn is_proven(&self) -> bool {
-        !matches!(&self.convention, Convention::Answer(sides) if sides.iter().any(SmallVec::is_empty))
     }
 }

@@ -1,6 +1,6 @@
 //! Runs a piece of code under one binding, and compares what it leaves with what the plan does.
 
-use super::cases::{Case, Cases, FEWEST_CASES};
+use super::cases::{Case, Cases};
 use super::is_close;
 use super::readings::Reading;
 use super::stage::{Setting, Stage};
@@ -36,7 +36,7 @@ impl Case {
 }
 
 impl Trial<'_> {
-    /// Tries every usual case, and says whether enough of them could be tried to go by.
+    /// Tries every usual case, and says whether the code did no more than the plan.
     pub fn usual(&mut self, cases: &Cases) -> Result<bool, Difference> {
         self.readings.clear();
         let usual = cases.usual();
@@ -46,19 +46,18 @@ impl Trial<'_> {
         if (0..cases.outputs.len()).any(|result| self.readings.iter().all(|it| it.result != result)) {
             return Err(Difference::Unreadable);
         }
-        let (mut tried, mut all_sorted) = (0, true);
+        // Sorting splits an array at every pivot, so it must be told from a split by how often it leaves order.
+        let mut lead_of_sorted = 0;
         for (number, case) in usual.iter().enumerate() {
-            if self.case(case, if number < 2 { FIRST_FUEL + 6 * case.steps } else { case.fuel() })? {
-                tried += 1;
-                // Sorting splits an array at every pivot, even where it leaves out the pivot at one end.
-                let inner = |keys: Vec<f64>| keys.get(1..keys.len().saturating_sub(2)).is_none_or(<[f64]>::is_sorted);
-                all_sorted &= case.pivot.is_some() && inner(self.keys(case, case.arrays[0].0));
+            if self.case(case, if number < 2 { FIRST_FUEL + 6 * case.steps } else { case.fuel() })?
+                && case.pivot.is_some()
+                && let [_, inner @ .., _, _] = &self.keys(case, case.arrays[0].0)[..]
+                && inner.len() > 3
+            {
+                lead_of_sorted += if inner.is_sorted() { 1 } else { -1 };
             }
         }
-        self.readings.retain(Reading::is_proven);
-        let is_read = |result| self.readings.iter().any(|reading| reading.result == result);
-        let enough = tried >= FEWEST_CASES.max(usual.len() / 2) && !all_sorted && (0..cases.outputs.len()).all(is_read);
-        Ok(enough)
+        Ok(lead_of_sorted <= 0)
     }
 
     /// `false` where the code's types cannot hold the input.

@@ -13,16 +13,23 @@ type Outcome = Result<Value, Fault>;
 pub(super) const DIVISIONS: [&str; 3] = ["div", "ldiv", "lldiv"];
 
 pub(crate) fn is_builtin(name: &str) -> bool {
-    builtin(name).is_some() || DIVISIONS.contains(&name)
+    builtin(name).is_some() || magnitude(name).is_some() || DIVISIONS.contains(&name)
+}
+
+/// The type that a function such as `abs` works in.
+pub(super) fn magnitude(name: &str) -> Option<Conversion> {
+    Some(match name.strip_prefix("__builtin_").unwrap_or(name) {
+        "abs" => Conversion::Int { bits: 32, signed: true },
+        "labs" | "llabs" => Conversion::Int { bits: 64, signed: true },
+        "fabsf" => Conversion::Float,
+        "fabs" | "fabsl" => Conversion::Double,
+        _ => return None,
+    })
 }
 
 pub(super) fn builtin(name: &str) -> Option<Builtin> {
     Some(match name.strip_prefix("__builtin_").unwrap_or(name) {
-        "abs" => |_, a| Ok(Value::int(whole(a, 0)?.wrapping_abs())),
-        "labs" | "llabs" => |_, a| Ok(Value::Int(whole(a, 0)?.wrapping_abs(), IntType::LONG)),
         "expect" => |_, a| Ok(at(a, 0)),
-        "fabs" | "fabsl" => |_, a| real(a, |x, _| x.abs()),
-        "fabsf" => |_, a| real(a, |x, _| x.abs()).map(single),
         "sqrt" | "sqrtl" => |_, a| real(a, |x, _| x.sqrt()),
         "sqrtf" => |_, a| real(a, |x, _| x.sqrt()).map(single),
         "pow" | "powl" => |_, a| real(a, f64::powf),

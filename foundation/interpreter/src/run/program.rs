@@ -239,6 +239,8 @@ impl Compiler<'_> {
         }
         self.current = id;
         let expressions = &self.function.expressions;
+        let function = self.function;
+        let magnitude = |callee: &ExprId| libc::magnitude(function.callee_name(*callee)?);
         let op = match kind {
             StmtKind::Assign { target, value } if matches!(expressions[*target].ty, Type::Array(..)) => {
                 let arguments = vec![self.value(*target), self.value(*value)];
@@ -246,6 +248,11 @@ impl Compiler<'_> {
             }
             StmtKind::Assign { target, value } => Op::Assign(self.target(*target), self.value(*value)),
             StmtKind::Clear(var) => Op::Assign(self.variable(*var), self.node(Node::Constant(Value::ZERO))),
+            StmtKind::Call { result: Some(result), callee, arguments }
+                if arguments.len() == 1 && magnitude(callee).is_some() =>
+            {
+                Op::Assign(self.variable(*result), self.magnitude(arguments[0], magnitude(callee).unwrap_or_default()))
+            }
             StmtKind::Call { result, callee, arguments } => Op::Call {
                 result: result.map(|var| self.variable(var)),
                 callee: match self.function.callee_name(*callee) {
@@ -342,6 +349,16 @@ impl Compiler<'_> {
             return self.node(sum);
         }
         self.value(id)
+    }
+
+    /// `abs` and its kin are compiled as the choice that they make, so that it shows whether both ways were taken.
+    fn magnitude(&mut self, argument: ExprId, conversion: Conversion) -> NodeId {
+        let (argument, zero) = (self.value(argument), self.node(Node::Constant(Value::ZERO)));
+        let value = self.node(Node::Convert(argument, conversion));
+        let negative = self.node(Node::Binary(BinaryOp::Lt, value, zero));
+        let negated = self.node(Node::Unary(UnaryOp::Negate, value));
+        self.program.tests.push((negative, self.current));
+        self.node(Node::Select(negative, negated, value))
     }
 
     fn test(&mut self, id: ExprId) -> NodeId {

@@ -182,10 +182,20 @@ impl<'a> Surroundings<'a> {
         // In the order of their declarations, which is the likeliest order of their roles.
         survey.variables.sort_by_key(|&(var, ..)| var);
         let (slots, elements, numbers) = Default::default();
-        let mut finder =
-            Finder { function, classes: &mut survey.classes, program: &mut program, slots, elements, numbers };
+        let mut finder = Finder {
+            function,
+            classes: &mut survey.classes,
+            program: &mut program,
+            slots,
+            elements,
+            numbers,
+            visited: 0,
+        };
         let inputs = survey.variables.iter().filter(|&&(.., is_input)| is_input);
         let inputs: Vec<_> = inputs.map(|&(var, place, _)| (var, finder.need(place, var, Vec::new()))).collect();
+        if finder.gave_up() {
+            return None;
+        }
         let Finder { mut slots, mut elements, numbers, .. } = finder;
         elements.extend(survey.stream.map(|(_, class)| class));
         elements.iter().for_each(|&class| survey.classes.mark(class, Marks::ELEMENT));

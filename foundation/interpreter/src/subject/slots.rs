@@ -9,6 +9,7 @@ use crate::run::{Conversion, Program, width_of};
 
 /// Paths and elements nest no deeper than this.
 const MAX_DEPTH: usize = 6;
+const MOST_PLACES: usize = 80;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Slot {
@@ -107,12 +108,25 @@ pub(super) struct Finder<'a> {
     /// The classes of the numbers in collections.
     pub elements: Vec<Class>,
     pub numbers: Vec<(usize, Class)>,
+    /// How many places have been looked into. Records that lead to one another have no end of them.
+    pub visited: usize,
 }
 
 impl Finder<'_> {
+    /// Too much had to be left out for the code to be run.
+    pub fn gave_up(&self) -> bool {
+        self.visited > MOST_PLACES
+    }
+
+    /// Whether to take a place for a number without looking further.
+    fn stops_at(&mut self, ty: &Type, depth: usize) -> bool {
+        self.visited += 1;
+        ty.is_integer() || ty.is_float() || depth >= MAX_DEPTH || self.gave_up()
+    }
+
     pub fn need(&mut self, place: Place, var: VarId, steps: Vec<Step>) -> Need {
         let (marks, ty) = (self.classes.marks(place.class), place.ty(self.function));
-        let is_number = ty.is_integer() || ty.is_float() || steps.len() >= MAX_DEPTH;
+        let is_number = self.stops_at(ty, steps.len());
         let conversion = Conversion::to(ty);
         let then = |step| steps.iter().cloned().chain([step]).collect();
         let (class, pointee) = (self.classes.find(place.class), self.classes.pointee(place.class));
@@ -159,7 +173,7 @@ impl Finder<'_> {
     fn element(&mut self, place: Place, depth: usize) -> Element {
         let ty = place.ty(self.function);
         let (marks, fields) = (self.classes.marks(place.class), self.classes.fields(place.class).to_vec());
-        let is_number = ty.is_integer() || ty.is_float() || depth >= MAX_DEPTH;
+        let is_number = self.stops_at(ty, depth);
         if !is_number && self.classes.pointee(place.class).is_some() {
             let (element, width) = self.pointed_to(place, depth);
             let wrap = if marks.contains(Marks::INDEXED) { Element::Row } else { Element::Pointer };

@@ -222,7 +222,10 @@ impl<'a> Survey<'a> {
             _ => {
                 for &argument in arguments {
                     let class = self.value(argument, Uses::COPIED);
-                    self.classes.unify(result, class);
+                    // `div` gives a record, and every other function a number like its arguments.
+                    if !name.ends_with("div") {
+                        self.classes.unify(result, class);
+                    }
                 }
                 if name.starts_with("fm") {
                     self.mark_in_core(result, Marks::TESTED | Marks::ORDERED | Marks::PAIRED);
@@ -290,7 +293,7 @@ impl<'a> Survey<'a> {
                     ExprKind::Binary(BinaryOp::Add, base, offset)
                         if self.function.expressions[offset].ty.element().is_none() =>
                     {
-                        self.offset(base, offset, leading)
+                        self.offset(base, offset, leading, false)
                     }
                     _ => self.value(*pointer, leading),
                 };
@@ -330,9 +333,9 @@ impl<'a> Survey<'a> {
     }
 
     /// Pointer arithmetic. An offset that never changes only picks one element, which may as well be the first.
-    fn offset(&mut self, base: ExprId, offset: ExprId, uses: Uses) -> Class {
+    fn offset(&mut self, base: ExprId, offset: ExprId, uses: Uses, is_kept: bool) -> Class {
         let pointer = self.value(base, uses);
-        let is_stepped = as_variable(self.function, base).is_some_and(|var| self.changing.has(var));
+        let is_stepped = is_kept && as_variable(self.function, base).is_some_and(|var| self.changing.has(var));
         let is_constant = matches!(self.function.expressions[offset].kind, ExprKind::Int(by) if by != 0);
         let (marks, uses) = match () {
             _ if self.varies(offset) || is_stepped && is_constant => (Marks::INDEXED | Marks::WALKED, uses),
@@ -400,9 +403,9 @@ impl<'a> Survey<'a> {
                 self.classes.mark(pointer, Marks::INDEXED | Marks::WALKED);
             }
             (Add | Sub, true, false) => {
-                return self.offset(left, right, if uses == Uses::SHOWN { uses } else { Uses::COPIED });
+                return self.offset(left, right, if uses == Uses::SHOWN { uses } else { Uses::COPIED }, true);
             }
-            (Add, false, true) => return self.offset(right, left, Uses::COPIED),
+            (Add, false, true) => return self.offset(right, left, Uses::COPIED, true),
             _ => {
                 // A literal that is an operand is no bound, unless something is taken from it.
                 let literals = self.literals.len();

@@ -1,7 +1,7 @@
 /*---
 summary = "Fills {target} with consecutive numbers."
 family = "array"
-specialises = ["generate"]
+specialises = ["generate", "evenly-spaced"]
 ---*/
 void plan(int *target, int count, int first) {
     for (int i = 0; i < count; i++) target[i] = first + i;

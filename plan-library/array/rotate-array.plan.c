@@ -4,7 +4,7 @@ family = "array"
 shapes = { items = "array[count]", source = "array[count]", target = "array[count]" }
 requires = ["count >= 1", "places >= 0"]
 constants = ["places != 0"]
-specialises = ["shift-down", "shift-up", "map"]
+specialises = ["shift-down", "shift-up", "map", "repeat-pattern"]
 ---*/
 void plan(int *items, int count) {
     int first = items[0];

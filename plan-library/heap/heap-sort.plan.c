@@ -1,6 +1,7 @@
 /*---
 summary = "Sorts the heap {items}: exchanges the top with the last element, and restores the shorter heap, over and over."
 family = "heap"
+specialises = ["heap-build"]
 uses = ["swap", "heap-sift-down"]
 libc = "qsort"
 ---*/

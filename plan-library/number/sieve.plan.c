@@ -4,7 +4,7 @@ family = "number"
 distinctive = true
 shapes = { marks = "flags[limit + 1]" }
 requires = ["limit >= 26", "limit <= 52"]
-specialises = ["fill-array"]
+specialises = ["fill-array", "fill-some"]
 ---*/
 void plan(char *marks, int limit) {
     for (int prime = 2; prime * prime <= limit; prime++)

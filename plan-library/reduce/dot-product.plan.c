@@ -4,6 +4,8 @@ family = "reduce"
 shapes = { left = "sequence[count]", right = "sequence[count]" }
 specialises = ["sum-of-terms"]
 ---*/
+int any_scaling(int);
+
 int plan(const int *left, const int *right, int count) {
     int total = 0;
     for (int i = 0; i < count; i++) total += left[i] * right[i];
@@ -18,7 +20,6 @@ int variant_subtracted(const int *left, const int *right, int count, int total) 
 
 /* Works out in {total} the dot product of {left} and {right}, in fixed point. */
 int variant_fixed_point(const int *left, const int *right, int count) {
-    int any_scaling(int);
     int total = 0;
     for (int i = 0; i < count; i++) total += any_scaling(left[i] * right[i]);
     return total;

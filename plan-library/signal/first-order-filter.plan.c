@@ -1,7 +1,7 @@
 /*---
 summary = "Filters {input} into {output}, taking from each sample a share of the one before."
 family = "signal"
-specialises = ["combine"]
+specialises = ["combine", "stateful-filter"]
 ---*/
 void plan(float *output, const float *input, int count, float share) {
     for (int i = 1; i < count; i++) output[i] = input[i] - share * input[i - 1];

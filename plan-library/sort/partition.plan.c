@@ -7,7 +7,7 @@ requires = ["count >= 1", "distinct(items)", "contains(items, pivot)"]
 ensures = "split(items, pivot)"
 either_order = true
 uses = ["swap"]
-specialises = ["filter-in-place"]
+specialises = ["filter-in-place", "copy-some"]
 ---*/
 int plan(int *items, int count) {
     int pivot = items[count - 1], boundary = 0;

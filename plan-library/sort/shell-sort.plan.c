@@ -3,6 +3,7 @@ summary = "Sorts {items} by insertion among elements that are {gap} apart, for o
 family = "sort"
 either_order = true
 specialises = ["insertion-sort"]
+uses = ["swap"]
 libc = "qsort"
 ---*/
 int any_more(void);
@@ -16,6 +17,18 @@ void plan(int *items, int count) {
             for (; i >= gap && items[i - gap] > held; i -= gap) items[i] = items[i - gap];
             items[i] = held;
         }
+    }
+}
+
+void variant_by_exchanges(int *items, int count) {
+    while (any_more()) {
+        int gap = any_gap();
+        for (int next = gap; next < count; next++)
+            for (int i = next; i >= gap && items[i - gap] > items[i]; i -= gap) {
+                int held = items[i];
+                items[i] = items[i - gap];
+                items[i - gap] = held;
+            }
     }
 }
 

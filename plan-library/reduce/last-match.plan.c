@@ -1,0 +1,31 @@
+/*---
+summary = "Finds the last of {items} that passes a test, leaving its place in {last}."
+family = "reduce"
+shapes = { items = "sequence[count]" }
+alone = true
+specialises = ["for-each"]
+---*/
+int any_test_only(int);
+
+int plan(const int *items, int count) {
+    int last = -1;
+    for (int i = 0; i < count; i++)
+        if (any_test_only(items[i])) last = i;
+    return last;
+}
+
+int example_last_dot(const char *name) {
+    int dot = 0, at = 0;
+    for (; name[at]; at++) {
+        if (name[at] != '.') continue;
+        dot = at;
+    }
+    return dot;
+}
+
+int unlike_place_of_the_largest(const int *items, int count) {
+    int best = 0;
+    for (int i = 0; i < count; i++)
+        if (items[i] > items[best]) best = i;
+    return best;
+}

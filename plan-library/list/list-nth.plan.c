@@ -5,12 +5,12 @@ specialises = ["for-each"]
 alone = true
 ---*/
 struct node { int value; struct node *next; };
-int any_limit(int);
+int any_limit_only(int);
 int any_more(void);
 
 struct node *plan(struct node *head) {
     struct node *node = head;
-    for (int i = 0; any_limit(i) && any_more(); i++) node = node->next;
+    for (int i = 0; any_limit_only(i) && any_more(); i++) node = node->next;
     return node;
 }
 

@@ -1,5 +1,5 @@
 /*---
-summary = "Takes the first node off the list at {head} and releases it."
+summary = "Unlinks the node that {head} points to, and releases it."
 family = "list"
 ---*/
 struct node { int value; struct node *next; };

@@ -12,6 +12,15 @@ struct node *plan(struct node *root) {
     return pivot;
 }
 
+/* Rotates the tree at {root}: its child {pivot} takes its place and its parent. */
+void variant_with_parents(struct node *root) {
+    struct node *pivot = root->right;
+    root->right = pivot->left;
+    pivot->left = root;
+    pivot->parent = root->parent;
+    root->parent = pivot;
+}
+
 void example_in_place(struct node **link) {
     struct node *top = *link, *child = top->left, *inner = child->right;
     child->right = top;

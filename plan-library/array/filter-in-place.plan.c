@@ -1,7 +1,7 @@
 /*---
 summary = "Drops the elements of {items} that fail a test, closing up the rest."
 family = "array"
-specialises = ["filter", "copy-some"]
+specialises = ["filter"]
 ---*/
 int any_test(void);
 

@@ -5,7 +5,6 @@ specialises = ["for-each"]
 ---*/
 int any_formula(int);
 int any_call(void);
-int any_scaling(int);
 
 void plan(int *target, int count) {
     for (int i = 0; i < count; i++) target[i] = any_formula(i);
@@ -13,7 +12,7 @@ void plan(int *target, int count) {
 
 /* Fills {target} with values from {any_call}, one call for each element. */
 void variant_by_calls(int *target, int count) {
-    for (int i = 0; i < count; i++) target[i] = any_scaling(any_call());
+    for (int i = 0; i < count; i++) target[i] = any_call();
 }
 
 void example_squares(long *p, int n) {

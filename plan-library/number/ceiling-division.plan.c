@@ -1,9 +1,9 @@
 /*---
 summary = "Divides {size} by {unit}, rounding up."
 family = "number"
-constants = ["unit >= 3"]
+constants = ["unit >= 3", "size != size"]
 ---*/
-int plan(int size, int unit) { return (size + unit - 1) / unit; }
+unsigned plan(unsigned size, unsigned unit) { return (size + unit - 1) / unit; }
 
 unsigned example_bytes(unsigned bits) { return (bits + 7) >> 3; }
 

@@ -1,12 +1,13 @@
 /*---
-summary = "Steps the random number generator {seed} each time round: multiplies it by {multiplier} and adds {increment}."
+summary = "Draws a pseudo-random number each time round, by a linear congruential step of {seed}."
 family = "number"
 constants = ["multiplier > 1000", "increment != 0"]
 specialises = ["for-each"]
 ---*/
 int any_more(void);
 
-unsigned plan(unsigned seed, unsigned multiplier, unsigned increment) {
+unsigned plan(unsigned multiplier, unsigned increment) {
+    unsigned seed = 1;
     while (any_more()) seed = seed * multiplier + increment;
     return seed;
 }

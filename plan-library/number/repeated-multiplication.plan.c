@@ -2,6 +2,7 @@
 summary = "Works out a power of {base} in {power}, by repeated multiplication."
 family = "number"
 alone = true
+constants = ["base != 2"]
 requires = ["exponent >= 0", "exponent <= 8"]
 ---*/
 long plan(int base, int exponent) {

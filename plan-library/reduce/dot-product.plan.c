@@ -13,7 +13,8 @@ int plan(const int *left, const int *right, int count) {
 }
 
 /* Subtracts from {total} the dot product of {left} and {right}. */
-int variant_subtracted(const int *left, const int *right, int count, int total) {
+int variant_subtracted(const int *left, const int *right, int count, int start) {
+    int total = start;
     for (int i = 0; i < count; i++) total -= left[i] * right[i];
     return total;
 }

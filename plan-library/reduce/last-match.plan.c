@@ -1,5 +1,5 @@
 /*---
-summary = "Finds the last of {items} that passes a test, leaving its place in {last}."
+summary = "Keeps in {last} the place of the latest of {items} to pass a test."
 family = "reduce"
 shapes = { items = "sequence[count]" }
 alone = true

@@ -6,7 +6,8 @@ specialises = ["for-each"]
 ---*/
 int any_call_madd(int);
 
-int plan(int count, int total) {
+int plan(int count) {
+    int total = 0;
     for (int i = 0; i < count; i++) total = any_call_madd(total);
     return total;
 }

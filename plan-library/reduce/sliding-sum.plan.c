@@ -1,16 +1,18 @@
 /*---
 summary = "Slides a window along {items}, adding to {total} the element that enters and taking off the one that leaves."
 family = "reduce"
-constants = ["width != 0"]
+constants = ["width != 0", "width != 1"]
 specialises = ["sum-of-terms"]
 ---*/
-int plan(const int *items, int count, int width, int total) {
+int plan(const int *items, int count, int width) {
+    int total = 0;
     for (int i = 0; i < count; i++) total += items[i + width] - items[i];
     return total;
 }
 
 /* Slides a window along {items}, keeping the total of its squares in {total}. */
-int variant_squares(const int *items, int count, int width, int total) {
+int variant_squares(const int *items, int count, int width) {
+    int total = 0;
     for (int i = 0; i < count; i++) total += items[i + width] * items[i + width] - items[i] * items[i];
     return total;
 }

@@ -5,6 +5,7 @@ shapes = { items = "sequence[count]" }
 specialises = ["for-each"]
 ---*/
 int any_term(int);
+int any_term_of(int);
 int any_test(void);
 
 int plan(const int *items, int count) {
@@ -17,7 +18,7 @@ int plan(const int *items, int count) {
 /* Adds up in {total} the terms of a series. */
 int variant_series(int count) {
     int total = 0;
-    for (int i = 0; i < count; i++) total += any_term(i);
+    for (int i = 0; i < count; i++) total += any_term_of(i);
     return total;
 }
 

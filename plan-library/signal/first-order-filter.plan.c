@@ -1,7 +1,7 @@
 /*---
 summary = "Filters {input} into {output}, taking from each sample a share of the one before."
 family = "signal"
-specialises = ["combine", "stateful-filter"]
+specialises = ["combine"]
 ---*/
 void plan(float *output, const float *input, int count, float share) {
     for (int i = 1; i < count; i++) output[i] = input[i] - share * input[i - 1];
@@ -12,6 +12,14 @@ void variant_remembered(float *output, const float *input, int count, float shar
         float sample = input[i];
         output[i] = sample - share * previous;
         previous = sample;
+    }
+}
+
+void variant_share_remembered(float *output, const float *input, int count, float share, float owed) {
+    for (int i = 0; i < count; i++) {
+        float sample = input[i];
+        output[i] = sample - owed;
+        owed = share * sample;
     }
 }
 

@@ -2,7 +2,7 @@
 summary = "Filters {input} recursively: each element of {output} takes in a share of the one before."
 family = "signal"
 shapes = { input = "sequence[count]" }
-specialises = ["recurrence", "add-multiple", "horner", "stateful-filter"]
+specialises = ["recurrence", "add-multiple", "horner"]
 ---*/
 float any_output(float, float);
 float any_result(float, float);

@@ -7,7 +7,7 @@ trace = "arrangements"
 either_order = true
 uses = ["swap"]
 libc = "qsort"
-specialises = ["fixed-point", "exchange-pass", "copy-some"]
+specialises = ["fixed-point", "exchange-pass"]
 ---*/
 void plan(int *items, int count) {
     for (int pass = 0; pass < count - 1; pass++)

@@ -3,7 +3,7 @@ summary = "Makes one pass over {items}, exchanging each pair that is out of orde
 family = "sort"
 either_order = true
 uses = ["swap"]
-specialises = ["update-some", "swap-ranges", "copy-some"]
+specialises = ["update-some", "swap-ranges"]
 ---*/
 void plan(int *items, int count, int gap) {
     for (int i = 0; i + gap < count; i++)

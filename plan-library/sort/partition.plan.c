@@ -7,7 +7,7 @@ requires = ["count >= 1", "distinct(items)", "contains(items, pivot)"]
 ensures = "split(items, pivot)"
 either_order = true
 uses = ["swap"]
-specialises = ["filter-in-place", "copy-some"]
+specialises = ["filter-in-place"]
 ---*/
 int plan(int *items, int count) {
     int pivot = items[count - 1], boundary = 0;
@@ -45,6 +45,19 @@ int variant_from_both_ends(int *items, int count) {
         items[low] = items[high];
         items[high] = held;
     }
+}
+
+int variant_first_as_pivot(int *items, int count) {
+    int pivot = items[0], boundary = 0;
+    for (int i = 1; i < count; i++)
+        if (items[i] < pivot) {
+            int held = items[i];
+            items[i] = items[++boundary];
+            items[boundary] = held;
+        }
+    items[0] = items[boundary];
+    items[boundary] = pivot;
+    return boundary;
 }
 
 int example_moving_a_hole(int *a, int i, int j) {

@@ -7,7 +7,7 @@ trace = "arrangements"
 either_order = true
 uses = ["minimum", "maximum", "swap"]
 libc = "qsort"
-specialises = ["map", "copy-some"]
+specialises = ["map"]
 ---*/
 void plan(int *items, int count) {
     for (int place = 0; place < count - 1; place++) {

@@ -1,37 +1,19 @@
 /*---
-summary = "Filters {input} into {output} a sample at a time, carrying {state} from each to the next."
+summary = "Filters {input} into {output} through a second-order recursive section."
 family = "signal"
 shapes = { input = "sequence[count]" }
 specialises = ["for-each"]
 ---*/
 float any_output(float, float);
-float any_update_of(float);
 float any_first(float, float, float);
 float any_second(float, float);
 
-void plan(float *output, const float *input, int count, float state) {
-    for (int i = 0; i < count; i++) {
-        float sample = input[i];
-        output[i] = any_output(state, sample);
-        state = any_update_of(sample);
-    }
-}
-
-/* Filters {input} into {output} through a second-order section, whose memory is {first} and {second}. */
-void variant_second_order(float *output, const float *input, int count, float first, float second) {
+void plan(float *output, const float *input, int count, float first, float second) {
     for (int i = 0; i < count; i++) {
         float sample = input[i], next = any_first(first, second, sample);
         output[i] = any_output(first, sample);
         second = any_second(first, sample);
         first = next;
-    }
-}
-
-void example_emphasis(double *x, int n, double memory) {
-    while (n--) {
-        double now = *x;
-        *x++ = now - memory;
-        memory = 0.9 * now;
     }
 }
 

@@ -1,0 +1,27 @@
+/*---
+summary = "Builds {word} a bit at a time, shifting each new bit in at the bottom."
+family = "bits"
+---*/
+int any_more(void);
+unsigned any_source(void);
+
+unsigned plan(void) {
+    unsigned word = 0;
+    while (any_more()) word = word << 1 | (any_source() & 1);
+    return word;
+}
+
+unsigned example_bit_stream(const unsigned char *data, int at, int wanted) {
+    unsigned field = 0;
+    for (; wanted > 0; wanted--, at++) {
+        field <<= 1;
+        field += (data[at / 8] >> (7 - at % 8)) & 1;
+    }
+    return field;
+}
+
+unsigned unlike_doubling_hash(const char *text) {
+    unsigned hash = 0;
+    while (*text) hash = (hash << 1) + *text++;
+    return hash;
+}

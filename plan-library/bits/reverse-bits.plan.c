@@ -1,0 +1,49 @@
+/*---
+summary = "Reverses the order of the bits of {word}, into {reversed}."
+family = "bits"
+requires = ["word >= 0", "word <= 255", "width >= 1", "width <= 8"]
+specialises = ["digit-loop", "gather-bits", "collect-flags"]
+---*/
+unsigned plan(unsigned word, int width) {
+    unsigned reversed = 0;
+    for (int i = 0; i < width; i++) {
+        reversed = reversed << 1 | (word & 1);
+        word >>= 1;
+    }
+    return reversed;
+}
+
+unsigned variant_mirrored_places(unsigned word, int width) {
+    unsigned reversed = 0;
+    for (int i = 0; i < width; i++)
+        if (word & 1u << i) reversed |= 1u << (width - 1 - i);
+    return reversed;
+}
+
+unsigned example_arithmetic(unsigned n) {
+    unsigned r = 0;
+    int left = 32;
+    while (left--) {
+        r *= 2;
+        r += n % 2;
+        n /= 2;
+    }
+    return r;
+}
+
+unsigned unlike_copy(unsigned word, int width) {
+    unsigned copy = 0;
+    for (int i = 0; i < width; i++)
+        if (word & 1u << i) copy |= 1u << i;
+    return copy;
+}
+
+/* Shifts after adding each bit, so the result is doubled. */
+unsigned bug_shifts_last(unsigned word, int width) {
+    unsigned reversed = 0;
+    for (int i = 0; i < width; i++) {
+        reversed = (reversed | (word & 1)) << 1;
+        word >>= 1;
+    }
+    return reversed;
+}

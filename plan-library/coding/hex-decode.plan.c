@@ -1,0 +1,24 @@
+/*---
+summary = "Turns pairs of hexadecimal digits of {text} into bytes, in {bytes}."
+family = "coding"
+specialises = ["map", "combine", "generate"]
+---*/
+unsigned any_high(char);
+unsigned any_low(char);
+
+void plan(unsigned char *bytes, const char *text, int count) {
+    for (int i = 0; i < count; i++) bytes[i] = any_high(text[2 * i]) << 4 | any_low(text[2 * i + 1]);
+}
+
+int nibble(char);
+
+void example_cursor(unsigned char *out, const char *s) {
+    for (; *s; s += 2) {
+        int high = nibble(s[0]), low = nibble(s[1]);
+        *out++ = 16 * high + low;
+    }
+}
+
+void unlike_first_of_each_pair(unsigned char *bytes, const char *text, int count) {
+    for (int i = 0; i < count; i++) bytes[i] = nibble(text[2 * i]);
+}

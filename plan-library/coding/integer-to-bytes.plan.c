@@ -1,0 +1,37 @@
+/*---
+summary = "Splits {number} into bytes, the least significant first, and stores them in {bytes}."
+family = "coding"
+specialises = ["digit-loop", "generate"]
+---*/
+int any_place(void);
+
+void plan(unsigned char *bytes, unsigned number, int count) {
+    for (int i = 0; i < count; i++, number >>= 8) bytes[i] = number & 0xff;
+}
+
+void variant_truncated(unsigned char *bytes, unsigned number, int count) {
+    for (int i = 0; i < count; i++, number >>= 8) bytes[i] = number;
+}
+
+/* Splits {number} into bytes, and stores them in {bytes}. */
+void variant_shifted(unsigned char *bytes, unsigned number, int count) {
+    for (int i = 0; i < count; i++) bytes[any_place()] = number >> 8 * i & 0xff;
+}
+
+/* Splits {number} into bytes, and stores them in {bytes}. */
+void variant_shifted_and_truncated(unsigned char *bytes, unsigned number, int count) {
+    for (int i = 0; i < count; i++) bytes[any_place()] = number >> 8 * i;
+}
+
+void example_from_the_end(unsigned char *end, unsigned long n) {
+    do *--end = n % 256;
+    while (n /= 256);
+}
+
+void example_falling_shift(unsigned char *out, unsigned long n) {
+    for (int shift = 56; shift >= 0; shift -= 8) *out++ = (unsigned char)(n >> shift);
+}
+
+void unlike_decimal(unsigned char *digits, unsigned number, int count) {
+    for (int i = 0; i < count; i++, number /= 10) digits[i] = number % 10;
+}

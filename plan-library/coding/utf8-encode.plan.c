@@ -1,0 +1,29 @@
+/*---
+summary = "Encodes {point} in UTF-8, six bits to each continuation byte."
+family = "coding"
+specialises = ["digit-loop", "generate"]
+---*/
+int any_more(void);
+
+void plan(unsigned char *bytes, unsigned point) {
+    for (int i = 0; any_more(); i++, point >>= 6) bytes[i] = 0x80 | (point & 0x3f);
+}
+
+/* Encodes {point} in UTF-8; this is the case of three bytes. */
+void variant_three_bytes(unsigned char *bytes, unsigned point) {
+    bytes[0] = 0xe0 | point >> 12;
+    bytes[1] = 0x80 | (point >> 6 & 0x3f);
+    bytes[2] = 0x80 | (point & 0x3f);
+}
+
+char *example_backwards(char *end, unsigned long c, int trailing) {
+    while (trailing-- > 0) {
+        *--end = (char)(c % 64 | 128);
+        c /= 64;
+    }
+    return end;
+}
+
+void unlike_seven_bits(unsigned char *bytes, unsigned number) {
+    for (; number > 127; number >>= 7) *bytes++ = 0x80 | (number & 0x7f);
+}

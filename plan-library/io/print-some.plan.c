@@ -1,0 +1,31 @@
+/*---
+summary = "Prints those of {items} that pass a test."
+family = "io"
+shapes = { items = "sequence[count]" }
+alone = true
+---*/
+int isdigit(int);
+int printf(const char *, ...);
+int putchar(int);
+void handle(int);
+int any_test(int);
+void any_print(int);
+
+void plan(const int *items, int count) {
+    for (int i = 0; i < count; i++)
+        if (any_test(items[i])) any_print(items[i]);
+}
+
+void example_digits(const char *s) {
+    for (; *s; s++) {
+        if (!isdigit(*s)) continue;
+        putchar(*s);
+    }
+}
+
+void unlike_complaints(int *items, int count) {
+    for (int i = 0; i < count; i++) {
+        if (items[i] < 0) printf("%d is negative\n", items[i]);
+        handle(items[i]);
+    }
+}

@@ -1,0 +1,46 @@
+/*---
+summary = "Works through {left} in pieces of at most {limit}."
+family = "io"
+constants = ["limit >= 16"]
+calls = { any_call_process = ["process", "transform", "update", "compress", "encrypt", "decrypt", "block"] }
+---*/
+int any_more(void);
+long write(int, const void *, unsigned long);
+long any_room(void);
+void any_call_process(const char *);
+
+void plan(long left, long limit) {
+    while (any_more()) left -= left < limit ? left : limit;
+}
+
+/* Works through {left} in pieces, each as large as there is room for. */
+void variant_as_much_as_fits(long left) {
+    while (any_more()) {
+        long room = any_room();
+        left -= left < room ? left : room;
+    }
+}
+
+/* Works through {size} in pieces of at most {limit}, keeping its place in {done}. */
+void variant_counting_up(long size, long limit) {
+    for (long done = 0; any_more();) done += size - done < limit ? size - done : limit;
+}
+
+/* Passes {data} to {any_call_process} in blocks of {limit}. */
+void variant_whole_blocks(const char *data, long limit, int blocks) {
+    for (int i = 0; i < blocks; i++) any_call_process(data + i * limit);
+}
+
+void example_clipped(int fd, const char *p, unsigned long n) {
+    while (n) {
+        unsigned long piece = n;
+        if (piece > 4096) piece = 4096;
+        write(fd, p, piece);
+        p += piece;
+        n -= piece;
+    }
+}
+
+void unlike_halving(long left) {
+    while (left > 1) left -= left / 2;
+}

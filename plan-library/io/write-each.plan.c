@@ -1,0 +1,24 @@
+/*---
+summary = "Writes out each of {items} with {any_call_write}."
+family = "io"
+shapes = { items = "sequence[count]" }
+calls = { any_call_write = ["write", "send", "emit", "output", "dump", "show", "display", "reply", "serialize", "save"] }
+---*/
+void any_call_write(int);
+
+void plan(const int *items, int count) {
+    for (int i = 0; i < count; i++) any_call_write(items[i]);
+}
+
+struct record { int id; struct record *next; };
+int archive_write_u32(void *, int);
+
+int example_list(void *archive, const struct record *record) {
+    for (; record; record = record->next)
+        if (archive_write_u32(archive, record->id) < 0) return -1;
+    return 0;
+}
+
+void unlike_zeros(void *archive, int count) {
+    while (count--) archive_write_u32(archive, 0);
+}

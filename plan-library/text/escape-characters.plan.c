@@ -1,0 +1,39 @@
+/*---
+summary = "Copies {text}, putting a backslash before the characters that need one."
+family = "text"
+shapes = { text = "sequence[count]" }
+specialises = ["copy-array", "map", "filter", "build-up", "add-each"]
+characters = true
+---*/
+int putchar(int);
+int any_special(char);
+int any_test(void);
+int any_place(void);
+int any_other_place(void);
+void any_call(int);
+void any_call_again(int);
+
+void plan(const char *text, int count) {
+    for (int i = 0; i < count; i++) {
+        if (any_special(text[i])) any_call('\\');
+        if (any_test()) any_call_again(text[i]);
+    }
+}
+
+void variant_into_a_buffer(char *result, const char *text, int count) {
+    for (int i = 0; i < count; i++) {
+        if (any_special(text[i])) result[any_place()] = '\\';
+        if (any_test()) result[any_other_place()] = text[i];
+    }
+}
+
+void example_pointers(char *out, const char *s) {
+    while (*s) {
+        if (*s == '"' || *s == '\\') *out++ = '\\';
+        *out++ = *s++;
+    }
+}
+
+void unlike_echo(const char *text) {
+    for (; *text; text++) putchar(*text);
+}

@@ -1,0 +1,42 @@
+/*---
+summary = "Moves past white space in {text}."
+family = "text"
+shapes = { text = "sequence[count]" }
+specialises = ["skip-while"]
+alone = true
+libc = "strspn"
+characters = true
+---*/
+int isspace(int);
+int getchar(void);
+int any_test(void);
+
+int plan(const char *text, int count) {
+    int i = 0;
+    while (i < count && isspace(text[i])) i++;
+    return i;
+}
+
+int variant_listed(const char *text, int count) {
+    int i = 0;
+    for (; i < count; i++)
+        if (text[i] != ' ' && any_test()) break;
+    return i;
+}
+
+const char *example_pointer(const char *p) {
+    while (*p == '\t' || *p == ' ') ++p;
+    return p;
+}
+
+int example_input(void) {
+    int c;
+    do c = getchar();
+    while (isspace(c));
+    return c;
+}
+
+const char *unlike_word(const char *p) {
+    while (*p && !isspace(*p)) p++;
+    return p;
+}

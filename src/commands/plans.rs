@@ -24,6 +24,7 @@ Examples:
 pub(super) struct Args {
     #[command(subcommand)]
     action: Action,
+    /// How to give the results
     #[arg(long, global = true, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]

@@ -47,6 +47,7 @@ pub(super) struct Args {
     /// Leave out the functions: give the overview by folder and the totals
     #[arg(long, conflicts_with_all = ["explain", "trace", "plan"])]
     summary: bool,
+    /// How to give the results
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]

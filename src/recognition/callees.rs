@@ -6,10 +6,11 @@ use plansight_model::normal::StmtId;
 use plansight_model::plan::FormId;
 use plansight_model::source::{SourceFile, Span};
 use plansight_model::syntax::{Definition, ExprKind};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::selection::{is_loop, is_own_work};
+use super::selection::{is_loop, is_work};
 use super::{Finished, Step, StepKind, wording};
+use crate::plans::relations::builds_on;
 
 /// A call as the source has it, whether or not the callee was inlined.
 pub(super) struct Call {
@@ -30,16 +31,24 @@ pub(super) struct Purpose {
 }
 
 impl Purpose {
-    /// The plan, if there is one, that has all of the function's outermost loops and most of its work.
+    /// The plan, if there is one, that has all of the function's loops and most of its work, alone or with plans that
+    /// it builds on.
     pub fn of(finished: Finished) -> Option<Self> {
         let Finished { function, library, reported, .. } = finished;
         let telling = reported.iter().filter(|it| it.parent.is_none() && !library.plans[it.plan()].header.trivial);
-        let largest = telling.max_by_key(|found| found.instance.statements.len())?;
-        let work: Vec<_> = function.statements.indices().filter(|&it| is_own_work(function, it)).collect();
-        let (inside, outside): (Vec<_>, Vec<_>) = work.into_iter().partition(|&it| largest.has(it));
-        (inside.len() >= outside.len() && !outside.iter().any(|&it| is_loop(function, it))).then(|| Self {
-            form: largest.instance.form,
-            roles: largest.instance.roles.clone(),
+        let chief = telling.clone().reduce(|chief, other| {
+            let is_larger = other.instance.statements.len() > chief.instance.statements.len();
+            let is_part = builds_on(library, chief.plan(), other.plan());
+            if builds_on(library, other.plan(), chief.plan()) || (is_larger && !is_part) { other } else { chief }
+        })?;
+        let parts = telling.filter(|it| it.id == chief.id || builds_on(library, chief.plan(), it.plan()));
+        let covered: FxHashSet<_> = parts.flat_map(|it| &it.instance.statements).collect();
+        let work =
+            function.statements.indices().filter(|&it| !function.statements[it].inlined && is_work(function, it));
+        let (inside, outside): (Vec<_>, Vec<_>) = work.partition(|it| covered.contains(it));
+        (inside.len() > outside.len() && !outside.iter().any(|&it| is_loop(function, it))).then(|| Self {
+            form: chief.instance.form,
+            roles: chief.instance.roles.clone(),
             parameters: function.parameters.iter().map(|&var| function.variables[var].name.clone()).collect(),
         })
     }
@@ -153,7 +162,7 @@ pub(super) fn add_steps<'a>(
 ) {
     // The steps still to be placed under each step, the last first.
     let mut waiting = FxHashMap::<Option<usize>, Vec<Step>>::default();
-    let mut told = rustc_hash::FxHashSet::default();
+    let mut told = FxHashSet::default();
     for (call, purpose) in calls.iter().filter_map(|call| Some((call, purpose_of(call)?))) {
         if told.insert((call.within, &call.callee)) {
             let (line, end_line) = file.lines(call.span).into_inner();

@@ -14,7 +14,7 @@ use super::{Finished, Reported, Request, Step, StepKind, wording};
 const SIZEABLE_LINES: usize = 5;
 
 /// An initialiser that stands further than this above the rest of a step is left out of its range of lines.
-const GAP_LINES: u32 = 2;
+const GAP_LINES: u32 = 3;
 
 struct Node {
     step: Step,
@@ -91,12 +91,10 @@ impl Builder<'_> {
     fn add_the_rest(&mut self) {
         let Finished { board, library, function, reported, .. } = self.finished;
         let nearest = self.request.settings.explain.then(|| Nearest::new(board, library, function));
-        let (shown, hidden): (Vec<&Reported>, Vec<&Reported>) = reported.iter().partition(|found| self.is_shown(found));
-        let trivial: FxHashMap<_, _> = hidden.into_iter().map(|found| (found.main, found)).collect();
         let planned: FxHashSet<_> = self.owners.keys().map(|&id| function.statements[id].span).collect();
         // The nodes of the plans that begin at each loop, and that nothing else holds.
         let mut outermost = FxHashMap::<_, Vec<_>>::default();
-        for (node, found) in shown.into_iter().enumerate() {
+        for (node, found) in reported.iter().filter(|found| self.is_shown(found)).enumerate() {
             if found.parent.is_none() && !function.ancestors(found.main).any(|outer| found.has(outer)) {
                 outermost.entry(found.main).or_default().push(node);
             }
@@ -121,7 +119,7 @@ impl Builder<'_> {
                 _ => continue,
             };
             let (line, end_line) = self.range(root, &chunk.members);
-            let sentence = wording::unexplained(self.finished, chunk, root, trivial.get(&root).copied(), &self.calls);
+            let sentence = wording::unexplained(self.finished, chunk, root, &self.calls);
             let reasons = nearest.as_ref().map(|nearest| nearest.to(root)).unwrap_or_default();
             let step = Step { kind, depth: 0, line, end_line, sentence, plan: None, libc: None, reasons };
             let node = self.nodes.len();

@@ -1,5 +1,6 @@
 //! The team of knowledge sources that recognises plans.
 
+use plansight_behaviour::Behaviour;
 use plansight_blackboard::{Board, Budget, Scheduler, Stop};
 use plansight_chunker::Chunker;
 use plansight_library::Library;
@@ -41,7 +42,8 @@ impl<'a> Recogniser<'a> {
             .with(Chunker)
             .with(Signer)
             .with(if settings.exhaustive { retriever.exhaustive() } else { retriever })
-            .with(if settings.explain { matcher.explaining() } else { matcher });
+            .with(if settings.explain { matcher.explaining() } else { matcher })
+            .with(Behaviour::new(&library.plans));
         Self { scheduler, settings }
     }
 

@@ -16,7 +16,7 @@ use crate::plans::relations::{builds_on, specialises};
 pub struct Reported<'a> {
     pub id: Id<Instance>,
     pub instance: &'a Instance,
-    /// Its first loop or, with none, its first statement.
+    /// Its first loop or, with none, the statement that completes its work.
     pub main: StmtId,
     /// The smallest one that holds it, as an index into the same list.
     pub parent: Option<usize>,
@@ -50,9 +50,9 @@ pub fn reported<'a>(board: &'a Board, library: &Library) -> Vec<Reported<'a>> {
     let Some((_, function)) = board.first::<Function>() else { return Vec::new() };
     let mut found: Vec<_> = (board.all::<Instance>())
         .filter(|(_, instance)| is_own(function, instance, library))
-        .map(|(id, instance)| {
-            let first_loop = instance.statements.iter().find(|&&statement| is_loop(function, statement));
-            Reported { id, instance, main: *first_loop.unwrap_or(&instance.statements[0]), parent: None }
+        .filter_map(|(id, instance)| {
+            let first_loop = instance.statements.iter().copied().find(|&statement| is_loop(function, statement));
+            Some(Reported { id, instance, main: first_loop.or_else(|| last_work(function, instance))?, parent: None })
         })
         .collect();
 
@@ -60,7 +60,9 @@ pub fn reported<'a>(board: &'a Board, library: &Library) -> Vec<Reported<'a>> {
     let confidence = |found: &Reported| board.entry(found.id.any()).confidence;
     found.sort_by(|a, b| b.len().cmp(&a.len()).then(confidence(b).total_cmp(&confidence(a))));
     let found = without(found, |(index, it), (other_index, other)| {
-        let same_place = || other.holds(it) || (other.main == it.main && other.instance.roles == it.instance.roles);
+        // One loop may carry out a plan several times over, on different data.
+        let same_data = || !is_loop(function, it.main) || other.instance.roles == it.instance.roles;
+        let same_place = || other.holds(it) || (other.main == it.main && same_data());
         other_index < index && other.plan() == it.plan() && same_place()
     });
     let mut found = without(found, |(_, it), (_, other)| {
@@ -76,30 +78,32 @@ pub fn is_loop(function: &Function, statement: StmtId) -> bool {
     matches!(function.statements[statement].kind, StmtKind::Loop { .. })
 }
 
-/// The statement is the function's own, and does more than pass a value on.
-pub fn is_own_work(function: &Function, statement: StmtId) -> bool {
+/// The statement does more than pass a value on.
+pub fn is_work(function: &Function, statement: StmtId) -> bool {
     let is_variable = |value: ExprId| matches!(function.expressions[value].kind, ExprKind::Var(_));
     let is_temporary = |value: ExprId| match function.expressions[value].kind {
         ExprKind::Var(var) => function.variables[var].storage == Storage::Temporary,
         _ => false,
     };
-    let statement = &function.statements[statement];
-    !statement.inlined
-        && match statement.kind {
-            StmtKind::Assign { value, .. } => !is_temporary(value),
-            StmtKind::Return(value) => value.is_some_and(|value| !is_variable(value)),
-            StmtKind::Call { .. } | StmtKind::If { .. } | StmtKind::Loop { .. } => true,
-            _ => false,
-        }
+    match function.statements[statement].kind {
+        StmtKind::Assign { target, value } => !(is_variable(target) && is_temporary(value)),
+        StmtKind::Return(value) => value.is_some_and(|value| !is_variable(value)),
+        StmtKind::Call { .. } | StmtKind::If { .. } | StmtKind::Loop { .. } => true,
+        _ => false,
+    }
 }
 
-/// Calling a sort is not a sort. But dividing a helper's sum is a mean, which says so by naming the plans it uses.
+fn last_work(function: &Function, instance: &Instance) -> Option<StmtId> {
+    instance.statements.iter().copied().rfind(|&statement| is_work(function, statement))
+}
+
+/// Calling a sort is not a sort, even with the work of preparing its arguments. But dividing a helper's sum is a mean:
+/// the function takes the last step itself, and the plan says that it uses others.
 fn is_own(function: &Function, instance: &Instance, library: &Library) -> bool {
-    let statements = instance.statements.iter().copied();
-    let mut loops = statements.clone().filter(|&statement| is_loop(function, statement)).peekable();
-    let only_borrowed_loops = loops.peek().is_some() && loops.all(|it| function.statements[it].inlined);
-    let may_borrow = !library.plans[instance.form.plan].header.uses.is_empty();
-    (may_borrow || !only_borrowed_loops) && statements.clone().any(|statement| is_own_work(function, statement))
+    let is_own = |statement: StmtId| !function.statements[statement].inlined;
+    let mut loops = instance.statements.iter().copied().filter(|&statement| is_loop(function, statement)).peekable();
+    let may_finish_it = loops.peek().is_none() || !library.plans[instance.form.plan].header.uses.is_empty();
+    loops.any(is_own) || (may_finish_it && last_work(function, instance).is_some_and(is_own))
 }
 
 /// A relation that a faulty library makes mutual counts for neither side.

@@ -7,21 +7,15 @@ use plansight_model::source::{SourceFile, Span};
 use plansight_model::types::Type;
 use rustc_hash::FxHashSet;
 
+use super::Finished;
 use super::callees::Call;
-use super::{Finished, Reported};
 
 const NAMES_SHOWN: usize = 4;
 const CODE_WIDTH: usize = 48;
 
-/// A sentence for a chunk whose main prime is `root`. A trivial plan of that prime says at least how it runs.
-pub(super) fn unexplained(
-    finished: Finished,
-    chunk: &Chunk,
-    root: StmtId,
-    trivial: Option<&Reported>,
-    calls: &[Call],
-) -> String {
-    let Finished { function, file, library, .. } = finished;
+/// A sentence for a chunk whose main prime is `root`.
+pub(super) fn unexplained(finished: Finished, chunk: &Chunk, root: StmtId, calls: &[Call]) -> String {
+    let Finished { function, file, .. } = finished;
     let read = chunk.inputs.iter().filter_map(|datum| match *datum {
         Datum::Value { var, .. } | Datum::Memory(var) => name(finished, Datum::Value { var, web: 0 }),
         Datum::World | Datum::Result => None,
@@ -46,13 +40,7 @@ pub(super) fn unexplained(
         let always = matches!(function.statements[root].kind, StmtKind::Return(_));
         clauses.push(if always { "gives the result" } else { "may return" }.into());
     }
-    let subject = match trivial {
-        Some(found) => {
-            let sentence = library.plans[found.plan()].sentence(found.instance.form.form, &found.instance.roles);
-            sentence.trim_end_matches('.').to_owned()
-        }
-        None => format!("`{}`", excerpt(file, function.statements[root].span)),
-    };
+    let subject = format!("`{}`", excerpt(file, function.statements[root].span));
     if clauses.is_empty() { format!("{subject}.") } else { format!("{subject}: {}.", clauses.join("; ")) }
 }
 

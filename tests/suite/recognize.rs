@@ -129,6 +129,25 @@ fn a_plan_may_build_on_a_helpers_loop() {
 }
 
 #[test]
+fn preparing_a_helpers_arguments_does_not_make_its_plan_the_callers() {
+    let exchange = "/*---\nsummary = \"Exchanges {a} and {b}.\"\nfamily = \"array\"\n---*/
+        void plan(int *a, int *b) { int t = *a; *a = *b; *b = t; }";
+    let source = "static void trade(int *p, int *q) { int t = *p; *p = *q; *q = t; }
+        void shuffle(int *v, int n) { int k = n / 2; int *other = v + k; trade(v, other); }";
+    let sandbox = Sandbox::with("more/exchange.plan.c", exchange);
+    let run = sandbox.write("f.c", source).run_on_test_library(&[
+        "recognize",
+        "f.c",
+        "--library",
+        "more",
+        "--format",
+        "json",
+    ]);
+    let plans: Vec<_> = column(&run.json()["functions"], "plans").iter().map(|plans| column(plans, "plan")).collect();
+    assert_eq!(plans, [vec!["exchange"], vec![]]);
+}
+
+#[test]
 fn fused_plans_are_each_reported_once() {
     let source = "void f(int *a, int *b, int n) {
         int x = 0, y = 0;
@@ -180,7 +199,10 @@ fn a_trivial_plan_explains_no_loop() {
     let sandbox = Sandbox::with("more/run.plan.c", trivial);
     sandbox.write("f.c", "int f(int *a, int n) { int s = 0; for (int i = 0; i < n; i++) s += a[i]; return s; }");
     let text = sandbox.run(&["recognize", "f.c", "--no-built-in", "--library", "more"]).text();
-    assert!(text.contains("Runs over `a`: reads") && text.contains("0 of 1 loop explained"), "{text}");
+    assert!(
+        text.contains("[no plan]") && !text.contains("Runs over") && text.contains("0 of 1 loop explained"),
+        "{text}"
+    );
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use plansight_blackboard::Board;
 use plansight_model::normal::Storage;
-use plansight_model::plan::{HOLE_PREFIX, Form, Plan, PlanId};
+use plansight_model::plan::{Form, HOLE_PREFIX, Plan, PlanId};
 use plansight_model::recognition::Instance;
 use plansight_model::syntax::{Definition, ExprKind, Unparsed};
 use plansight_parser::Project;
@@ -83,7 +83,9 @@ impl Linter<'_> {
             let place = if template == self.plan.header.summary { "the summary" } else { "its comment" };
             for role in template.split('{').skip(1).map(|piece| piece.split_once('}').map(|(role, _)| role)) {
                 let message = match role {
-                    Some(role) if has_role(form, role) || role.starts_with(HOLE_PREFIX) => continue,
+                    Some(role) if has_role(form, role) || has_field(form, role) || role.starts_with(HOLE_PREFIX) => {
+                        continue;
+                    }
                     Some(role) => format!("`{name}` has no parameter or local `{role}`, which {place} names"),
                     None => format!("`{name}`: a `{{` in {place} is not closed"),
                 };
@@ -163,6 +165,13 @@ impl Linter<'_> {
 
 fn has_role(form: &Form, role: &str) -> bool {
     form.function.variables.iter().any(|variable| variable.name == role && variable.storage != Storage::Temporary)
+}
+
+fn has_field(form: &Form, role: &str) -> bool {
+    form.function
+        .expressions
+        .iter()
+        .any(|it| matches!(&it.kind, plansight_model::normal::ExprKind::Field(_, name) if name == role))
 }
 
 fn is_used(project: &Project, definitions: &[Definition], helper: &Definition) -> bool {

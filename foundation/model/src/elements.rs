@@ -86,7 +86,8 @@ impl Values {
     fn advances_within(&self, address: TermId, within: LoopId, steps: u8) -> bool {
         match self.op(address) {
             _ if steps == 0 => false,
-            Op::Count(_) | Op::Output(_) | Op::Call { serial: 1.., .. } => true,
+            Op::Count(_) => true,
+            Op::Output(_) | Op::Call { serial: 1.., .. } => self.is_element(address, within),
             &Op::State(state) => self.is_cursor(state),
             Op::Field(_) | Op::Load | Op::Sum | Op::Times(_) | Op::Product | Op::Div | Op::Rem | Op::BitAnd => {
                 let mut moving = self.operands(address).iter().filter(|&&it| self.varies_in(it, within));

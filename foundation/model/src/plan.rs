@@ -44,6 +44,12 @@ pub struct Header {
     /// For a hole, words of which the function or macro that fills it must have one in its name.
     #[serde(default)]
     pub calls: BTreeMap<Name, Vec<String>>,
+    /// Roles that the code must have something for.
+    #[serde(default)]
+    pub needs: Vec<Name>,
+    /// The plan is its loop's main work, and no aside in a loop that is about something else.
+    #[serde(default)]
+    pub mainly: bool,
     /// What the plan's loop walks over is text.
     #[serde(default)]
     pub characters: bool,

@@ -23,6 +23,10 @@ pub struct Candidates {
     /// How far the query had been relaxed; 0 is the strictest.
     pub relaxation: u8,
     pub forms: Vec<Candidate>,
+    /// What looser queries would add, each with its relaxation, strictest first.
+    pub looser: Vec<(u8, FormId)>,
+    /// A plan of a stricter query has fitted some of the chunk.
+    pub has_plan: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -33,10 +37,12 @@ pub struct Candidate {
     pub closeness: f32,
 }
 
-/// Failure: no candidate fits the chunk, or only general ones that a more particular plan may yet improve on.
+/// Failure: no candidate accounts for all of the chunk, so another plan may fit it, or fit it better.
 #[derive(Debug)]
 pub struct Rejected {
     pub candidates: Id<Candidates>,
+    /// A plan that is not general (see `Plan::is_general`) has fitted some of it, now or earlier.
+    pub has_plan: bool,
 }
 
 /// Failure: every query has been tried, and no plan but a general one (see `Plan::is_general`) fits by structure.

@@ -9,10 +9,11 @@ pub fn words(name: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 /// Whether a name has one of some words, in any case. C runs words together, so one of four letters or more may also
-/// start or end a longer one: `sdsfree`, `writev`.
+/// start or end a longer one: `sdsfree`, `writev`. One that is written `=read` may not.
 pub fn says(name: &[u8], wanted: &[impl AsRef<str>]) -> bool {
     words(name).any(|word| {
         wanted.iter().map(|it| it.as_ref().as_bytes()).any(|it| match word.len().checked_sub(it.len()) {
+            _ if it.starts_with(b"=") => word.eq_ignore_ascii_case(&it[1..]),
             Some(0) => word.eq_ignore_ascii_case(it),
             Some(rest) if it.len() >= 4 => {
                 word[..it.len()].eq_ignore_ascii_case(it) || word[rest..].eq_ignore_ascii_case(it)

@@ -72,11 +72,10 @@ impl<'a> Search<'a> {
 
     /// A plan without loops that has both actions and a result of its own making needs the result too.
     pub fn same_result(&mut self, next: Next<'_, 'a>) -> bool {
-        let last = self.plan.sightings.iter().rfind(|it| it.seen == Seen::Returned);
+        let last =
+            self.plan.sightings.iter().rfind(|it| it.seen == Seen::Returned && !self.plan.operands(it.term).is_empty());
         match (self.pattern.anchor, last) {
-            (Some(Anchor::Action(_)), Some(last))
-                if !self.plan.operands(last.term).is_empty() && self.bound(last.term).is_none() =>
-            {
+            (Some(Anchor::Action(_)), Some(last)) if self.bound(last.term).is_none() => {
                 self.aim(Goal::Statement(last.statement));
                 self.find_use(last.term, None, next)
             }
@@ -127,11 +126,8 @@ impl<'a> Search<'a> {
                     || (before < plan) == (theirs < code)
             };
             let fate = if other.fate == Fate::Inlined { Fate::Lasts } else { other.fate };
-            // What a helper calls only now and then says little about what the helper is for.
-            let is_buried = other.fate != Fate::Inlined
-                && other.address.is_none()
-                && other.guard != Values::TRUE
-                && self.is_inlined(other.statement);
+            // A hole would find something in any helper, and that would say little about what the helper is for.
+            let is_buried = self.pattern.is_general && other.fate != Fate::Inlined && self.is_inlined(other.statement);
             (own.within.is_none() || own.fate == fate)
                 && !is_buried
                 && self.actions().all(is_in_order)

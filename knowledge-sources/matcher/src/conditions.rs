@@ -39,8 +39,8 @@ pub enum Extra {
 impl<'a> Search<'a> {
     /// Matches a condition with the code's, or with the negation of the code's.
     pub fn same_condition(&mut self, plan: TermId, code: TermId, holds: bool, next: Next<'_, 'a>) -> bool {
-        if let Some(hole) = self.plan.as_test_hole(plan) {
-            return self.fill_test(hole, &[code], next);
+        if self.plan.as_test_hole(plan).is_some() {
+            return self.fill_test(plan, &[code], holds, next);
         }
         match (relation(self.plan, plan, true), relation(self.code, code, holds)) {
             (Relation::Positive(own), Relation::Positive(other)) => self.same_order(&own, &other, next),
@@ -126,8 +126,8 @@ impl<'a> Search<'a> {
                 (Extra::Share, None) => self.bind(left, next),
             };
         };
-        if let (Some(hole), []) = (self.plan.as_test_hole(first), rest) {
-            return self.fill_test(hole, code, next);
+        if rest.is_empty() && self.plan.as_test_hole(first).is_some() {
+            return self.fill_test(first, code, true, next);
         }
         (0..code.len()).any(|index| {
             self.same_condition(first, code[index], true, &|it| {

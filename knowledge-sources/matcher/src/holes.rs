@@ -1,6 +1,7 @@
 //! Fills the holes of a plan.
 
 use plansight_model::hole::Hole;
+use plansight_model::normal::ExprKind;
 use plansight_model::values::{Kind, Linear, LoopId, Op, Operands, Seen, TermId};
 use plansight_model::words::says;
 
@@ -25,7 +26,7 @@ impl<'a> Search<'a> {
             (Some(Hole::Value), _) => {
                 let bits = self.loop_bits();
                 (bits == 0 || code.iter().any(|&it| self.code.terms[it].varies & bits != 0))
-                    && self.fill_test(hole, code, &|it| it.needs_only_arguments(hole, code) && next(it))
+                    && self.fill_worded(hole, code, None, &|it| it.needs_only_arguments(hole, code) && next(it))
             }
             (Some(Hole::Use), _) => false,
             (Some(wanted), &[term]) => {
@@ -44,29 +45,49 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Lets a hole stand for conditions, which may depend on anything besides its arguments.
-    pub fn fill_test(&mut self, hole: TermId, code: &[TermId], next: Next<'_, 'a>) -> bool {
-        match self.pattern.callee_words(hole) {
-            Some(words) => self.called_in(code, words).is_some_and(|name| {
-                self.bind(Binding::Callee(hole, name.into()), &|it| it.mentions_arguments(hole, code, next))
-            }),
-            None => self.mentions_arguments(hole, code, next),
-        }
+    /// Lets a condition of the plan that is a hole stand for conditions, which may depend on anything besides its
+    /// arguments. They hold, or else they do not.
+    pub fn fill_test(&mut self, plan: TermId, code: &[TermId], holds: bool, next: Next<'_, 'a>) -> bool {
+        let is_asserted = (*self.plan.op(plan) == Op::Not) == holds;
+        self.plan.as_test_hole(plan).is_some_and(|hole| self.fill_worded(hole, code, Some(is_asserted), next))
     }
 
-    /// A function, helper or macro with one of these words in its name that the terms are worked out by. The last two
-    /// leave no trace in the value graph, so the name is read from the source.
-    fn called_in(&self, code: &[TermId], words: &[String]) -> Option<&'a str> {
+    /// A test that is known by its name must also be the same way round.
+    fn fill_worded(&mut self, hole: TermId, code: &[TermId], is_asserted: Option<bool>, next: Next<'_, 'a>) -> bool {
+        let Some(words) = self.pattern.callee_words(hole) else { return self.mentions_arguments(hole, code, next) };
+        self.called_in(code, words).is_some_and(|(name, result)| {
+            is_asserted.zip(self.sense_of(result, code)).is_none_or(|(wanted, actual)| wanted == actual)
+                && self.bind(Binding::Callee(hole, name.into()), &|it| it.mentions_arguments(hole, code, next))
+        })
+    }
+
+    /// Whether some conditions say that a value is true or that it is false, where that can be told.
+    fn sense_of(&self, value: TermId, conditions: &[TermId]) -> Option<bool> {
+        let bare = |it: TermId| self.code.inside(it, &Op::Not).map_or((it, true), |inner| (inner, false));
+        let (value, sense) = bare(value);
+        conditions.iter().map(|&it| bare(it)).find_map(|(condition, holds)| {
+            let mut parts = self.code.conjuncts(value).into_iter().chain([value]).map(bare);
+            let as_part = parts.find(|it| it.0 == condition).map(|it| (it.1 == holds) == sense);
+            as_part.or((self.code.inside(condition, &Op::IsZero) == Some(value)).then_some(holds != sense))
+        })
+    }
+
+    /// A function, helper or macro with one of these words in its name that the terms are worked out by, and its
+    /// result. Helpers and macros leave no trace in the value graph, so the name is read from the source.
+    fn called_in(&self, code: &[TermId], words: &[String]) -> Option<(&'a str, TermId)> {
         let (inside, source) = (self.terms_inside(code, true)?, self.source);
-        self.sightings_in(self.loops().next().map(|it| it.1)).iter().find_map(|sighting| {
+        // All of a macro's expressions have the span of its use, and the last to be seen is the whole.
+        self.sightings_in(self.loops().next().map(|it| it.1)).iter().rev().find_map(|sighting| {
             let Seen::Expression(expr) = sighting.seen else { return None };
-            let text = &source.file.bytes[source.function.expressions[expr].span.range()];
+            let expr = &source.function.expressions[expr];
+            let text = &source.file.bytes[expr.span.range()];
             let (name, rest) = text.split_at(text.iter().position(|it| !it.is_ascii_alphanumeric() && *it != b'_')?);
             let tested = source.values.inside(sighting.term, &Op::Not).unwrap_or(sighting.term);
-            let is_part =
-                || inside.contains(&tested) || source.values.conjuncts(tested).iter().any(|it| inside.contains(it));
-            (rest.trim_ascii_start().starts_with(b"(") && says(name, words) && is_part())
-                .then(|| str::from_utf8(name).ok())?
+            let is_part = |it: &TermId| inside.contains(it) || source.values.inside(*it, &Op::Not).is_some_and(|it| inside.contains(&it));
+            // A loop's test is negated by the normaliser, under the same span.
+            let is_negation = matches!(expr.kind, ExprKind::Unary(_, operand) if source.function.expressions[operand].span == expr.span);
+            let fits = !is_negation && is_one_call(rest) && says(name, words) && source.values.conjuncts(tested).iter().chain([&tested]).any(is_part);
+            Some((str::from_utf8(name).ok().filter(|_| fits)?, sighting.term))
         })
     }
 
@@ -83,22 +104,30 @@ impl<'a> Search<'a> {
         let Some(inside) = self.terms_inside(code, !is_call) else { return false };
         let values = self.code;
         let passed = || {
-            let calls = inside.iter().filter(|&&it| matches!(values.op(it), Op::Call { .. }));
+            let calls = inside
+                .iter()
+                .filter(|&&it| matches!(values.op(it), Op::Call { name, .. } if !is_call || Op::is_accessor(name)));
             calls.flat_map(|&it| values.operands(it)).chain(if is_call { code } else { &[] }).copied()
         };
         let mentions = |it: &mut Self, argument: TermId, next: Next<'_, 'a>| match (
             it.bound(argument),
             it.pattern.parts[argument],
         ) {
-            (Some(value), _) => value.terms().all(|term| inside.contains(&term)) && next(it),
+            (Some(value), Part::Role) if is_call => code.iter().any(|&term| values.linear(term) == *value) && next(it),
+            (Some(value), _) => !value.parts.is_empty() && value.terms().all(|term| inside.contains(&term)) && next(it),
             (None, Part::Fixed)
                 if is_call && it.plan.terms[argument].varies == 0 && it.plan.operands(argument).is_empty() =>
             {
                 code.iter().any(|&term| is_same_constant(it.plan.op(argument), values.op(term))) && next(it)
             }
             (None, Part::Role) if is_call => {
-                let mut variables = code.iter().filter(|&&term| !matches!(values.op(term), Op::Int(_) | Op::Symbol(_)));
-                variables.any(|&term| it.same_term(argument, term, next))
+                // A container that each call replaces is still the container, and cannot be skipped over.
+                let candidates = code
+                    .iter()
+                    .take_while(|&&term| !matches!(*values.op(term), Op::State(state) if !values.states[state].steers));
+                candidates
+                    .filter(|&&term| !matches!(values.op(term), Op::Int(_) | Op::Symbol(_)))
+                    .any(|&term| it.same_term(argument, term, next))
             }
             (None, part) => {
                 inside.iter().any(|&term| it.same_term(argument, term, next))
@@ -202,4 +231,15 @@ impl<'a> Search<'a> {
 fn is_same_constant(plan: &Op, code: &Op) -> bool {
     plan.is_like(code)
         || matches!((plan, code), (&Op::Int(value @ 1..128), Op::Symbol(text)) if *text == format!("\"{}\"", (value as u8).escape_ascii()))
+}
+
+/// Whether text is one list in parentheses.
+fn is_one_call(text: &[u8]) -> bool {
+    let text = text.trim_ascii_start();
+    let mut depth = 0;
+    let closes = text.iter().position(|&byte| {
+        depth += i32::from(byte == b'(') - i32::from(byte == b')');
+        depth == 0
+    });
+    text.starts_with(b"(") && closes == Some(text.len() - 1)
 }

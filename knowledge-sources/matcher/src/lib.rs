@@ -8,6 +8,7 @@
 
 mod actions;
 mod conditions;
+mod details;
 mod extent;
 mod holes;
 mod loops;
@@ -62,7 +63,7 @@ impl<'a> Matcher<'a> {
     ) {
         let site = Site::new(code, chunk);
         let mut claimed = Vec::new();
-        let mut settled = false;
+        let (mut settled, mut has_plan) = (false, candidates.has_plan);
         // Where two forms of a plan fit, the one that leaves less open gives the better sentence.
         let mut in_order: Vec<_> = candidates.forms.iter().collect();
         in_order.sort_by_key(|it| (self.pattern(it.form).is_general, it.form.form));
@@ -74,6 +75,7 @@ impl<'a> Matcher<'a> {
             while search.find(&|claim| claimed.contains(&(candidate.form.plan, claim))) {
                 claimed.extend(search.claims().into_iter().map(|claim| (candidate.form.plan, claim)));
                 let (statements, exact) = (search.statements(), search.is_exact());
+                settled |= pattern.is_closed && chunk.members.iter().all(|it| statements.binary_search(it).is_ok());
                 let (form, name, roles) = (candidate.form, candidate.name.clone(), search.roles(&statements));
                 let instance = Instance {
                     chunk: candidates.chunk,
@@ -86,7 +88,7 @@ impl<'a> Matcher<'a> {
                 posts.post_with_confidence(instance, &[id.any()], if exact { 0.98 } else { 0.9 });
                 found = true;
             }
-            settled |= found && !pattern.is_general;
+            has_plan |= found && !pattern.is_general;
             if self.explaining && !found && claimed.iter().all(|it| it.0 != candidate.form.plan) {
                 posts.post(
                     Mismatch { chunk: candidates.chunk, candidate: candidate.clone(), reason: search.obstacle() },
@@ -95,7 +97,7 @@ impl<'a> Matcher<'a> {
             }
         }
         if !settled {
-            posts.post(Rejected { candidates: id }, &[id.any()]);
+            posts.post(Rejected { candidates: id, has_plan }, &[id.any()]);
         }
     }
 }

@@ -10,8 +10,11 @@ pub struct Pattern<'a> {
     pub header: &'a Header,
     pub function: &'a Function,
     pub values: &'a Values,
+    pub sentence: &'a str,
     pub anchor: Option<Anchor>,
     pub is_general: bool,
+    /// It is not general and has no sequence, so another plan that fits all the same code can only be a special case.
+    pub is_closed: bool,
     pub constants: Vec<Formula>,
     pub parts: IndexVec<TermId, Part>,
 }
@@ -32,7 +35,7 @@ pub enum Part {
 
 impl<'a> Pattern<'a> {
     pub fn new(plan: &'a Plan, form: u16) -> Self {
-        let is_general = plan.is_general(form);
+        let (is_general, sentence) = (plan.is_general(form), plan.template(form));
         let form = &plan.forms[usize::from(form)];
         let (function, values) = (&form.function, &form.values);
         let mut parts = index_vec![Part::Fixed; values.terms.len()];
@@ -47,7 +50,18 @@ impl<'a> Pattern<'a> {
             };
         }
         let constants = plan.header.constants.iter().filter_map(|it| Formula::parse(it)).collect();
-        Self { constants, header: &plan.header, function, values, anchor: values.anchor(), is_general, parts }
+        let is_closed = !is_general && !parts.iter().any(|it| matches!(it, Part::Item(..)));
+        Self {
+            sentence,
+            is_closed,
+            constants,
+            header: &plan.header,
+            function,
+            values,
+            anchor: values.anchor(),
+            is_general,
+            parts,
+        }
     }
 
     /// The words of which the name of what fills a hole must have one.

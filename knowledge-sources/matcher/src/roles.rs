@@ -20,6 +20,9 @@ impl Search<'_> {
         let named = variables.filter_map(|(var, it)| Some((it.name.clone(), namer.role(var)?)));
         let mut roles: Vec<_> = named.filter(|(_, code)| code.len() <= MAX_LENGTH).collect();
         roles.extend(self.bindings.iter().filter_map(|binding| match binding {
+            Binding::Field(own, name) if self.pattern.sentence.contains(&format!("{{{own}}}")) => {
+                Some((own.clone(), name.to_string()))
+            }
             Binding::Callee(hole, name) => {
                 Some((self.pattern.hole_name(*hole).into(), name.trim_start_matches('*').into()))
             }
@@ -62,7 +65,11 @@ impl Namer<'_, '_> {
             _ => None,
         });
         if is_parameter {
-            return bound.flatten().or_else(|| self.term(search.code.states[state?].term));
+            // What a parameter starts from names it only if that is a name: `list`, but not `0`.
+            let is_name = |it: &String| it.starts_with(|it: char| it.is_alphabetic() || it == '*') && !it.contains(' ');
+            let carried = || self.term(search.code.states[state?].term);
+            let given = bound.flatten();
+            return given.clone().filter(is_name).or_else(carried).or(given);
         }
         if let Some(state) = state {
             return self.term(search.code.states[state].term);
@@ -94,7 +101,10 @@ impl Namer<'_, '_> {
             _ => {
                 let operands =
                     code.operands(element).iter().filter(|&&it| !matches!(code.op(it), Op::Int(_) | Op::Symbol(_)));
-                let source = *operands.min_by_key(|&&it| code.terms[it].varies & bits != 0)?;
+                let source = *operands.min_by_key(|&&it| match code.op(it) {
+                    Op::Load | Op::Call { .. } if code.terms[it].varies & bits != 0 => 0,
+                    _ => 1 + usize::from(code.terms[it].varies & bits != 0),
+                })?;
                 match code.op(source) {
                     Op::Call { .. } | Op::Output(_) | Op::Load if code.terms[source].varies & bits != 0 => {
                         self.sequence(source)
@@ -208,11 +218,17 @@ impl Namer<'_, '_> {
             return None;
         }
         let text = file.text(expr.span).split_whitespace().collect::<Vec<_>>().join(" ");
-        // The 1 of `i++` has the span of the `i`, and the 0 that a condition is compared with that of the condition.
-        let is_one_token =
-            text.starts_with('\'') || text.trim_start_matches('-').chars().all(|it| it.is_alphanumeric() || it == '_');
-        let is_made_up = matches!(expr.kind, ExprKind::Int(_))
-            && (!is_one_token || function.variables.iter().any(|it| it.name == text));
-        (!is_made_up).then_some(text)
+        let count = |bracket| text.matches(bracket).count();
+        // The 1 of `i++` has the span of the `i`, and a constant in a macro that of the whole use.
+        let is_one_token = text.ends_with('\'')
+            || text.trim_start_matches('-').chars().all(|it| it.is_alphanumeric() || "_.".contains(it));
+        match expr.kind {
+            ExprKind::Int(_) | ExprKind::Float(_)
+                if !is_one_token || function.variables.iter().any(|it| it.name == text) =>
+            {
+                Some(function.expression_text(id))
+            }
+            _ => (count('(') == count(')') && count('[') == count(']')).then_some(text),
+        }
     }
 }

@@ -79,6 +79,7 @@ pub enum Goal {
     Position,
     Constants,
     Text,
+    Direction,
 }
 
 pub struct Search<'a> {
@@ -127,22 +128,23 @@ impl<'a> Search<'a> {
         self.bindings.clear();
         self.fuel = FUEL;
         let site = self.site;
-        let accept: Next =
-            &|it| it.claims().into_iter().any(|claim| !is_claimed(claim)) && it.lies_in_chunk() && it.is_own_work();
+        let accept: Next = &|it| it.claims().into_iter().any(|claim| !is_claimed(claim)) && it.is_own_work();
         let finish: Next = &|it| {
             it.top_level(&|it| it.same_result(&|it| it.solve_deferred(0, &|it| accept(it) && it.check_details())))
         };
         match self.pattern.anchor {
             Some(Anchor::Loop(anchor)) => site.loops.iter().any(|&id| self.same_loop(anchor, id, finish)),
             Some(Anchor::Action(_)) => finish(self),
-            Some(Anchor::Value(anchor)) => site.sightings.iter().any(|sighting| {
+            // A value is looked for where it is made, which is at the top of one chunk of the first cut.
+            Some(Anchor::Value(anchor)) if site.chunk.cut == Cut::Smallest => site.sightings.iter().any(|sighting| {
                 let (statement, term) = (sighting.statement, sighting.term);
                 self.code.op(term).is_like(self.plan.op(anchor))
                     && self.works_out(sighting)
+                    && site.chunk.roots.contains(&statement)
                     && !is_claimed(Claim::Value(term))
                     && self.bind(Binding::Result(statement, term), &|it| it.same_term(anchor, term, finish))
             }),
-            None => false,
+            _ => false,
         }
     }
 
@@ -153,7 +155,7 @@ impl<'a> Search<'a> {
             Seen::Expression(expr) => {
                 matches!(
                     function.expressions[expr].kind,
-                    ExprKind::Binary(..) | ExprKind::Select(..) | ExprKind::Deref(_)
+                    ExprKind::Unary(..) | ExprKind::Binary(..) | ExprKind::Select(..) | ExprKind::Deref(_)
                 )
             }
             Seen::Assigned { .. } => matches!(function.statements[sighting.statement].kind, StmtKind::Call { .. }),
@@ -283,14 +285,6 @@ impl<'a> Search<'a> {
         })
     }
 
-    /// A slice holds only a part of its loop, and only that part can be matched in it.
-    fn lies_in_chunk(&self) -> bool {
-        let chunk = self.site.chunk;
-        chunk.cut != Cut::Slice
-            || (self.states().all(|(_, it)| self.code.states[it].writes.last().is_none_or(|&it| chunk.contains(it)))
-                && self.actions().all(|(_, it)| chunk.contains(self.code.actions[it].statement)))
-    }
-
     /// Why the search failed, as a clause.
     pub fn obstacle(&self) -> String {
         let text = |statement| self.pattern.function.statement_text(statement);
@@ -304,10 +298,9 @@ impl<'a> Search<'a> {
             }
             Goal::NoOtherExit => "the loop also stops for a reason that the plan does not have".into(),
             Goal::NothingElse => "the loop does other work too, and the plan's does none".into(),
-            Goal::Constants => {
-                format!("its constants are not the plan's: {}", self.pattern.header.constants.join(", "))
-            }
+            Goal::Constants => "a role is missing, or is a constant that the plan rules out".into(),
             Goal::Text => "what the loop walks over is not text".into(),
+            Goal::Direction => "the loop does not move through its data as the plan's does".into(),
             Goal::Position => "the code makes no use of where the loop stopped".into(),
         }
     }

@@ -19,8 +19,10 @@ impl<'a> Search<'a> {
         for &(term, factor) in &plan.parts {
             match self.bound(term) {
                 Some(value) => {
-                    // What is not there to be taken away must not be made up for by a role.
-                    cancels &= value.terms().all(|it| original.factor_of(it) != 0);
+                    // What is not there to be taken away must not be made up for by a role, unless it is where an array starts.
+                    let is_offset =
+                        |it: TermId| !self.plan.loops.is_empty() && self.code.terms[it].kind != Kind::Pointer;
+                    cancels &= value.terms().all(|it| original.factor_of(it) != 0 || is_offset(it));
                     code = code.plus(value, factor.wrapping_neg());
                 }
                 None => open.add_part(term, factor),
@@ -46,7 +48,12 @@ impl<'a> Search<'a> {
             }
             _ => {
                 code.parts.iter().any(|&(candidate, own)| {
-                    own.checked_rem(factor) == Some(0) && self.same_multiple(term, candidate, own / factor, rest)
+                    let is_index = self.plan.terms[term].kind != Kind::Pointer
+                        && *self.plan.op(term) == Op::Load
+                        && plan.terms().any(|it| self.plan.terms[it].kind == Kind::Pointer);
+                    own.checked_rem(factor) == Some(0)
+                        && !(is_index && self.code.terms[candidate].kind == Kind::Pointer)
+                        && self.same_multiple(term, candidate, own / factor, rest)
                 }) || self.start_counter_elsewhere(&open, &code, rest)
             }
         }
@@ -142,7 +149,10 @@ impl<'a> Search<'a> {
             _ => {}
         }
         let (op, other) = (self.plan.op(plan), self.code.op(code));
-        if !op.is_like(other) {
+        let is_number_for_pointer =
+            *op == Op::Load && self.plan.terms[plan].kind == Kind::Pointer && self.is_number(code);
+        let is_taken_call = matches!(op, Op::Call { .. }) && self.bindings.iter().any(|it| matches!(it, Binding::Term(own, value) if self.plan.op(*own) == op && value.as_term() == Some(code)));
+        if !op.is_like(other) || is_number_for_pointer || is_taken_call {
             return false;
         }
         let (mine, theirs) = (self.plan.operands(plan), self.code.operands(code));
@@ -247,6 +257,11 @@ impl<'a> Search<'a> {
             || self.code.handed_on(code).is_some_and(|(inner, total)| self.same_outcome(own, plan, inner, total, next))
     }
 
+    fn is_number(&self, term: TermId) -> bool {
+        matches!(self.code.terms[term].kind, Kind::Other | Kind::Character)
+            || matches!(self.code.op(term), Op::Count(_))
+    }
+
     fn is_fixed(&self, value: &Linear) -> bool {
         let bits = self.loop_bits();
         value.terms().all(|it| self.code.terms[it].varies & bits == 0)
@@ -259,7 +274,13 @@ impl<'a> Search<'a> {
             && value.constant != 0
             && !value.parts.is_empty()
             && !self.site.sightings.iter().any(|it| self.code.linear(it.term) == value);
-        self.is_fixed(&value) && !is_made_up && self.bind(Binding::Term(role, value), next)
+        // An array may be no more than a constant where the index is itself a pointer.
+        let has_pointer_state = || self.states().any(|it| !self.is_number(self.code.states[it.1].term));
+        let is_number = value.terms().all(|it| self.is_number(it)) && !(value.parts.is_empty() && has_pointer_state());
+        self.is_fixed(&value)
+            && !is_made_up
+            && !(is_number && self.plan.terms[role].kind == Kind::Pointer)
+            && self.bind(Binding::Term(role, value), next)
     }
 
     /// Where several roles of an equation are still free, all but one take a summand or nothing.

@@ -1,5 +1,7 @@
 //! Turns one closeness factor for each attribute into one closeness, by fuzzy rules.
 
+use std::sync::OnceLock;
+
 use fuzzy_logic_rs::defuzzifications::TSKDefuzzifiers;
 use fuzzy_logic_rs::fuzzy_inference_systems::TSKFIS;
 use fuzzy_logic_rs::membership_functions::{Kind, MembershipFunction, Trapezoid};
@@ -32,7 +34,13 @@ const RULES: [([Is; 4], f64); 8] = [
     ([Far, Far, Any, Any], 0.0),
 ];
 
-pub struct Closeness(TSKFIS);
+/// Factors are rounded to tenths, so that each answer is worked out once.
+const GRADES: usize = 11;
+
+pub struct Closeness {
+    system: TSKFIS,
+    answers: Vec<OnceLock<f32>>,
+}
 
 impl Closeness {
     pub fn new() -> Self {
@@ -53,14 +61,17 @@ impl Closeness {
             system.add_rule(Rule::new_and(factors.map(|it| it as i32).into_iter().chain([index]).collect(), 1.0));
         }
         system.add_output(output);
-        Self(system)
+        Self { system, answers: vec![OnceLock::new(); GRADES.pow(4)] }
     }
 
     /// From 0 to 1.
     pub fn between(&self, chunk: &Signature, plan: &Signature) -> f32 {
         let vocabulary = (shared_words(chunk, plan) as f64 / 2.0).min(1.0);
-        self.0.compute_outputs(vec![trait_overlap(chunk, plan), counts(chunk, plan), order(chunk, plan), vocabulary])[0]
-            as f32
+        let factors = [trait_overlap(chunk, plan), counts(chunk, plan), order(chunk, plan), vocabulary];
+        let top = (GRADES - 1) as f64;
+        let grades = factors.map(|it| (it * top + 0.5) as usize);
+        let answer = &self.answers[grades.iter().fold(0, |index, grade| index * GRADES + grade)];
+        *answer.get_or_init(|| self.system.compute_outputs(grades.map(|it| it as f64 / top).to_vec())[0] as f32)
     }
 }
 

@@ -8,6 +8,8 @@ mod nearest;
 
 use index_vec::IndexVec;
 use plansight_blackboard::{Bid, Board, FactId, Id, Kind, KnowledgeSource, News, Posts};
+use plansight_model::chunk::Cut;
+use plansight_model::flow_traits::{Flow, Level};
 use plansight_model::index::SignatureIndex;
 use plansight_model::plan::{FormId, PlanId, Plans};
 use plansight_model::recognition::{Candidate, Candidates, NoPlanFits, Rejected, Signed};
@@ -53,37 +55,59 @@ impl<'a> Retriever<'a> {
         Candidate { form, name: self.plans[form.plan].name.clone(), closeness }
     }
 
-    /// The strictest query from `first` on that finds anything, and what it finds.
-    fn query(&self, chunk: &Signature, first: u8) -> Option<(u8, Vec<FormId>)> {
+    /// Every form that some query finds, with the strictest query that does.
+    fn query(&self, signature: &Signature, cut: Cut) -> Vec<(u8, FormId)> {
         if self.exhaustive {
-            let forms = self
+            return self
                 .plans
                 .iter_enumerated()
-                .flat_map(|(plan, it)| (0..it.forms.len() as u16).map(move |form| FormId { plan, form }));
-            return (first == 0).then(|| (0, forms.collect()));
+                .flat_map(|(plan, it)| (0..it.forms.len() as u16).map(move |form| (0, FormId { plan, form })))
+                .collect();
+        }
+        // Each loop has been looked at in the first cut. What a later one can add is a plan of several statements.
+        let mut flow = Flow::default();
+        match cut {
+            Cut::Smallest => flow = signature.flow,
+            Cut::Merged | Cut::Connected | Cut::Whole => flow.add(Level::Outside, signature.flow.at(Level::Outside)),
+            Cut::Slice | Cut::Recognised => {}
         }
         let step_of =
-            |form| RELAXATIONS.iter().position(|admits| admits(chunk, self.signature(form))).unwrap_or(0) as u8;
-        let found: Vec<_> = self.index.within(chunk.flow).map(|form| (form, step_of(form))).collect();
+            |form| RELAXATIONS.iter().position(|admits| admits(signature, self.signature(form))).unwrap_or(0) as u8;
+        let mut found: Vec<_> = self.index.within(flow).map(|form| (step_of(form), form)).collect();
         // A plan's forms go together, and no later than a plan that it would be preferred to.
-        let earliest = |plan: PlanId| {
-            let related = found.iter().filter(|it| it.0.plan == plan || self.more_general[plan].contains(&it.0.plan));
-            related.map(|it| it.1).min().unwrap_or(0)
-        };
-        let steps: Vec<_> =
-            found.iter().map(|&(form, _)| (form, earliest(form.plan))).filter(|it| it.1 >= first).collect();
-        let step = steps.iter().map(|it| it.1).min()?;
-        Some((step, steps.into_iter().filter(|it| it.1 == step).map(|it| it.0).collect()))
+        let early: Vec<_> = found.iter().copied().filter(|it| usize::from(it.0) + 1 < RELAXATIONS.len()).collect();
+        for (step, form) in &mut found {
+            let related =
+                early.iter().filter(|it| it.1.plan == form.plan || self.more_general[form.plan].contains(&it.1.plan));
+            *step = related.fold(*step, |step, it| step.min(it.0));
+        }
+        found.sort_unstable();
+        found
     }
 
-    fn retrieve(&self, board: &Board, signed: Id<Signed>, first: u8, cause: FactId, posts: &mut Posts) {
+    /// Posts what the strictest of the remaining queries finds or, with none left, that no plan fits.
+    fn offer(
+        &self,
+        board: &Board,
+        signed: Id<Signed>,
+        mut looser: Vec<(u8, FormId)>,
+        has_plan: bool,
+        cause: FactId,
+        posts: &mut Posts,
+    ) {
         let &Signed { chunk, ref signature } = &board[signed];
-        match self.query(signature, first) {
-            Some((relaxation, forms)) => {
-                let forms = closest_first(forms.into_iter().map(|form| self.candidate(signature, form)).collect());
-                let confidence = forms.first().map_or(0.0, |it| it.closeness);
-                posts.post_with_confidence(Candidates { chunk, signed, relaxation, forms }, &[cause], confidence);
+        match looser.first() {
+            Some(&(relaxation, _)) => {
+                let found = looser.drain(..looser.partition_point(|it| it.0 == relaxation));
+                let forms = closest_first(found.map(|(_, form)| self.candidate(signature, form)).collect());
+                let confidence = forms[0].closeness;
+                posts.post_with_confidence(
+                    Candidates { chunk, signed, relaxation, forms, looser, has_plan },
+                    &[cause],
+                    confidence,
+                );
             }
+            None if has_plan || board[chunk].cut == Cut::Recognised => {}
             None => _ = posts.post(NoPlanFits { chunk, nearest: self.nearest(signature) }, &[cause]),
         }
     }
@@ -103,12 +127,12 @@ impl KnowledgeSource for Retriever<'_> {
     }
 
     fn run(&self, board: &Board, news: News, posts: &mut Posts) {
-        for (id, _) in news.of::<Signed>() {
-            self.retrieve(board, id, 0, id.any(), posts);
+        for (id, signed) in news.of::<Signed>() {
+            self.offer(board, id, self.query(&signed.signature, board[signed.chunk].cut), false, id.any(), posts);
         }
         for (id, rejected) in news.of::<Rejected>() {
             let tried = &board[rejected.candidates];
-            self.retrieve(board, tried.signed, tried.relaxation + 1, id.any(), posts);
+            self.offer(board, tried.signed, tried.looser.clone(), rejected.has_plan, id.any(), posts);
         }
     }
 }

@@ -95,20 +95,26 @@ impl Evaluator<'_> {
             let is_live = |it: &Action, guard| {
                 (it.address, it.guard, it.within, it.fate) == (Some(address), guard, within, Fate::Lasts)
             };
-            if !is_live(&self.graph.actions[index], guard) || guard != guards[usize::from(index >= otherwise)] {
+            if !is_live(&self.graph.actions[index], guard) {
                 continue;
             }
+            let is_direct = guard == guards[usize::from(index >= otherwise)];
             let is_known = self.moment().memory.iter().any(|it| it.0 == address);
             let old = self.load(address);
             let actions = &self.graph.actions.raw;
-            let twin =
-                (otherwise.max(index + 1)..end).find(|&at| index < otherwise && is_live(&actions[at], guards[1]));
+            let twin = (otherwise.max(index + 1)..end)
+                .find(|&at| is_direct && index < otherwise && is_live(&actions[at], guards[1]));
             let is_exchanged = actions[then..end].iter().any(|it| it.value == old);
             let choice = match twin {
                 Some(twin) => self.graph.select(condition, value, self.graph.actions[twin].value),
                 None if is_known => old,
-                None if index < otherwise => self.graph.select(condition, value, old),
-                None => self.graph.select(condition, old, value),
+                None => {
+                    let outer = self.guard();
+                    let (mut own, outer) = (self.graph.conjuncts(guard), self.graph.conjuncts(outer));
+                    own.retain(|it| !outer.contains(it));
+                    let own = self.graph.all(&own);
+                    self.graph.select(own, value, old)
+                }
             };
             // Other conditions may still guard the larger or smaller value.
             let (rest, kept) = match (self.graph.op(choice), self.graph.operands(choice)) {

@@ -55,7 +55,7 @@ int variant_from_the_right(const char *text, int count, int base) {
 
 unsigned example_cursor(const char **s) {
     unsigned x;
-    for (x = 0; **s - '0' < 10U; ++*s) x = (x << 3) + (x << 1) + **s - 48;
+    for (x = 0; (unsigned)(**s - '0') < 10U; ++*s) x = (x << 3) + (x << 1) + **s - 48;
     return x;
 }
 

@@ -5,7 +5,7 @@ distinctive = true
 shapes = { items = "array[count]", heap = "array[count]" }
 requires = [
     "count >= 1", "start >= 0", "start <= count / 4", "distinct(items)", "heap(items, start)",
-    "distinct(heap)", "heap(heap, 0)",
+    "distinct(heap)", "heap(heap, 0)", "absent(heap, sinking)",
 ]
 either_order = true
 uses = ["swap"]
@@ -34,6 +34,33 @@ void variant_from_the_top(int *heap, int count) {
         parent = child;
     }
     heap[parent] = held;
+}
+
+/* Moves the gap at the top of {heap} down to where {sinking} belongs. */
+int variant_gap(int *heap, int count, int sinking) {
+    int parent = 0;
+    while (2 * parent + 1 < count) {
+        int child = 2 * parent + 1;
+        if (child + 1 < count && heap[child + 1] > heap[child]) child++;
+        if (sinking >= heap[child]) break;
+        heap[parent] = heap[child];
+        parent = child;
+    }
+    return parent;
+}
+
+/* Sifts {sinking} down from the top of {heap} until no child outranks it. */
+void variant_new_top(int *heap, int count, int sinking) {
+    for (int parent = 0;;) {
+        int child = 2 * parent + 1;
+        if (child + 1 < count && heap[child + 1] > heap[child]) child++;
+        if (child >= count || sinking >= heap[child]) {
+            heap[parent] = sinking;
+            return;
+        }
+        heap[parent] = heap[child];
+        parent = child;
+    }
 }
 
 struct queue { int *slots; int size; };

@@ -3,7 +3,7 @@ summary = "Computes Fibonacci number {n}."
 family = "number"
 distinctive = true
 shapes = { terms = "array[count]" }
-requires = ["n >= 0", "n <= 11", "count >= 2"]
+requires = ["n >= 0", "n <= 11", "count >= 2", "limit >= 12", "limit <= 140", "limit % 4 == 0"]
 specialises = ["recurrence", "prefix-sum"]
 ---*/
 long plan(int n) {
@@ -24,6 +24,17 @@ long variant_recursive(int n) {
 /* Fills {terms} with a Fibonacci sequence: each is the sum of the two before it. */
 void variant_table(long *terms, int count) {
     for (int i = 2; i < count; i++) terms[i] = terms[i - 1] + terms[i - 2];
+}
+
+/* Steps through the Fibonacci numbers up to {limit}. */
+long variant_up_to(long limit) {
+    long current = 0, next = 1;
+    while (current <= limit) {
+        long sum = current + next;
+        current = next;
+        next = sum;
+    }
+    return current;
 }
 
 long example_no_temporary(int n) {

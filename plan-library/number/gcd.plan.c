@@ -2,7 +2,7 @@
 summary = "Finds the greatest common divisor of {a} and {b}."
 family = "number"
 distinctive = true
-requires = ["a >= 1", "b >= 1"]
+requires = ["a >= 1", "b >= 1", "odd >= 1", "odd % 2 == 1"]
 ---*/
 int plan(int a, int b) {
     while (b != 0) {
@@ -19,6 +19,20 @@ int variant_by_subtraction(int a, int b) {
         else b -= a;
     }
     return a;
+}
+
+/* Finds the greatest common divisor of {odd} and {b}, by halving and subtracting. */
+int variant_binary(int odd, int b) {
+    while (b != 0) {
+        while (b % 2 == 0) b /= 2;
+        if (odd > b) {
+            int held = odd;
+            odd = b;
+            b = held;
+        }
+        b -= odd;
+    }
+    return odd;
 }
 
 int example_recursive(int x, int y) { return x ? example_recursive(y % x, x) : y; }

@@ -18,6 +18,11 @@ void variant_odd_numbers(char *marks, int limit) {
             for (int multiple = 3 * prime; multiple <= limit; multiple += 2 * prime) marks[multiple] = 1;
 }
 
+void variant_every_number(char *marks, int limit) {
+    for (int factor = 2; factor * factor <= limit; factor++)
+        for (int multiple = 2 * factor; multiple <= limit; multiple += factor) marks[multiple] = 1;
+}
+
 void example_by_factors(int *is_prime, int n) {
     for (int i = 2; i < n; i++) {
         if (!is_prime[i]) continue;

@@ -10,6 +10,7 @@ libc = "bsearch"
 ---*/
 int any_predicate(int);
 int any_comparison(int);
+int any_order(int, int);
 
 int plan(const int *items, int count, int key) {
     int low = 0, high = count - 1;
@@ -53,6 +54,16 @@ int variant_boundary(int low, int high) {
     while (low < high) {
         int middle = low + (high - low) / 2;
         if (any_predicate(middle)) high = middle;
+        else low = middle + 1;
+    }
+    return low;
+}
+
+/* Halves the range from {low} to {high}, by comparing its middle with its end. */
+int variant_against_the_end(int low, int high) {
+    while (low < high) {
+        int middle = low + (high - low) / 2;
+        if (any_order(middle, high)) high = middle;
         else low = middle + 1;
     }
     return low;

@@ -38,6 +38,18 @@ void variant_place_found_first(int *items, int count) {
     }
 }
 
+/* Sorts {items} by inserting each element into the sorted part after it. */
+void variant_from_the_end(int *items, int count) {
+    for (int next = count - 2; next >= 0; next--) {
+        int held = items[next], i = next;
+        while (i < count - 1 && items[i + 1] < held) {
+            items[i] = items[i + 1];
+            i++;
+        }
+        items[i] = held;
+    }
+}
+
 void example_recursive(int *a, int n) {
     if (n < 2) return;
     example_recursive(a, n - 1);

@@ -3,7 +3,10 @@ summary = "Merges sorted {left} and sorted {right} into {merged}."
 family = "sort"
 specialises = ["filter"]
 distinctive = true
-requires = ["sorted(left)", "sorted(right)", "sorted(halves, middle)", "sorted(first)", "sorted(second)"]
+requires = [
+    "sorted(left)", "sorted(right)", "sorted(halves, middle)", "sorted(first)", "sorted(second)",
+    "sorted(left_run)", "sorted(right_run)", "sorted(roomy, left_count)",
+]
 either_order = true
 
 [shapes]
@@ -12,6 +15,10 @@ right = "array[right_count]"
 merged = "array[left_count + right_count]"
 halves = "array[2 * middle]"
 target = "array[2 * middle]"
+left_run = "array[count]"
+right_run = "array[count]"
+output = "array[count]"
+roomy = "array[left_count + right_count]"
 first = "list"
 second = "list"
 ---*/
@@ -59,6 +66,23 @@ struct node *variant_lists(struct node *first, struct node *second) {
     }
     *link = first ? first : second;
     return head;
+}
+
+/* Merges sorted {left_run} and sorted {right_run}, which end in sentinels, into {output}. */
+void variant_with_sentinels(int *output, const int *left_run, const int *right_run, int count) {
+    for (int i = 0, j = 0, k = 0; k < count; k++) {
+        if (left_run[i] <= right_run[j]) output[k] = left_run[i++];
+        else output[k] = right_run[j++];
+    }
+}
+
+/* Merges sorted {right} into sorted {roomy}, from the back. */
+void variant_from_the_back(int *roomy, int left_count, const int *right, int right_count) {
+    int i = left_count - 1, j = right_count - 1, k = left_count + right_count - 1;
+    while (i >= 0 && j >= 0) {
+        if (roomy[i] > right[j]) roomy[k--] = roomy[i--];
+        else roomy[k--] = right[j--];
+    }
 }
 
 void example_one_loop(const int *a, int low, int mid, int high, int *b) {

@@ -20,6 +20,15 @@ struct node *plan(struct node *root, int key) {
     return root;
 }
 
+struct node *any_call_new_leaf(int);
+
+struct node *variant_recursive(struct node *root, int key) {
+    if (!root) return any_call_new_leaf(key);
+    if (key < root->key) root->left = variant_recursive(root->left, key);
+    else if (key > root->key) root->right = variant_recursive(root->right, key);
+    return root;
+}
+
 struct node *example_recursive(struct node *t, struct node *leaf) {
     if (!t) return leaf;
     if (leaf->key < t->key) t->left = example_recursive(t->left, leaf);

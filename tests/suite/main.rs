@@ -3,10 +3,13 @@
 mod support;
 
 mod architecture;
+mod behaviour;
 mod chunks;
 mod files;
+mod interpreter;
 mod plans;
 mod recognize;
+mod respelling;
 mod store;
 #[cfg(target_os = "linux")]
 mod locate;

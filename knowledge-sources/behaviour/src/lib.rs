@@ -79,6 +79,7 @@ impl<'a> Behaviour<'a> {
             // A signature says little of a loop in a new spelling, and `may_fit` is as cheap a filter.
             let is_near = match piece {
                 Piece::Straight(_) => !oracle.repeats() && nearest.iter().any(|it| it.form.plan == form.plan),
+                Piece::Formula(_) => !oracle.repeats() && self.plans[form.plan].header.distinctive,
                 _ => oracle.repeats(),
             };
             is_near && known.iter().all(|&known| self.improves_on(form.plan, known))

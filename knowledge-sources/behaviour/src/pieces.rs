@@ -6,6 +6,7 @@ use plansight_blackboard::Board;
 use plansight_interpreter::subject::{MAX_STATEMENTS, Region, is_self_call};
 use plansight_model::chunk::Chunk;
 use plansight_model::normal::{Function, StmtId, StmtKind};
+use plansight_model::types::Type;
 use rustc_hash::FxHashSet;
 
 use crate::Doubt;
@@ -16,19 +17,21 @@ pub(crate) enum Piece {
     Loop(StmtId),
     /// A whole function, with its first call to itself.
     Recursion(StmtId),
+    /// A whole function of numbers that does not repeat, with its last statement.
+    Formula(StmtId),
     /// A chunk that does not repeat, with its last root.
     Straight(StmtId),
 }
 
 impl Piece {
     /// A helper's work is not its caller's plan, so what was inlined makes no piece.
-    fn all_in(function: &Function, chunk: &Chunk, recursion: Option<StmtId>, near: bool) -> Vec<Self> {
+    fn all_in(function: &Function, chunk: &Chunk, whole: Option<Self>, near: bool) -> Vec<Self> {
         let is_own = |id: StmtId| !function.statements[id].inlined;
         let is_loop = |id: StmtId| matches!(function.statements[id].kind, StmtKind::Loop { .. });
         let is_small = |id: StmtId| function.statements[id].end.index() - id.index() <= MAX_STATEMENTS;
         let loops = chunk.roots.iter().copied().filter(|&id| is_loop(id) && is_own(id) && is_small(id));
         let mut pieces: Vec<_> = loops.map(Self::Loop).collect();
-        pieces.extend(recursion.map(Self::Recursion));
+        pieces.extend(whole);
         if near && chunk.members.len() <= MAX_STATEMENTS && !chunk.members.iter().any(|&id| is_loop(id)) {
             let works = |id: StmtId| is_own(id) && !matches!(function.statements[id].kind, StmtKind::Return(_));
             let is_wrapper = chunk.members.iter().any(|&id| !is_own(id))
@@ -38,8 +41,25 @@ impl Piece {
         pieces
     }
 
+    /// The function as one piece, if its loops do not hold all that it does.
+    fn whole(function: &Function) -> Option<Self> {
+        if function.statements.len() > MAX_STATEMENTS {
+            return None;
+        } else if let Some(call) = function.statements.indices().find(|&id| is_self_call(function, id)) {
+            return Some(Self::Recursion(call));
+        }
+        let is_number = |ty: &Type| ty.is_integer() || ty.is_float();
+        let is_formula = function.variables.iter().all(|it| is_number(&it.ty))
+            && !function.statements.iter().any(|it| matches!(it.kind, StmtKind::Loop { .. }))
+            && function.statements.iter().any(|it| {
+                !it.inlined && matches!(it.kind, StmtKind::Assign { .. } | StmtKind::If { .. })
+                    || function.statements.len() == 1
+            });
+        function.body.last().filter(|_| is_formula).copied().map(Self::Formula)
+    }
+
     pub fn anchor(self) -> StmtId {
-        let (Self::Loop(id) | Self::Recursion(id) | Self::Straight(id)) = self;
+        let (Self::Loop(id) | Self::Recursion(id) | Self::Formula(id) | Self::Straight(id)) = self;
         id
     }
 
@@ -52,7 +72,7 @@ impl Piece {
     pub fn region(self, function: &Function, chunk: &Chunk) -> Region {
         match self {
             Self::Loop(id) => Region::tight(function, id),
-            Self::Recursion(_) => Region::whole(function),
+            Self::Recursion(_) | Self::Formula(_) => Region::whole(function),
             Self::Straight(_) => Region::of(chunk.members.clone()),
         }
     }
@@ -65,9 +85,8 @@ pub(crate) fn untried<'a>(
     old: impl Iterator<Item = Doubt<'a>>,
     new: impl Iterator<Item = Doubt<'a>>,
 ) -> Vec<(Piece, Doubt<'a>)> {
-    let statements = function.statements.indices().filter(|_| function.statements.len() <= MAX_STATEMENTS);
-    let recursion = statements.into_iter().find(|&id| is_self_call(function, id));
-    let pieces = |doubt: &Doubt| Piece::all_in(function, &board[doubt.chunk], recursion, !doubt.nearest.is_empty());
+    let whole = Piece::whole(function);
+    let pieces = |doubt: &Doubt| Piece::all_in(function, &board[doubt.chunk], whole, !doubt.nearest.is_empty());
     let mut tried: FxHashSet<_> = old.flat_map(|doubt| pieces(&doubt)).collect();
     let mut untried = Vec::new();
     for doubt in new {
@@ -75,6 +94,6 @@ pub(crate) fn untried<'a>(
         let is_new = |piece: &Piece| matches!(piece, Piece::Straight(_)) || tried.insert(*piece);
         untried.extend(pieces(&doubt).into_iter().filter(is_new).map(|piece| (piece, doubt)));
     }
-    untried.sort_by_key(|(piece, _)| (matches!(piece, Piece::Recursion(_)), Reverse(piece.anchor())));
+    untried.sort_by_key(|(piece, _)| (Some(*piece) == whole, Reverse(piece.anchor())));
     untried
 }

@@ -7,6 +7,7 @@ use plansight_model::shape::{Formula, Layout};
 use smallvec::{SmallVec, smallvec};
 
 use super::roles::{Interface, Part};
+use crate::run::Conversion;
 use crate::subject::{Element, Kind, Node, Slot, Stream, Subject, Uses};
 
 /// What a slot is given. The numbers are those of roles.
@@ -186,7 +187,7 @@ impl Binder<'_> {
             if has(|it| *it == Layout::Tree) {
                 let pairs = followed().flat_map(|left| followed().map(move |right| [left, right]));
                 vary(&mut styles, pairs.filter(|[left, right]| left != right), |style, &links| style.links = links);
-            } else if has(|it| matches!(it, Layout::List | Layout::Sequence(_))) {
+            } else if has(|it| matches!(it, Layout::List | Layout::Sequence(_))) || node.rekeyed {
                 vary(&mut styles, followed(), |style, &next| style.links = [next; 2]);
                 vary(&mut styles, 0..=u8::from(self.subject.compares_nodes), |style, &ring| style.circular = ring == 1);
             }
@@ -217,6 +218,11 @@ impl Binder<'_> {
         let keys = || roles().filter(|(_, role)| role.part == Part::Key).map(|(index, _)| Source::Holder(index));
         let mut sources = Sources::new();
         match &slot.kind {
+            // What is only written starts at a value that shows whether it was.
+            Kind::Number { conversion: Conversion::Bool, .. } if slot.uses == Uses::WRITTEN => {
+                sources.extend([0, 1].map(Source::Constant))
+            }
+            Kind::Number { .. } if slot.uses == Uses::WRITTEN => sources.push(Source::Constant(2)),
             Kind::Number { is_index, is_element, .. } => {
                 self.numbers(slot.uses, *is_index, *is_element, style, &mut sources)
             }
@@ -251,11 +257,22 @@ impl Binder<'_> {
                 {
                     sources.extend(keys());
                 }
+                // A table of remembered results starts empty.
+                if self.subject.bulk.recurs
+                    && elements.contains(Uses::WRITTEN)
+                    && self.interface.collections().next().is_none()
+                {
+                    sources.extend([0, -1].map(Source::Constant));
+                }
                 sources.push(Source::Noise);
             }
-            Kind::Linked { .. } => {
+            Kind::Linked { node, .. } => {
                 for (index, role) in roles() {
                     match role.layout() {
+                        // Code that moves keys between the nodes of a list treats it as an array.
+                        Some(Layout::Array(_)) if node.rekeyed && role.is_written && style.origin == 0 => {
+                            sources.push(Source::Start(index))
+                        }
                         Some(Layout::List | Layout::Sequence(_)) => {
                             sources.extend([Source::Start(index), Source::Header(index)])
                         }
@@ -333,6 +350,9 @@ impl Binder<'_> {
             sources.extend(starts.map(Source::Constant));
         } else {
             sources.push(Source::Noise);
+            // An option, such as the direction of a sort.
+            let is_option = self.header.either_order && !is_element && !uses.contains(Uses::COPIED);
+            sources.extend([0, 1].map(Source::Constant).into_iter().filter(|_| is_option));
         }
     }
 }

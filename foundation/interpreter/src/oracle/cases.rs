@@ -179,7 +179,8 @@ impl Case {
         let ways = outcomes.fold(0, |ways, outcome| ways << 2 | u128::from(outcome));
         let mut arrays = Vec::new();
         for (index, role) in interface.collections().filter(|(_, role)| role.is_written) {
-            let keys = stage.array(setting, index)?.keys(&stage.machine.memory, input.values[index].len());
+            let array = stage.array(setting, index)?;
+            let keys = array.keys(&stage.machine.memory, input.values[index].len());
             let partial = matches!(role.layout()?, Layout::Flags(_))
                 || !role.is_read && !matches!(role.layout()?, Layout::Matrix(..));
             let touched = stage.touched(setting, index, |_| partial);

@@ -18,7 +18,7 @@ use binding::{Binder, Binding, Source};
 use cases::Cases;
 use plansight_model::normal::{Function, StmtId};
 use plansight_model::plan::Header;
-use plansight_model::shape::{Condition, Layout};
+use plansight_model::shape::{Condition, Layout, Trace};
 use readings::Reading;
 pub use report::{Counterexample, Outcome};
 use roles::{Interface, Role};
@@ -136,12 +136,14 @@ impl<'a> Oracle<'a> {
         let is_in_proportion = if self.header.distinctive {
             let mut unwanted = if collections > 0 { Traits::TESTS | Traits::SCALES } else { Traits::empty() };
             unwanted.set(Traits::STORES, self.interface.roles.iter().any(Role::is_array));
+            // Code that puts one array in order may move those beside it to match. Recursion may remember its results.
+            let carried = if self.header.trace == Some(Trace::Arrangements) { 3 } else { 0 };
             !(subject.traits - self.form.traits).intersects(unwanted)
-                && code.operations <= 3 * form.operations + 30
+                && code.operations <= 3 * form.operations + 30 + 10 * carried
                 && code.tests <= 2 * form.tests + 4
                 && code.numbers <= scalars + if collections == 0 { 2 } else { 2 + 2 * collections }
-                && code.collections <= collections + collections.clamp(1, 2)
-                && code.walks <= 2 * form.walks
+                && code.collections <= collections + collections.clamp(1, 2) + carried
+                && code.walks <= 2 * form.walks + carried + usize::from(code.recurs)
         } else {
             !differs(
                 Traits::NESTS | Traits::TESTS | Traits::ORDERS | Traits::COMPUTES | Traits::STORES | Traits::RELINKS,

@@ -31,7 +31,11 @@ impl Reading {
     /// Every reading of these outputs as a result of this kind.
     pub fn all(result: usize, kind: &Expected, setting: Setting, readings: &mut Vec<Self>) {
         let origin = i64::from(setting.binding.style.origin);
-        for &output in &setting.subject.outputs {
+        // A loop that works out a distinctive series of numbers is that plan, even if it uses each term at once.
+        let sees_working = setting.interface.distinctive
+            && matches!(kind, Expected::Number(_))
+            && setting.interface.collections().next().is_none();
+        for &output in setting.subject.outputs.iter().filter(|it| sees_working || !matches!(it, Output::Working(_))) {
             let mut add = |convention| readings.push(Self { result, output, convention });
             let is_value = !matches!(output, Output::Exit | Output::PrintedWords | Output::FirstNode);
             match kind {

@@ -147,7 +147,7 @@ fn holder(subject: &Subject, output: Output, file: Option<&SourceFile>) -> Optio
     let var = match (output, file) {
         (Output::Cell(slot), Some(file)) => return Some(subject.spell(slot, file)),
         (Output::Cell(slot), None) => subject.slots[slot].variable()?,
-        (Output::Variable(var), _) => var,
+        (Output::Variable(var) | Output::Working(var), _) => var,
         (Output::Returned, _) => {
             subject.region.members.iter().rev().find_map(|&id| match function.statements[id].kind {
                 StmtKind::Return(Some(value)) => match function.expressions[value].kind {

@@ -35,6 +35,7 @@ pub(super) enum Part {
 pub(super) struct Interface {
     pub roles: Vec<Role>,
     pub requires: Vec<Condition>,
+    pub distinctive: bool,
 }
 
 impl Role {
@@ -100,7 +101,7 @@ impl Interface {
         };
         let roles = function.parameters.iter().zip(&layouts).map(role).collect::<Option<_>>()?;
         let requires = header.requires.iter().map(|text| Condition::parse(text).ok()).collect::<Option<_>>()?;
-        Some(Self { roles, requires })
+        Some(Self { roles, requires, distinctive: header.distinctive })
     }
 
     pub fn position(&self, name: &str) -> Option<usize> {

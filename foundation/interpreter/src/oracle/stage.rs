@@ -145,6 +145,9 @@ impl Builder<'_> {
                 let noise = self.noise(slot);
                 Some(Value::int(elements.get(noise as usize - 2).map_or(noise, |&key| self.setting.oriented(key))))
             }
+            (Kind::Number { conversion, .. }, Source::Noise) => {
+                Some(Value::int(self.noise(slot)).converted(*conversion))
+            }
             (Kind::Number { conversion, .. }, _) => {
                 self.element(&Element::Number(*conversion), self.number(source, slot)?)
             }
@@ -155,6 +158,9 @@ impl Builder<'_> {
                 if !elements.intersects(Uses::READ) =>
             {
                 Some(self.memory().allocate(4096 * i64::from(*width).max(1), true))
+            }
+            (Kind::Array { element, width, .. }, Source::Constant(filler)) => {
+                self.array(element, *width, (0..NOISE_LENGTH).map(|_| filler), false)
             }
             (Kind::Array { element, width, .. }, Source::Noise) => {
                 let noise = self.noise(slot);

@@ -4,7 +4,8 @@ use super::cases::{Case, Cases};
 use super::is_close;
 use super::readings::Reading;
 use super::stage::{Setting, Stage};
-use crate::run::{Halt, Value};
+use super::view::ArrayView;
+use crate::run::{Fault, Halt, Value};
 
 /// Enough for a slower algorithm than the plan's. The first cases are small, and most bindings get no further.
 const FIRST_FUEL: u64 = 600;
@@ -48,8 +49,17 @@ impl Trial<'_> {
         }
         // Sorting splits an array at every pivot, so it must be told from a split by how often it leaves order.
         let mut lead_of_sorted = 0;
+        // Code that strays past an array's end on a few inputs, and is right on the rest, is a faulty copy of the plan.
+        let mut strays_left = if self.setting.interface.distinctive { usual.len() / 4 } else { 0 };
         for (number, case) in usual.iter().enumerate() {
-            if self.case(case, if number < 2 { FIRST_FUEL + 6 * case.steps } else { case.fuel() })?
+            let tried = match self.case(case, if number < 2 { FIRST_FUEL + 6 * case.steps } else { case.fuel() }) {
+                Err(Difference::Halted(Halt { fault: Fault::OutOfBounds, .. })) if number > 0 && strays_left > 0 => {
+                    strays_left -= 1;
+                    false
+                }
+                outcome => outcome?,
+            };
+            if tried
                 && case.pivot.is_some()
                 && let [_, inner @ .., _, _] = &self.keys(case, case.arrays[0].0)[..]
                 && inner.len() > 3
@@ -78,9 +88,7 @@ impl Trial<'_> {
     }
 
     pub fn keys(&self, case: &Case, role: usize) -> Vec<f64> {
-        let keys = |array: super::view::ArrayView| {
-            array.keys(&self.stage.machine.memory, case.input.values[role].len()).collect()
-        };
+        let keys = |array: ArrayView| array.keys(&self.stage.machine.memory, case.input.values[role].len()).collect();
         self.stage.array(self.setting, role).map(keys).unwrap_or_default()
     }
 

@@ -3,7 +3,7 @@
 use plansight_model::shape::Layout;
 
 use super::stage::{LEAST_KEY, Setting, Stage, link_cell};
-use crate::run::{Access, Address, Memory, Program, Value};
+use crate::run::{Access, Address, Memory, ObjectId, Program, Value};
 use crate::subject::{Element, Kind, Node, Output};
 
 /// In a linked structure: a node that was not in the input, and the end of a branch.
@@ -36,28 +36,30 @@ fn key(memory: &Memory, element: &Element, value: Value) -> Option<f64> {
 }
 
 /// Where a role's array was put.
-#[derive(Clone, Copy)]
 pub(super) struct ArrayView<'a> {
     setting: Setting<'a>,
     first: Address,
+    /// Its nodes, where it was laid out as a list.
+    nodes: Vec<ObjectId>,
     element: &'a Element,
     layout: &'a Layout,
 }
 
 impl ArrayView<'_> {
     /// The keys of the first `length` elements. NaN stands for what is no key.
-    pub fn keys(self, memory: &Memory, length: usize) -> impl Iterator<Item = f64> {
+    pub fn keys(&self, memory: &Memory, length: usize) -> impl Iterator<Item = f64> {
         (0..length as i64).map(move |index| self.key(memory, index).unwrap_or(f64::NAN))
     }
 
-    fn key(self, memory: &Memory, index: i64) -> Option<f64> {
+    fn key(&self, memory: &Memory, index: i64) -> Option<f64> {
         let reversed = self.setting.binding.style.reversed;
         if let (Layout::Matrix(..), Element::Row(element, _)) = (self.layout, self.element) {
             let row = |row| memory.peek(self.first.offset(row))?.address().ok();
             let columns = memory.length(row(0)?.object) as i64;
             return key(memory, element, memory.peek(row(index.checked_div(columns)?)?.offset(index % columns))?);
         }
-        let key = key(memory, self.element, memory.peek(self.first.offset(index))?)?;
+        let cell = self.nodes.get(index as usize).map_or(self.first.offset(index), |node| node.at(0));
+        let key = key(memory, self.element, memory.peek(cell)?)?;
         Some(match self.layout {
             Layout::Flags(_) => f64::from(key != f64::from(reversed)),
             _ if reversed => self.setting.oriented(0) as f64 - key,
@@ -69,19 +71,26 @@ impl ArrayView<'_> {
 impl Stage {
     pub(super) fn array<'a>(&self, setting: Setting<'a>, role: usize) -> Option<ArrayView<'a>> {
         let (slot, start) = self.roles[role]?;
-        let Kind::Array { element, .. } = &setting.subject.slots[slot].kind else { return None };
+        let (Kind::Array { element, .. } | Kind::Linked { node: Node { payload: element, .. }, .. }) =
+            &setting.subject.slots[slot].kind
+        else {
+            return None;
+        };
+        let nodes = self.nodes.iter().filter(|(_, other, _)| *other == role).map(|&(node, ..)| node).collect();
         let first = start.address().ok()?.offset(setting.binding.style.origin.into());
-        Some(ArrayView { setting, first, element, layout: setting.interface.roles[role].layout()? })
+        Some(ArrayView { setting, first, nodes, element, layout: setting.interface.roles[role].layout()? })
     }
 
     pub(super) fn see(&self, setting: Setting, output: Output, returned: Option<Value>) -> Option<Value> {
         let machine = &self.machine;
         match output {
             Output::Returned => returned,
-            Output::Variable(var) => machine.get(&setting.subject.program, var),
+            Output::Variable(var) | Output::Working(var) => machine.get(&setting.subject.program, var),
             Output::Cell(slot) => machine.memory.peek(self.cells[slot]?),
             Output::FirstNode => self.nodes.first().map(|(node, ..)| Value::Pointer(node.at(0))),
-            Output::Exit => Some(Value::integer(machine.exit.map_or(-1, |exit| exit.index() as i64))),
+            Output::Exit => {
+                Some(Value::integer(machine.last_test.map_or(-1, |(test, way)| 2 * i64::from(test) + i64::from(way))))
+            }
             Output::PrintedNumber => machine.streams.last_number,
             Output::PrintedWords => Some(Value::integer((machine.streams.wording >> 16) as i64)),
         }

@@ -27,7 +27,7 @@ pub(super) fn magnitude(name: &str) -> Option<Conversion> {
     })
 }
 
-pub(super) fn builtin(name: &str) -> Option<Builtin> {
+pub(crate) fn builtin(name: &str) -> Option<Builtin> {
     Some(match name.strip_prefix("__builtin_").unwrap_or(name) {
         "expect" => |_, a| Ok(at(a, 0)),
         "sqrt" | "sqrtl" => |_, a| real(a, |x, _| x.sqrt()),

@@ -22,8 +22,8 @@ pub struct Machine {
     pub fuel: u64,
     /// A signed operation wrapped, or a shift went past its type's width.
     pub overflowed: bool,
-    /// The last `break`, `continue`, `goto` or `return` that was run.
-    pub exit: Option<StmtId>,
+    /// The last simple test that was made, and which way it went.
+    pub(crate) last_test: Option<(NodeId, bool)>,
     /// The rounds of loops and the nested calls on the longest path through the calls.
     pub rounds: u32,
     /// What literals that follow the input's size stand for.
@@ -47,7 +47,7 @@ impl Machine {
     pub fn reset(&mut self, program: &Program, fuel: u64) {
         self.memory.clear();
         self.streams.clear();
-        (self.fuel, self.overflowed, self.exit, self.rounds, self.depth) = (fuel, false, None, 0, 0);
+        (self.fuel, self.overflowed, self.last_test, self.rounds, self.depth) = (fuel, false, None, 0, 0);
         self.saved.clear();
         self.texts.clear();
         self.texts.resize(program.texts.len(), None);
@@ -115,7 +115,7 @@ impl Machine {
                     }
                 }
                 Op::Jump(target) => next = *target,
-                Op::Leave(target) => (next, self.exit) = (*target, Some(*id)),
+
                 Op::Round => {
                     own_rounds += 1;
                     watch(&self.memory);
@@ -135,7 +135,7 @@ impl Machine {
                 }
                 Op::Return(value) => {
                     returned = value.map(|value| self.operand(program, value)).transpose()?;
-                    self.exit = Some(*id);
+
                     break;
                 }
                 Op::Unsupported => return Err(Fault::Unsupported),
@@ -163,6 +163,7 @@ impl Machine {
                 }
                 Ok(Value::Aggregate(record))
             }
+            Callee::Suffix => Ok(arguments[0]),
             Callee::Constructor => {
                 let record = Value::Aggregate(self.memory.record());
                 Ok(Value::Pointer(self.memory.array([record], 0).at(0)))
@@ -236,7 +237,9 @@ impl Machine {
 
     #[inline]
     fn decide(&mut self, program: &Program, test: NodeId) -> Result<bool, Fault> {
+        self.last_test = None;
         let truth = self.operand(program, test)?.truth()?;
+        self.last_test.get_or_insert((test, truth));
         if let Some(outcomes) = self.outcomes.get_mut(test as usize) {
             *outcomes |= 1 << u8::from(truth);
         }

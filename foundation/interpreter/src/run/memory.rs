@@ -7,7 +7,7 @@ use super::Fault;
 use super::value::{IntType, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct ObjectId(u32);
+pub struct ObjectId(pub(crate) u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Address {

@@ -9,15 +9,15 @@ mod value;
 
 use std::fmt;
 
-pub(crate) use libc::is_builtin;
+pub(crate) use libc::{builtin, is_builtin};
 pub use machine::Machine;
 pub use memory::{Access, Address, Memory, ObjectId};
 use plansight_model::normal::StmtId;
 pub(crate) use program::Callee;
 pub use program::Program;
 pub use streams::Streams;
-pub(crate) use value::width_of;
 pub use value::{Conversion, IntType, Value};
+pub(crate) use value::{size_of, width_of};
 
 /// Why a run stopped before its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

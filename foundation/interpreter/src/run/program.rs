@@ -52,6 +52,8 @@ pub(crate) enum Callee {
     Comparator,
     /// Code that cannot be seen, taken to return a new record.
     Constructor,
+    /// A macro that cannot be seen, taken to give its one literal a type, as `UINT64_C` does.
+    Suffix,
 }
 
 #[derive(Clone, Debug)]
@@ -64,8 +66,6 @@ pub(crate) enum Op {
     },
     JumpUnless(NodeId, usize),
     Jump(usize),
-    /// A jump that the source wrote, which is remembered as the exit taken.
-    Leave(usize),
     /// The start of one round of a loop.
     Round,
     Return(Option<NodeId>),
@@ -133,7 +133,7 @@ impl Program {
         }
         for (op, to) in compiler.jumps {
             let target = targets.iter().find(|(point, _)| *point == to).map_or(usize::MAX, |&(_, target)| target);
-            if let Op::Jump(to) | Op::Leave(to) = &mut compiler.program.ops[op].0 {
+            if let Op::Jump(to) = &mut compiler.program.ops[op].0 {
                 *to = target;
             }
         }
@@ -223,8 +223,8 @@ impl Compiler<'_> {
         self.program.ops.len() - 1
     }
 
-    fn jump(&mut self, op: Op, to: Point, id: StmtId) {
-        let op = self.emit(op, id);
+    fn jump(&mut self, to: Point, id: StmtId) {
+        let op = self.emit(Op::Jump(0), id);
         self.jumps.push((op, to));
     }
 
@@ -289,9 +289,9 @@ impl Compiler<'_> {
                 self.block(body, targets);
                 return targets.push((Point::After(*label), self.program.ops.len()));
             }
-            StmtKind::Break(label) => return self.jump(Op::Leave(0), Point::After(*label), id),
-            StmtKind::Continue(label) => return self.jump(Op::Leave(0), Point::Tail(*label), id),
-            StmtKind::Goto(label) => return self.jump(Op::Leave(0), Point::Target(*label), id),
+            StmtKind::Break(label) => return self.jump(Point::After(*label), id),
+            StmtKind::Continue(label) => return self.jump(Point::Tail(*label), id),
+            StmtKind::Goto(label) => return self.jump(Point::Target(*label), id),
             StmtKind::Target(label) => return targets.push((Point::Target(*label), self.program.ops.len())),
             StmtKind::Return(value) => Op::Return(value.map(|value| {
                 let value = self.value(value);

@@ -2,6 +2,7 @@
 
 mod effects;
 mod region;
+mod scene;
 mod slice;
 mod slots;
 mod survey;
@@ -14,6 +15,8 @@ use plansight_model::libc::Effect;
 use plansight_model::normal::{ExprKind, Function, StmtId, StmtKind, Storage, VarId};
 use plansight_model::source::SourceFile;
 pub use region::Region;
+pub use scene::Scene;
+pub(crate) use scene::Step as SceneStep;
 pub(crate) use slots::{Element, Kind, Link, Need, Node, Slot};
 use slots::{Finder, Path, Step};
 use survey::Survey;
@@ -58,11 +61,13 @@ pub(crate) enum Stream {
 pub(crate) enum Output {
     Returned,
     Variable(VarId),
+    /// A variable that the core keeps to itself.
+    Working(VarId),
     /// The memory that a slot was put in.
     Cell(usize),
     /// The node that was first in a list or tree.
     FirstNode,
-    /// Which `break` or `return` ended it.
+    /// Which test ended it, and how.
     Exit,
     PrintedNumber,
     PrintedWords,
@@ -79,6 +84,7 @@ pub(crate) struct Bulk {
     pub collections: usize,
     /// The collections whose elements it reads.
     pub walks: usize,
+    pub recurs: bool,
 }
 
 impl Bulk {
@@ -114,6 +120,7 @@ impl Bulk {
             numbers,
             collections: collections.len() + usize::from(reads_input),
             walks,
+            recurs: region.recurs(function),
         }
     }
 }
@@ -181,13 +188,14 @@ impl<'a> Surroundings<'a> {
 
         // In the order of their declarations, which is the likeliest order of their roles.
         survey.variables.sort_by_key(|&(var, ..)| var);
-        let (slots, elements, numbers) = Default::default();
+        let (slots, elements, unread, numbers) = Default::default();
         let mut finder = Finder {
             function,
             classes: &mut survey.classes,
             program: &mut program,
             slots,
             elements,
+            unread,
             numbers,
             visited: 0,
         };
@@ -196,9 +204,9 @@ impl<'a> Surroundings<'a> {
         if finder.gave_up() {
             return None;
         }
-        let Finder { mut slots, mut elements, numbers, .. } = finder;
+        let Finder { mut slots, mut elements, unread, numbers, .. } = finder;
         elements.extend(survey.stream.map(|(_, class)| class));
-        elements.iter().for_each(|&class| survey.classes.mark(class, Marks::ELEMENT));
+        elements.iter().chain(&unread).for_each(|&class| survey.classes.mark(class, Marks::ELEMENT));
         for (slot, class) in numbers {
             let (marks, Slot { kind, uses, .. }) = (survey.classes.marks(class), &mut slots[slot]);
             if let Kind::Number { is_element, .. } = kind {
@@ -250,11 +258,14 @@ impl<'a> Surroundings<'a> {
         let written = (0..).zip(slots).filter(|(_, slot)| is_cell(slot) && slot.uses.contains(Uses::WRITTEN));
         outputs.extend(written.map(|(index, _)| Output::Cell(index)));
         let written = survey.variables.iter().filter(|(_, place, _)| place.uses.contains(Uses::WRITTEN));
-        outputs.extend(written.filter(|it| self.outlives(it.0, &region.core)).map(|it| Output::Variable(it.0)));
+        let (lasting, working): (Vec<_>, Vec<_>) =
+            written.map(|it| it.0).partition(|&var| self.outlives(var, &region.core));
+        outputs.extend(lasting.into_iter().map(Output::Variable));
         if region.members.iter().any(|&id| effects::effect(function, id) == Some(Effect::Prints)) {
             outputs.extend([Output::PrintedNumber, Output::PrintedWords]);
         }
         outputs.extend([Output::FirstNode, Output::Exit]);
+        outputs.extend(working.into_iter().map(Output::Working));
         outputs
     }
 }
@@ -287,8 +298,7 @@ fn add_literals(function: &Function, survey: &Survey, program: &mut Program, slo
 
 fn traits(function: &Function, region: &Region, slots: &[Slot], of_elements: Marks) -> Traits {
     let repeats = || region.core.iter().copied().filter(|&id| is_loop(function, id));
-    let recurs =
-        region.members.len() == function.statements.len() && region.core.iter().any(|&id| is_self_call(function, id));
+    let recurs = region.recurs(function);
     let nests = repeats().any(|id| recurs || function.subtree(id).skip(1).any(|inner| is_loop(function, inner)));
     let mut traits = Traits::empty();
     traits.set(Traits::REPEATS, recurs || repeats().next().is_some());
@@ -304,6 +314,7 @@ fn traits(function: &Function, region: &Region, slots: &[Slot], of_elements: Mar
             Kind::Linked { node, .. } if node.links.iter().any(|link| link.uses.contains(Uses::WRITTEN)) => {
                 traits |= Traits::RELINKS
             }
+            Kind::Linked { node, .. } if node.rekeyed => traits |= Traits::STORES,
             _ => {}
         }
     }

@@ -76,7 +76,9 @@ impl Region {
                 return;
             }
             let footprint = Footprint::of(function, function.subtree(after));
+            let sets_field = matches!(*kind, StmtKind::Assign { target, .. } if matches!(function.expressions[target].kind, ExprKind::Field(..)));
             if so_far.assigned.meets(&footprint.read)
+                || sets_field && so_far.read.meets(&footprint.stored)
                 || matches!(kind, StmtKind::Return(_) | StmtKind::Call { .. } | StmtKind::Scope { .. })
                 || function.statements[after].inlined
             {
@@ -182,13 +184,17 @@ impl Region {
         self.members.binary_search(&id).is_ok()
     }
 
+    pub(crate) fn recurs(&self, function: &Function) -> bool {
+        self.members.len() == function.statements.len() && self.core.iter().any(|&id| is_self_call(function, id))
+    }
+
     pub(crate) fn is_core(&self, id: StmtId) -> bool {
         self.core.binary_search(&id).is_ok()
     }
 }
 
 /// The statements before and after one in its block.
-fn siblings(function: &Function, id: StmtId) -> (&[StmtId], &[StmtId]) {
+pub(super) fn siblings(function: &Function, id: StmtId) -> (&[StmtId], &[StmtId]) {
     let around = function.statements[id].parent.into_iter().flat_map(|it| function.statements[it].kind.blocks());
     let split = around.chain([&function.body]).find_map(|block| Some((block, block.binary_search(&id).ok()?)));
     split.map_or((&[], &[]), |(block, position)| (&block[..position], &block[position + 1..]))

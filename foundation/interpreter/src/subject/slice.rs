@@ -20,6 +20,7 @@ impl Subject<'_> {
         };
         let is_result = |id: StmtId| match function.statements[id].kind {
             StmtKind::Return(_) if has(Output::Returned) => true,
+            StmtKind::If { .. } if id > self.region.core[0] && !self.region.is_core(id) => has(Output::Exit),
             _ if is_jump(id) => has(Output::Exit),
             _ => {
                 memory && effects::stores(function, id)
@@ -29,7 +30,7 @@ impl Subject<'_> {
 
         let mut slice = Slice { subject: self, kept: vec![false; members.len()], needed: Variables::default() };
         for output in outputs {
-            if let Output::Variable(var) = output {
+            if let Output::Variable(var) | Output::Working(var) = output {
                 slice.needed.add(*var);
             }
         }

@@ -82,6 +82,8 @@ pub(crate) struct Node {
     pub payload: Element,
     /// The code reads the payload's first field.
     pub keyed: bool,
+    /// It writes a field that it reads.
+    pub rekeyed: bool,
 }
 
 #[derive(Clone, Copy, Debug, Hash)]
@@ -107,6 +109,8 @@ pub(super) struct Finder<'a> {
     pub slots: Vec<Slot>,
     /// The classes of the numbers in collections.
     pub elements: Vec<Class>,
+    /// Those of arrays that are only written.
+    pub unread: Vec<Class>,
     pub numbers: Vec<(usize, Class)>,
     /// How many places have been looked into. Records that lead to one another have no end of them.
     pub visited: usize,
@@ -136,8 +140,12 @@ impl Finder<'_> {
         } else if let Some(node) = self.node(class) {
             Some(Kind::Linked { class, node })
         } else if marks.contains(Marks::POINTER | Marks::INDEXED) {
+            let known = self.elements.len();
             let (element, width) = self.pointed_to(place, 0);
             let elements = pointee.map_or(Uses::COPIED, |pointee| self.uses_within(pointee, 0));
+            if !elements.intersects(Uses::MATTERS) {
+                self.unread.extend(self.elements.drain(known..));
+            }
             Some(Kind::Array { class, element, width, elements, walked: marks.contains(Marks::WALKED) })
         } else if let Some(pointee) = pointee {
             let width = width_of(pointee.ty(self.function));
@@ -208,6 +216,7 @@ impl Finder<'_> {
             }
         }
         let keyed = others.iter().any(|(_, place)| place.uses.intersects(Uses::MATTERS));
-        (!links.is_empty()).then(|| Node { links, payload: self.record(others, MAX_DEPTH / 2), keyed })
+        let rekeyed = others.iter().any(|(_, it)| it.uses.intersects(Uses::MATTERS) && it.uses.contains(Uses::WRITTEN));
+        (!links.is_empty()).then(|| Node { links, payload: self.record(others, MAX_DEPTH / 2), keyed, rekeyed })
     }
 }

@@ -177,6 +177,13 @@ impl<'a> Survey<'a> {
         let name = function.callee_name(callee).map_or("", |name| name.trim_start_matches("__builtin_"));
         let effect = effects::effect(function, id);
         match effect {
+            None if has_result
+                && !name.is_empty()
+                && !name.contains(char::is_lowercase)
+                && matches!(*arguments, [only] if matches!(function.expressions[only].kind, ExprKind::Int(_))) =>
+            {
+                self.assumptions.push((id, Callee::Suffix));
+            }
             _ if !is_builtin(name) => {
                 let uses = if has_result { Uses::COMPARED } else { Uses::SHOWN };
                 let classes = arguments.iter().map(|&argument| self.value(argument, uses)).collect();

@@ -3,7 +3,9 @@ summary = "Tests bit {index} of the bit set {words}."
 family = "bits"
 constants = ["width >= 8", "width % 8 == 0"]
 ---*/
-unsigned plan(const unsigned *words, unsigned index, unsigned width) { return words[index / width] & 1u << index % width; }
+unsigned plan(const unsigned *words, unsigned index, unsigned width) {
+    return words[index / width] & 1u << index % width;
+}
 
 unsigned variant_shifted_down(const unsigned *words, unsigned index, unsigned width) {
     return words[index / width] >> index % width & 1;

@@ -2,6 +2,7 @@
 summary = "Picks out the bits that are set in {mask}, and acts on each."
 family = "bits"
 specialises = ["digit-loop"]
+mainly = true
 ---*/
 int any_more(void);
 void handle(int);

@@ -1,8 +1,9 @@
 /*---
 summary = "Encodes data in base 64, six bits to each character of {alphabet}."
 family = "coding"
-specialises = ["map", "combine", "generate", "digit-loop", "hex-encode"]
+specialises = ["map", "combine", "generate", "hex-encode"]
 characters = true
+uses = ["digit-loop"]
 ---*/
 int any_more(void);
 unsigned any_bits(void);

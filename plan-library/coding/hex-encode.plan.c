@@ -4,7 +4,7 @@ family = "coding"
 shapes = { bytes = "sequence[count]" }
 specialises = ["map", "generate", "print-each", "add-each", "build-up", "write-each"]
 ---*/
-int any_place(void);
+char *any_place(void);
 char any_digit_of(unsigned);
 void any_use(char, char);
 void any_call(const char *, unsigned);
@@ -21,10 +21,10 @@ void variant_masked_first(const unsigned char *bytes, int count, const char *dig
     for (int i = 0; i < count; i++) any_use(digits[(bytes[i] & 0xf0) >> 4], digits[bytes[i] & 15]);
 }
 
-void variant_worked_out(char *text, const unsigned char *bytes, int count) {
+void variant_worked_out(const unsigned char *bytes, int count) {
     for (int i = 0; i < count; i++) {
-        text[any_place()] = any_digit_of(bytes[i] >> 4);
-        text[any_place()] = any_digit_of(bytes[i] & 15);
+        *any_place() = any_digit_of(bytes[i] >> 4);
+        *any_place() = any_digit_of(bytes[i] & 15);
     }
 }
 

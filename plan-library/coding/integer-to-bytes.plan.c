@@ -1,9 +1,10 @@
 /*---
 summary = "Splits {number} into bytes, the least significant first, and stores them in {bytes}."
 family = "coding"
-specialises = ["digit-loop", "generate"]
+specialises = ["generate"]
+uses = ["digit-loop"]
 ---*/
-int any_place(void);
+unsigned char *any_place(void);
 
 void plan(unsigned char *bytes, unsigned number, int count) {
     for (int i = 0; i < count; i++, number >>= 8) bytes[i] = number & 0xff;
@@ -13,14 +14,14 @@ void variant_truncated(unsigned char *bytes, unsigned number, int count) {
     for (int i = 0; i < count; i++, number >>= 8) bytes[i] = number;
 }
 
-/* Splits {number} into bytes, and stores them in {bytes}. */
-void variant_shifted(unsigned char *bytes, unsigned number, int count) {
-    for (int i = 0; i < count; i++) bytes[any_place()] = number >> 8 * i & 0xff;
+/* Splits {number} into bytes, and stores them. */
+void variant_shifted(unsigned number, int count) {
+    for (int i = 0; i < count; i++) *any_place() = number >> 8 * i & 0xff;
 }
 
-/* Splits {number} into bytes, and stores them in {bytes}. */
-void variant_shifted_and_truncated(unsigned char *bytes, unsigned number, int count) {
-    for (int i = 0; i < count; i++) bytes[any_place()] = number >> 8 * i;
+/* Splits {number} into bytes, and stores them. */
+void variant_shifted_and_truncated(unsigned number, int count) {
+    for (int i = 0; i < count; i++) *any_place() = number >> 8 * i;
 }
 
 void example_from_the_end(unsigned char *end, unsigned long n) {

@@ -2,7 +2,9 @@
 summary = "Reads a 32-bit big-endian number from {bytes}."
 family = "coding"
 ---*/
-unsigned plan(const unsigned char *bytes) { return (unsigned)bytes[0] << 24 | bytes[1] << 16 | bytes[2] << 8 | bytes[3]; }
+unsigned plan(const unsigned char *bytes) {
+    return (unsigned)bytes[0] << 24 | bytes[1] << 16 | bytes[2] << 8 | bytes[3];
+}
 
 /* Reads a 16-bit big-endian number from {bytes}. */
 unsigned variant_two_bytes(const unsigned char *bytes) { return bytes[0] << 8 | bytes[1]; }

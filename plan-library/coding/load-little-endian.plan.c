@@ -2,7 +2,9 @@
 summary = "Reads a 32-bit little-endian number from {bytes}."
 family = "coding"
 ---*/
-unsigned plan(const unsigned char *bytes) { return bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (unsigned)bytes[3] << 24; }
+unsigned plan(const unsigned char *bytes) {
+    return bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (unsigned)bytes[3] << 24;
+}
 
 /* Reads a 16-bit little-endian number from {bytes}. */
 unsigned variant_two_bytes(const unsigned char *bytes) { return bytes[0] | bytes[1] << 8; }

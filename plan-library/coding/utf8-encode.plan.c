@@ -1,7 +1,8 @@
 /*---
 summary = "Encodes {point} in UTF-8, six bits to each continuation byte."
 family = "coding"
-specialises = ["digit-loop", "generate"]
+specialises = ["generate"]
+uses = ["digit-loop"]
 ---*/
 int any_more(void);
 

@@ -1,19 +1,21 @@
 /*---
 summary = "Moves past the UTF-8 continuation bytes of {text}, to the edge of a character."
 family = "coding"
-shapes = { text = "sequence[count]" }
+shapes = { text = "string" }
 specialises = ["linear-search", "count-if"]
 ---*/
-int plan(const unsigned char *text, int count) {
+int any_more(void);
+
+int plan(const unsigned char *text) {
     int i = 0;
-    while (i < count && (text[i] & 0xc0) == 0x80) i++;
+    while (any_more() && (text[i] & 0xc0) == 0x80) i++;
     return i;
 }
 
 /* Counts in {characters} the UTF-8 characters of {text}, by leaving out continuation bytes. */
-int variant_count(const unsigned char *text, int count) {
+int variant_count(const unsigned char *text) {
     int characters = 0;
-    for (int i = 0; i < count; i++)
+    for (int i = 0; any_more(); i++)
         if ((text[i] & 0xc0) != 0x80) characters++;
     return characters;
 }

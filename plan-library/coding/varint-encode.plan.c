@@ -1,7 +1,8 @@
 /*---
 summary = "Writes {number} as a variable-length integer, seven bits to a byte."
 family = "coding"
-specialises = ["digit-loop", "generate"]
+specialises = ["generate"]
+uses = ["digit-loop"]
 ---*/
 int any_more(void);
 unsigned any_byte(unsigned);

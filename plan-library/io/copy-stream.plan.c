@@ -1,9 +1,9 @@
 /*---
 summary = "Copies what {any_call_read_only} reads to the output, with {any_call_write_only}."
 family = "io"
-calls = { any_call_read_only = ["read", "recv", "getc", "getchar"], any_call_write_only = ["write", "send", "putc", "putchar", "printf"] }
+calls = { any_call_read_only = ["=read", "fread", "xread", "recv", "getc", "getchar"], any_call_write_only = ["write", "send", "putc", "putchar", "printf"] }
 specialises = ["read-until-end", "print-each", "write-each"]
-alone = true
+mainly = true
 ---*/
 int any_more(void);
 int putchar(int);

@@ -2,6 +2,8 @@
 summary = "Prints each of {items}."
 family = "io"
 shapes = { items = "sequence[count]" }
+specialises = ["print-series", "try-each"]
+mainly = true
 ---*/
 int printf(const char *, ...);
 int putchar(int);

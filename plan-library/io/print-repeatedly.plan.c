@@ -3,6 +3,7 @@ summary = "Prints the same thing over and over, as for padding or a rule."
 family = "io"
 alone = true
 calls = { any_print_only = ["print", "printf", "putchar", "putc", "fputc", "puts", "fputs"] }
+needs = ["times"]
 ---*/
 int printf(const char *, ...);
 int putchar(int);

@@ -3,6 +3,7 @@ summary = "Prints those of {items} that pass a test."
 family = "io"
 shapes = { items = "sequence[count]" }
 alone = true
+specialises = ["print-series"]
 ---*/
 int isdigit(int);
 int printf(const char *, ...);

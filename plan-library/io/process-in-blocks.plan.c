@@ -3,6 +3,7 @@ summary = "Works through {left} in pieces of at most {limit}."
 family = "io"
 constants = ["limit >= 16"]
 calls = { any_call_process = ["process", "transform", "update", "compress", "encrypt", "decrypt", "block"] }
+specialises = ["try-each"]
 ---*/
 int any_more(void);
 long write(int, const void *, unsigned long);

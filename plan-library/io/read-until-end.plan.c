@@ -1,7 +1,8 @@
 /*---
 summary = "Reads input with {any_call_read_only}, until that gives the end or another reason to stop."
 family = "io"
-calls = { any_call_read_only = ["read", "recv", "receive", "getc", "getchar", "getwc", "scanf"] }
+calls = { any_call_read_only = ["=read", "fread", "pread", "xread", "recv", "=receive", "getc", "getchar", "getwc", "scanf"] }
+specialises = ["retry"]
 ---*/
 #include <stdio.h>
 int any_more(void);

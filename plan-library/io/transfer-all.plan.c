@@ -1,8 +1,8 @@
 /*---
-summary = "Calls {any_call_read_or_write}, which may handle only a part of the data, until all is done, keeping count in {left}."
+summary = "Calls {any_call_read_or_write}, which may handle only a part of the data, until all is done."
 family = "io"
-calls = { any_call_read_or_write = ["read", "write", "send", "recv", "copy", "splice", "getrandom"] }
-specialises = ["read-until-end", "write-each", "sum", "sum-of-terms", "retry-interrupted", "sum-of-results", "print-each"]
+calls = { any_call_read_or_write = ["=read", "fread", "pread", "xread", "write", "send", "recv", "copy", "splice", "getrandom"] }
+specialises = ["read-until-end", "write-each", "sum", "sum-of-terms", "retry-interrupted", "sum-of-results", "print-each", "try-each"]
 ---*/
 int any_more(void);
 long read(int, void *, unsigned long);

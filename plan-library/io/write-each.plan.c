@@ -2,7 +2,9 @@
 summary = "Writes out each of {items} with {any_call_write}."
 family = "io"
 shapes = { items = "sequence[count]" }
-calls = { any_call_write = ["write", "send", "emit", "output", "dump", "show", "display", "reply", "serialize", "save"] }
+calls = { any_call_write = ["=write", "fwrite", "xwrite", "writev", "=send", "=emit", "=output", "=dump", "=serialize"] }
+mainly = true
+specialises = ["add-each", "try-each", "build-up"]
 ---*/
 void any_call_write(int);
 

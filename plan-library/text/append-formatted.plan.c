@@ -3,6 +3,7 @@ summary = "Formats one piece after another into a buffer with {any_call_sprintf}
 family = "text"
 calls = { any_call_sprintf = ["sprintf", "snprintf"] }
 specialises = ["sum", "sum-of-terms", "print-each", "sum-of-results"]
+mainly = true
 ---*/
 int any_more(void);
 int sprintf(char *, const char *, ...);

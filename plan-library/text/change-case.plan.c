@@ -5,6 +5,8 @@ shapes = { text = "sequence[count]" }
 specialises = ["map", "map-in-place", "update-some"]
 characters = true
 ---*/
+int isupper(int);
+int islower(int);
 int tolower(int);
 int toupper(int);
 int any_test(void);
@@ -30,6 +32,14 @@ void variant_lower_by_arithmetic(char *letters, int count) {
 void variant_upper_by_arithmetic(char *letters, int count) {
     for (int i = 0; i < count; i++)
         if (letters[i] >= 'a' && letters[i] <= 'z') letters[i] -= 'a' - 'A';
+}
+
+/* Swaps the case of each letter of {letters}. */
+void variant_swapped(char *letters, int count) {
+    for (int i = 0; i < count; i++) {
+        if (isupper(letters[i])) letters[i] = tolower(letters[i]);
+        else if (islower(letters[i])) letters[i] = toupper(letters[i]);
+    }
 }
 
 void example_in_place(char *s) {

@@ -8,8 +8,7 @@ characters = true
 int putchar(int);
 int any_special(char);
 int any_test(void);
-int any_place(void);
-int any_other_place(void);
+char *any_place(void);
 void any_call(int);
 void any_call_again(int);
 
@@ -20,10 +19,10 @@ void plan(const char *text, int count) {
     }
 }
 
-void variant_into_a_buffer(char *result, const char *text, int count) {
+void variant_into_a_buffer(const char *text, int count) {
     for (int i = 0; i < count; i++) {
-        if (any_special(text[i])) result[any_place()] = '\\';
-        if (any_test()) result[any_other_place()] = text[i];
+        if (any_special(text[i])) *any_place() = '\\';
+        if (any_test()) *any_place() = text[i];
     }
 }
 

@@ -2,13 +2,16 @@
 summary = "Writes out {items}, with a separator between each two."
 family = "text"
 shapes = { items = "sequence[count]" }
-calls = { any_call_add_only = ["add", "addch", "addstr", "append", "cat", "strcat", "print", "printf", "putc", "putchar", "fputc", "fputs", "write"], any_call_add_item = ["add", "addstr", "addf", "append", "cat", "strcat", "print", "printf", "putc", "putchar", "fputc", "fputs", "write"] }
+calls = { any_call_add = ["add", "append", "print", "printf", "fputs"], any_call_add_only = ["add", "addch", "addstr", "append", "cat", "strcat", "print", "printf", "putc", "putchar", "fputc", "fputs", "write"], any_call_add_item = ["add", "addstr", "addf", "append", "cat", "strcat", "print", "printf", "putc", "putchar", "fputc", "fputs", "write"] }
 specialises = ["print-each", "write-each", "add-each", "build-up"]
 ---*/
 int printf(const char *, ...);
 int putchar(int);
 void any_call_add_only(void);
 void any_call_add_item(const char *);
+void any_call_add(const char *);
+int any_test(void);
+int any_more(void);
 
 void plan(const char **items, int count, int edge) {
     for (int i = 0; i < count; i++) {
@@ -38,6 +41,16 @@ void variant_before_the_last(const char **items, int count, int edge) {
         if (i < edge) any_call_add_only();
         any_call_add_item(items[i]);
     }
+}
+
+/* Writes out items, with {separator} between each two. */
+void variant_changing_separator(const char *later) {
+    const char *separator = "";
+    while (any_more())
+        if (any_test()) {
+            any_call_add(separator);
+            separator = later;
+        }
 }
 
 void example_numbers(const int *a, int n) {

@@ -6,10 +6,12 @@ specialises = ["skip-while"]
 alone = true
 libc = "strspn"
 characters = true
+calls = { any_space = ["=space", "isspace", "iswspace", "whitespace", "isblank"] }
 ---*/
 int isspace(int);
 int getchar(void);
 int any_test(void);
+int any_space(char);
 
 int plan(const char *text, int count) {
     int i = 0;
@@ -21,6 +23,13 @@ int variant_listed(const char *text, int count) {
     int i = 0;
     for (; i < count; i++)
         if (text[i] != ' ' && any_test()) break;
+    return i;
+}
+
+/* Moves past white space in {line}. */
+int variant_own_test(const char *line, int count) {
+    int i = 0;
+    while (i < count && any_space(line[i])) i++;
     return i;
 }
 

@@ -1,16 +1,17 @@
 /*---
 summary = "Moves past a run of {repeated} in {text}."
 family = "text"
-shapes = { text = "sequence[count]" }
 specialises = ["linear-search"]
 alone = true
 libc = "strspn"
 characters = true
+calls = { any_is_class = ["=is", "isdigit", "isxdigit", "isalpha", "isalnum", "isupper", "islower"] }
 ---*/
 int isspace(int);
 int isdigit(int);
 int isalnum(int);
 int any_test(void);
+int any_is_class(char);
 
 int plan(const char *text, int count, char repeated) {
     int i = 0;
@@ -37,6 +38,13 @@ int variant_name(const char *text, int count) {
 int variant_word(const char *text, int count) {
     int i = 0;
     while (i < count && !isspace(text[i])) i++;
+    return i;
+}
+
+/* Moves past the characters of {text} that {any_is_class} accepts. */
+int variant_own_test(const char *text, int count) {
+    int i = 0;
+    while (i < count && any_is_class(text[i])) i++;
     return i;
 }
 

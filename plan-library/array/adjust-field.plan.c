@@ -1,6 +1,7 @@
 /*---
-summary = "Adds {amount} to a field of {records}, record by record."
+summary = "Adds {amount} to {field} in {records}, record by record."
 family = "array"
+mainly = true
 constants = ["amount != 0"]
 specialises = ["fill-records"]
 ---*/

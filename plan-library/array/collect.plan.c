@@ -1,6 +1,7 @@
 /*---
 summary = "Collects values in {target}, appending one whenever a test passes."
 family = "array"
+mainly = true
 specialises = ["count-if", "for-each"]
 ---*/
 int any_test(void);

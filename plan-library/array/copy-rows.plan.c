@@ -1,5 +1,5 @@
 /*---
-summary = "Copies rows of {size} bytes, one after another."
+summary = "Copies a block of memory for each row."
 family = "array"
 specialises = ["for-each"]
 ---*/

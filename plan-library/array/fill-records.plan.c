@@ -1,5 +1,5 @@
 /*---
-summary = "Works out a field for each of {records}."
+summary = "Fills in {field} for each of {records}."
 family = "array"
 specialises = ["for-each"]
 ---*/

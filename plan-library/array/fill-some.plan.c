@@ -1,6 +1,7 @@
 /*---
 summary = "Sets to {value} the elements of {target} at the places that pass a test."
 family = "array"
+mainly = true
 specialises = ["for-each"]
 ---*/
 int any_test(int);

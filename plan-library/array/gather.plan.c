@@ -1,6 +1,7 @@
 /*---
 summary = "Fills {target} by looking up each of {keys} in {table}."
 family = "array"
+needs = ["table"]
 shapes = { keys = "sequence[count]" }
 specialises = ["map", "map-in-place", "combine"]
 ---*/

@@ -1,6 +1,7 @@
 /*---
 summary = "Fills {target} with values that it works out one at a time."
 family = "array"
+mainly = true
 specialises = ["for-each"]
 ---*/
 int any_formula(int);

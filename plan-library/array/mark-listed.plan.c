@@ -1,6 +1,8 @@
 /*---
 summary = "Sets the entry of {marks} for each of {items} to {mark}."
 family = "array"
+needs = ["marks"]
+mainly = true
 shapes = { items = "sequence[count]" }
 specialises = ["for-each"]
 ---*/

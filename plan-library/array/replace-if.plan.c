@@ -1,6 +1,7 @@
 /*---
 summary = "Replaces with {replacement} each element of {items} that passes a test."
 family = "array"
+mainly = true
 specialises = ["update-some", "fill-some"]
 ---*/
 int any_test(int);

@@ -1,6 +1,8 @@
 /*---
 summary = "Stores a value in {target} at each of the places that {places} gives."
 family = "array"
+needs = ["target"]
+mainly = true
 shapes = { places = "sequence[count]" }
 specialises = ["for-each"]
 ---*/

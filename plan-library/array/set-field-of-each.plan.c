@@ -1,5 +1,5 @@
 /*---
-summary = "Sets a field in each of {records} to {value}."
+summary = "Sets {field} to {value} in each of {records}."
 family = "array"
 specialises = ["for-each", "fill-array", "fill-records"]
 ---*/

@@ -1,6 +1,7 @@
 /*---
-summary = "Sets a field to {value} in those of {records} that pass a test."
+summary = "Sets {field} to {value} in those of {records} that pass a test."
 family = "array"
+mainly = true
 specialises = ["for-each"]
 ---*/
 struct record { int field; };

@@ -1,6 +1,7 @@
 /*---
 summary = "Changes those elements of {items} that pass a test."
 family = "array"
+mainly = true
 specialises = ["for-each"]
 ---*/
 int any_test(int);

@@ -1,8 +1,8 @@
 /*---
-summary = "Works out a power of {base} in {power}, by repeated multiplication."
+summary = "Multiplies {power} by a power of {base}, one factor at a time."
 family = "number"
+needs = ["exponent"]
 alone = true
-constants = ["base != 2"]
 requires = ["exponent >= 0", "exponent <= 8"]
 ---*/
 long plan(int base, int exponent) {

@@ -1,6 +1,7 @@
 /*---
 summary = "Adds up in {total} what {any_call} returns each time round."
 family = "reduce"
+mainly = true
 specialises = ["sum-of-terms"]
 ---*/
 int any_call(void);

@@ -1,6 +1,7 @@
 /*---
 summary = "Adds up in {total} a term worked out from each of {items}."
 family = "reduce"
+mainly = true
 shapes = { items = "sequence[count]" }
 specialises = ["for-each"]
 ---*/

@@ -18,7 +18,7 @@ struct rule { unsigned flags; struct rule *next; };
 
 unsigned example_list(const struct rule *r) {
     unsigned all = 0;
-    for (; r; r = r->next) all = r->flags | all;
+    for (; r; r = r->next) all = (r->flags >> 4) | all;
     return all;
 }
 

@@ -1,24 +1,37 @@
 /*---
-summary = "Adds each of {items} to {container}, with {any_call_add}."
+summary = "Adds each of {items} to {container}, with {any_call_append}."
 family = "container"
 shapes = { items = "sequence[count]" }
 specialises = ["for-each", "try-each", "build-up"]
-calls = { any_call_add = ["add", "append", "push", "insert", "enqueue"] }
+calls = { any_call_append = ["append", "push", "insert", "enqueue", "addf", "addstr"], any_call_add = ["add", "=register"] }
+mainly = true
 ---*/
 struct set;
-void any_call_add(struct set *, int);
+void any_call_append(struct set *, int);
+void any_call_add(int);
 int any_test(void);
 void set_insert(struct set *, int);
 void set_address(struct set *, int);
 
 void plan(struct set *container, const int *items, int count) {
-    for (int i = 0; i < count; i++) any_call_add(container, items[i]);
+    for (int i = 0; i < count; i++) any_call_append(container, items[i]);
 }
 
-/* Adds to {container} those of {items} that pass a test, with {any_call_add}. */
+/* Adds each of {items} to {container} where a condition holds, with {any_call_append}. */
 void variant_some(struct set *container, const int *items, int count) {
     for (int i = 0; i < count; i++)
-        if (any_test()) any_call_add(container, items[i]);
+        if (any_test()) any_call_append(container, items[i]);
+}
+
+/* Adds each of {items}, with {any_call_add}. */
+void variant_anywhere(const int *items, int count) {
+    for (int i = 0; i < count; i++) any_call_add(items[i]);
+}
+
+/* Adds each of {items} where a condition holds, with {any_call_add}. */
+void variant_some_anywhere(const int *items, int count) {
+    for (int i = 0; i < count; i++)
+        if (any_test()) any_call_add(items[i]);
 }
 
 struct node { int key; struct node *next; };

@@ -1,18 +1,18 @@
 /*---
-summary = "Appends {item} to {items}, counting it in the length that {container} keeps."
+summary = "Appends {item} to {items}, counting it in {length}."
 family = "container"
 ---*/
-struct vector { int count; };
+struct vector { int length; };
 
 void plan(struct vector *container, int *items, int item) {
-    items[container->count] = item;
-    container->count += 1;
+    items[container->length] = item;
+    container->length += 1;
 }
 
-/* Pushes {item} on the stack {items}, raising the top that {container} keeps. */
+/* Raises {length} and stores {item} there, on top of {items}. */
 void variant_top_index(struct vector *container, int *items, int item) {
-    container->count += 1;
-    items[container->count] = item;
+    container->length += 1;
+    items[container->length] = item;
 }
 
 struct stack { double values[32]; int depth; };

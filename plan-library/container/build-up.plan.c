@@ -1,17 +1,18 @@
 /*---
-summary = "Builds up {container}, adding to it with {any_call_add} each time round."
+summary = "Builds up {container}, adding to it with {any_call_append} each time round."
 family = "container"
 specialises = ["for-each"]
-calls = { any_call_add = ["add", "addf", "addch", "addstr", "append", "push", "insert", "enqueue"] }
+calls = { any_call_append = ["addf", "addch", "addstr", "addchar", "append", "push", "insert", "enqueue"] }
+mainly = true
 ---*/
 struct text;
-void any_call_add(struct text *);
+void any_call_append(struct text *);
 int any_more(void);
 void text_append(struct text *, const char *);
 void text_clear(struct text *);
 
 void plan(struct text *container) {
-    while (any_more()) any_call_add(container);
+    while (any_more()) any_call_append(container);
 }
 
 void example_indent(struct text *line, int depth) {

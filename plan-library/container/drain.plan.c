@@ -2,7 +2,7 @@
 summary = "Takes items off {container} one by one, with {any_call_take}."
 family = "container"
 specialises = ["for-each", "try-each"]
-calls = { any_call_take = ["pop", "dequeue", "take"] }
+calls = { any_call_take = ["pop", "dequeue", "=take"] }
 ---*/
 struct queue;
 void *any_call_take(struct queue *);

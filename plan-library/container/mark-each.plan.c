@@ -1,12 +1,16 @@
 /*---
-summary = "Sets the bits {flag} in a field of {record}, for each record in turn."
+summary = "Sets the bits {flag} in {flags} of each record."
 family = "container"
 specialises = ["for-each", "map-in-place"]
+mainly = true
+shapes = { items = "sequence[count]" }
+calls = { any_call_mark = ["=mark"] }
 ---*/
 struct record { unsigned flags; };
 struct record *any_record(void);
 int any_more(void);
 int any_test(void);
+void any_call_mark(int);
 
 void plan(unsigned flag) {
     while (any_more()) {
@@ -15,7 +19,7 @@ void plan(unsigned flag) {
     }
 }
 
-/* Clears bits in a field of {record}, for each record in turn, keeping only {mask}. */
+/* Clears bits in {flags} of each record, keeping only {mask}. */
 void variant_clear(unsigned mask) {
     while (any_more()) {
         struct record *record = any_record();
@@ -23,12 +27,17 @@ void variant_clear(unsigned mask) {
     }
 }
 
-/* Sets the bits {flag} in a field of {record}, for each record that passes a test. */
+/* Sets the bits {flag} in {flags} of each record that passes a test. */
 void variant_some(unsigned flag) {
     while (any_more()) {
         struct record *record = any_record();
         if (any_test()) record->flags |= flag;
     }
+}
+
+/* Marks each of {items}, with {any_call_mark}. */
+void variant_by_call(const int *items, int count) {
+    for (int i = 0; i < count; i++) any_call_mark(items[i]);
 }
 
 struct node { unsigned state; struct node *next; };

@@ -3,7 +3,8 @@ summary = "Removes each of {items}, with {any_call_remove}."
 family = "container"
 shapes = { items = "sequence[count]" }
 specialises = ["for-each", "try-each"]
-calls = { any_call_remove = ["remove", "delete", "del", "unlink", "erase", "evict", "unregister"] }
+calls = { any_call_remove = ["=remove", "=delete", "del", "unlink", "erase", "evict", "unregister"] }
+mainly = true
 ---*/
 struct set;
 void any_call_remove(int);
@@ -15,7 +16,7 @@ void plan(const int *items, int count) {
     for (int i = 0; i < count; i++) any_call_remove(items[i]);
 }
 
-/* Removes those of {items} that pass a test, with {any_call_remove}. */
+/* Removes each of {items} where a condition holds, with {any_call_remove}. */
 void variant_some(const int *items, int count) {
     for (int i = 0; i < count; i++)
         if (any_test()) any_call_remove(items[i]);

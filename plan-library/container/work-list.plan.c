@@ -2,13 +2,14 @@
 summary = "Works through {pending}: takes an item off with {any_call_take}, and may add more with {any_call_add}."
 family = "container"
 specialises = ["drain", "add-each", "build-up"]
-calls = { any_call_take = ["pop", "dequeue", "take"], any_call_get = ["get"], any_call_put = ["put"], any_call_add = ["add", "append", "push", "insert", "enqueue"] }
+calls = { any_call_take = ["pop", "dequeue", "=take"], any_call_get = ["get"], any_call_put = ["put"], any_call_add = ["add", "append", "push", "insert", "enqueue"] }
 ---*/
 struct queue;
 void *any_call_take(struct queue *);
 void any_call_add(struct queue *);
 void *any_call_get(struct queue *);
 void any_call_put(struct queue *);
+int any_test(void *);
 int any_more(void);
 int any_neighbours(void);
 int any_condition(void);
@@ -23,8 +24,8 @@ void plan(struct queue *pending) {
 
 void variant_no_inner_loop(struct queue *pending) {
     while (any_more()) {
-        any_call_take(pending);
-        if (any_condition()) any_call_add(pending);
+        void *item = any_call_take(pending);
+        if (any_test(item)) any_call_add(pending);
     }
 }
 

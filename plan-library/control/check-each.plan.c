@@ -3,7 +3,8 @@ summary = "Checks each of {items}, with {any_call_check}."
 family = "control"
 shapes = { items = "sequence[count]" }
 specialises = ["for-each", "try-each"]
-calls = { any_call_check = ["assert", "verify", "validate", "expect", "check"] }
+calls = { any_call_check = ["assert", "verify", "validate", "expect", "=check"] }
+mainly = true
 ---*/
 void any_call_check(int);
 void expect_equal(int, int);

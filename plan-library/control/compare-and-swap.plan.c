@@ -3,6 +3,7 @@ summary = "Retries an atomic update, with {any_call_exchange}, until it succeeds
 family = "control"
 specialises = ["retry", "wait-until"]
 calls = { any_call_exchange = ["cas", "cmpxchg", "exchange"] }
+mainly = true
 ---*/
 int any_call_exchange(void);
 int any_test(int);

@@ -3,7 +3,8 @@ summary = "Waits for each of {items} to finish, with {any_call_join}."
 family = "control"
 shapes = { items = "sequence[count]" }
 specialises = ["for-each", "try-each", "wait-until"]
-calls = { any_call_join = ["join", "waitpid"] }
+calls = { any_call_join = ["=join", "waitpid"] }
+mainly = true
 ---*/
 void any_call_join(int);
 int any_condition(void);

@@ -1,17 +1,17 @@
 /*---
-summary = "Waits, with {any_call_wait}, until a condition holds."
+summary = "Waits, with {any_call_wait_only}, until a condition holds."
 family = "control"
 specialises = ["retry"]
 alone = true
-calls = { any_call_wait = ["wait", "sleep", "yield", "pause", "delay", "spin", "relax"] }
+calls = { any_call_wait_only = ["wait", "sleep", "yield", "pause", "delay", "spin", "relax"] }
 ---*/
-void any_call_wait(void);
+void any_call_wait_only(void);
 int any_more(void);
 int any_condition(void);
 
 void plan(void) {
     while (any_more())
-        if (any_condition()) any_call_wait();
+        if (any_condition()) any_call_wait_only();
 }
 
 struct queue { int length, lock, filled; };

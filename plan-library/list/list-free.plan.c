@@ -1,7 +1,7 @@
 /*---
 summary = "Releases every node of the list at {head}."
 family = "list"
-specialises = ["release-each", "list-pop", "list-update-each"]
+specialises = ["release-each", "list-pop", "list-update-each", "remove-each", "close-each"]
 ---*/
 struct node { int value; struct node *next; };
 void any_release(struct node *);

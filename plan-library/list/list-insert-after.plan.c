@@ -1,5 +1,5 @@
 /*---
-summary = "Links {added} into a list just after {before}."
+summary = "Splices {added} into the chain of {next} links, just after {before}."
 family = "list"
 specialises = ["list-push"]
 ---*/

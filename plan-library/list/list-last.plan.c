@@ -1,5 +1,5 @@
 /*---
-summary = "Walks from {head} along the links to the last node."
+summary = "Follows {next} from {head} to the last node."
 family = "list"
 shapes = { head = "list" }
 specialises = ["list-search"]
@@ -14,7 +14,7 @@ struct node *plan(struct node *head) {
     return node;
 }
 
-/* Walks from {head} along the links, leaving the last node in {last}. */
+/* Follows {next} from {head}, leaving the last node in {last}. */
 struct node *variant_trailing(struct node *head) {
     struct node *last = 0;
     for (struct node *node = head; node; node = node->next) last = node;

@@ -1,14 +1,14 @@
 /*---
-summary = "Sets a field in each node of the list at {head} to {value}."
+summary = "Sets {field} in each node of the list at {head} to {value}."
 family = "list"
 specialises = ["for-each", "fill-array"]
+mainly = true
 ---*/
-struct node { int value; struct node *next; };
+struct node { int field; struct node *next; };
 int any_more(void);
-int any_condition(void);
 
 void plan(struct node *head, int value) {
-    for (struct node *node = head; any_more(); node = node->next) node->value = value;
+    for (struct node *node = head; any_more(); node = node->next) node->field = value;
 }
 
 struct task { struct task *sibling; void *owner; };
@@ -22,5 +22,5 @@ void example_adopt(struct task *t, void *owner) {
 
 void unlike_only_the_last(struct node *p) {
     while (p->next) p = p->next;
-    p->value = 0;
+    p->field = 0;
 }

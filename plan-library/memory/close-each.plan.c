@@ -3,7 +3,8 @@ summary = "Closes or clears each of {items}, with {any_call_close}."
 family = "memory"
 shapes = { items = "sequence[count]" }
 specialises = ["for-each", "try-each"]
-calls = { any_call_close = ["close", "clear", "cleanup", "reset", "finalize", "deinit", "dispose", "shutdown"] }
+calls = { any_call_close = ["close", "clear", "cleanup", "=reset", "finalize", "deinit", "dispose", "shutdown"] }
+mainly = true
 ---*/
 void any_call_close(int);
 int any_test(void);
@@ -13,7 +14,7 @@ void plan(const int *items, int count) {
     for (int i = 0; i < count; i++) any_call_close(items[i]);
 }
 
-/* Closes or clears those of {items} that pass a test, with {any_call_close}. */
+/* Closes or clears each of {items} where a condition holds, with {any_call_close}. */
 void variant_some(const int *items, int count) {
     for (int i = 0; i < count; i++)
         if (any_test()) any_call_close(items[i]);

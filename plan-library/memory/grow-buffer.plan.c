@@ -1,5 +1,5 @@
 /*---
-summary = "Grows {buffer} when it runs out of room, reallocating it and raising {capacity}."
+summary = "Grows {buffer} when it runs out of room, reallocating it and raising its capacity."
 family = "memory"
 ---*/
 void *any_allocation(void *);
@@ -7,16 +7,17 @@ int any_condition(void);
 int any_larger(void);
 void *realloc(void *, unsigned long);
 
-void plan(void **buffer, int *capacity, int needed) {
-    if (needed > *capacity && any_condition()) {
-        *capacity = any_larger();
+/* `n` is the capacity. It is no named role, since a write beside the real one can pass for it. */
+void plan(void **buffer, int *n, int needed) {
+    if (needed > *n && any_condition()) {
+        *n = any_larger();
         *buffer = any_allocation(*buffer);
     }
 }
 
-void variant_exactly_full(void **buffer, int *capacity, int used) {
-    if (used == *capacity && any_condition()) {
-        *capacity = any_larger();
+void variant_exactly_full(void **buffer, int *n, int used) {
+    if (used == *n && any_condition()) {
+        *n = any_larger();
         *buffer = any_allocation(*buffer);
     }
 }

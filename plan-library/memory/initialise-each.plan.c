@@ -3,7 +3,8 @@ summary = "Sets up each of {items}, with {any_call_init}."
 family = "memory"
 shapes = { items = "sequence[count]" }
 specialises = ["for-each", "try-each"]
-calls = { any_call_init = ["init", "initialize", "initialise", "setup"], any_call_make = ["new", "create", "open", "make"] }
+calls = { any_call_init = ["=init", "initialize", "initialise", "setup"], any_call_make = ["new", "create", "open", "make"] }
+mainly = true
 ---*/
 void any_call_init(int);
 void *any_call_make(void);

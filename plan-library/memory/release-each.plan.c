@@ -2,9 +2,12 @@
 summary = "Releases each of {items}."
 family = "memory"
 shapes = { items = "sequence[count]" }
-specialises = ["for-each"]
+specialises = ["for-each", "try-each"]
+mainly = true
+calls = { any_call_unlock = ["=decr", "munmap", "unmap", "unlock"] }
 ---*/
 void any_release(void *);
+void any_call_unlock(void *);
 int any_test(void);
 void free(void *);
 
@@ -18,10 +21,15 @@ void variant_unless_null(void **items, int count) {
         if (items[i]) any_release(items[i]);
 }
 
-/* Releases those of {items} that pass a test. */
+/* Releases each of {items} where a condition holds. */
 void variant_some(void **items, int count) {
     for (int i = 0; i < count; i++)
         if (any_test()) any_release(items[i]);
+}
+
+/* Lets go of each of {items}, with {any_call_unlock}. */
+void variant_let_go(void **items, int count) {
+    for (int i = 0; i < count; i++) any_call_unlock(items[i]);
 }
 
 struct entry { char *name; int length; };

@@ -2,7 +2,8 @@
 summary = "Looks through {items} for {wanted}."
 family = "search"
 shapes = { items = "sequence[count]" }
-specialises = ["any-or-all"]
+specialises = ["any-or-all", "try-each", "retry"]
+constants = ["wanted != 0"]
 alone = true
 ---*/
 int any_test(int);

@@ -3,7 +3,9 @@
 //! This package puts the knowledge sources together, and turns what they post into results and reports. It analyses
 //! nothing itself.
 
+mod analyser;
 mod cache;
+mod checking;
 mod chunking;
 mod commands;
 mod files;
@@ -12,6 +14,8 @@ mod plans;
 mod recognition;
 mod report;
 
+pub use analyser::Analyser;
+pub use checking::{Check, CheckSummary, Finding, Replacement};
 pub use commands::command_line;
 pub use files::{Skipped, Sources};
 pub use location::{FailedTest, LocateOptions, LocatedChunk, LocatedStatement, Location, TestCounts};
@@ -29,13 +33,19 @@ pub use recognition::{FoundPlan, Function, Recognition, Step, StepKind, Summary,
 /// # anyhow::Ok(())
 /// ```
 pub fn recognize(sources: &Sources) -> anyhow::Result<Recognition> {
-    deep_pool().build()?.install(|| {
-        let library = plans::Catalogue::load(true, &[])?.library;
-        let project = plansight_parser::Project::new(sources.files.clone());
-        let all = recognition::definitions(&project, sources);
-        let chosen: Vec<_> = (0..all.len()).collect();
-        Ok(recognition::recognise(&project, &library, &all, &chosen, recognition::Request::default(), || ()))
-    })
+    Ok(Analyser::new()?.recognize(sources, None))
+}
+
+/// Finds code that is a built-in plan but for a small edit, each with an input that shows the fault.
+///
+/// ```no_run
+/// for finding in plansight::check(&plansight::Sources::find(&["src".into()]))?.findings {
+///     println!("{}:{}: {}", finding.file, finding.line, finding.message);
+/// }
+/// # anyhow::Ok(())
+/// ```
+pub fn check(sources: &Sources) -> anyhow::Result<Check> {
+    Ok(Analyser::new()?.check(sources, None))
 }
 
 /// Runs a program's tests, and ranks its statements and chunks by how likely they are to hold the fault.

@@ -3,6 +3,7 @@
 //! A command is a module with `Args` and `run(Args) -> anyhow::Result<Outcome>`, and one line in each of `Command` and
 //! `dispatch`.
 
+mod check;
 mod chunks;
 mod locate;
 mod plans;
@@ -23,6 +24,7 @@ const EXAMPLES: &str = "\
 Examples:
   plansight recognize src                  Outline every function under src
   plansight recognize . --plan bubble-sort Find one plan in a code base
+  plansight check src                      Find plans that are nearly right
   plansight chunks stats.c                 Show how each function is cut
   plansight locate main.c --tests tests    Find the fault that fails some tests
   plansight plans list                     List the plans that are known
@@ -44,6 +46,8 @@ struct Cli {
 enum Command {
     /// Outline each function: its plans, their roles, one sentence each
     Recognize(recognize::Args),
+    /// Find plans that are nearly right, each with an input that shows the fault
+    Check(check::Args),
     /// Show a file's primes, dependency graphs, chunks and signatures
     Chunks(chunks::Args),
     /// Run a program's tests, and say which chunk likely holds the fault, and why
@@ -55,6 +59,7 @@ enum Command {
 fn dispatch(command: Command) -> anyhow::Result<Outcome> {
     match command {
         Command::Recognize(args) => recognize::run(args),
+        Command::Check(args) => check::run(args),
         Command::Chunks(args) => chunks::run(args),
         Command::Locate(args) => locate::run(*args),
         Command::Plans(args) => plans::run(args),

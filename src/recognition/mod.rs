@@ -22,7 +22,7 @@ use plansight_parser::Project;
 use rayon::prelude::*;
 
 pub use explanation::why_not;
-pub use recogniser::{Recogniser, Settings};
+pub use recogniser::{Recogniser, Settings, team};
 pub use results::{FoundPlan, Function, Recognition, Step, StepKind, Summary, Unread};
 pub use selection::{Reported, reported};
 pub use wording::excerpt;

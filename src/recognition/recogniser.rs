@@ -28,23 +28,26 @@ pub struct Recogniser<'a> {
     settings: Settings,
 }
 
+/// The sources that find the plans of a function once it has been parsed.
+pub fn team(library: &Library, settings: Settings) -> Scheduler<'_> {
+    let retriever = Retriever::new(&library.plans, &library.index);
+    let matcher = Matcher::new(&library.plans);
+    Scheduler::default()
+        .with(Normaliser)
+        .with(Chunker)
+        .with(Signer)
+        .with(if settings.exhaustive { retriever.exhaustive() } else { retriever })
+        .with(if settings.explain { matcher.explaining() } else { matcher })
+        .with(Behaviour::new(&library.plans))
+}
+
 impl<'a> Recogniser<'a> {
     pub fn new(project: &'a Project, library: &'a Library) -> Self {
         Self::with(project, library, Settings::default())
     }
 
     pub fn with(project: &'a Project, library: &'a Library, settings: Settings) -> Self {
-        let retriever = Retriever::new(&library.plans, &library.index);
-        let matcher = Matcher::new(&library.plans);
-        let scheduler = Scheduler::default()
-            .with(Parser::new(project))
-            .with(Normaliser)
-            .with(Chunker)
-            .with(Signer)
-            .with(if settings.exhaustive { retriever.exhaustive() } else { retriever })
-            .with(if settings.explain { matcher.explaining() } else { matcher })
-            .with(Behaviour::new(&library.plans));
-        Self { scheduler, settings }
+        Self { scheduler: team(library, settings).with(Parser::new(project)), settings }
     }
 
     /// Runs one function's board.

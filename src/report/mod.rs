@@ -2,6 +2,7 @@
 //!
 //! Text is always written with its styles, which are dropped on the way out unless a terminal is listening.
 
+pub mod check;
 pub mod chunks;
 pub mod chunks_dot;
 pub mod locate;

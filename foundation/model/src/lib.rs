@@ -10,6 +10,7 @@ pub mod hole;
 pub mod index;
 pub mod libc;
 mod listing;
+pub mod near_miss;
 pub mod normal;
 pub mod operator;
 pub mod plan;

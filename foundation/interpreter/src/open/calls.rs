@@ -11,7 +11,13 @@ use super::world::{Blank, Extent, Origin};
 use crate::run::{Address, Conversion, Fault, IntType, Value, builtin};
 
 impl Run<'_> {
-    pub(super) fn call(&mut self, id: StmtId, result: Option<VarId>, callee: ExprId, arguments: &[ExprId]) -> Result<(), Fault> {
+    pub(super) fn call(
+        &mut self,
+        id: StmtId,
+        result: Option<VarId>,
+        callee: ExprId,
+        arguments: &[ExprId],
+    ) -> Result<(), Fault> {
         let function = self.scene.function;
         let name = function.callee_name(callee).map_or("", |name| name.as_str());
         let effect = libc::effect(name);
@@ -101,7 +107,9 @@ impl Run<'_> {
             (Some(Effect::Ends), _) => return Err(Fault::Exited),
             (_, "malloc" | "alloca" | "calloc") => {
                 let blank = if name == "calloc" { Blank::Zero } else { Blank::Unset };
-                return Ok(Value::Pointer(self.world.add(Origin::ResultOf(id), seed, blank, Extent::Bytes(bytes()?)).at(0)));
+                return Ok(Value::Pointer(
+                    self.world.add(Origin::ResultOf(id), seed, blank, Extent::Bytes(bytes()?)).at(0),
+                ));
             }
             (Some(Effect::Frees), _) => {
                 if let Some(Value::Pointer(Address { object, index: 0 })) = values.first() {
@@ -117,14 +125,17 @@ impl Run<'_> {
                 self.disturb(targets, true);
                 return Ok(Value::int(if self.chance(seed, 5) { -1 } else { targets.len() as i64 }));
             }
-            (Some(Effect::ReadsInto(position)), _) => self.disturb(values.get(position..=position).unwrap_or_default(), true),
+            (Some(Effect::ReadsInto(position)), _) => {
+                self.disturb(values.get(position..=position).unwrap_or_default(), true)
+            }
             (Some(Effect::WritesFirst), _) => self.disturb(values.get(..1).unwrap_or_default(), true),
             (Some(_), _) => {}
             (None, _) => {
                 self.disturb(values, false);
                 let variables = &self.scene.function.variables;
                 let is_global = |var: &VarId| matches!(variables[*var].storage, Storage::Global | Storage::Static);
-                let globals: SmallVec<[_; 8]> = self.world.variables.iter().filter(|it| is_global(it.0)).map(|it| *it.1).collect();
+                let globals: SmallVec<[_; 8]> =
+                    self.world.variables.iter().filter(|it| is_global(it.0)).map(|it| *it.1).collect();
                 globals.into_iter().for_each(|object| self.world.disturb(object, false));
             }
         }
@@ -145,7 +156,8 @@ impl Run<'_> {
     fn disturb(&mut self, arguments: &[Value], wholly: bool) {
         for at in arguments.iter().filter_map(|it| it.address().ok()) {
             let object = &self.world[at.object];
-            let is_scalar = matches!(object.origin, Origin::Variable(_)) && !matches!(object.cells.first().map(|it| it.value), Some(Value::Aggregate(_)));
+            let is_scalar = matches!(object.origin, Origin::Variable(_))
+                && !matches!(object.cells.first().map(|it| it.value), Some(Value::Aggregate(_)));
             // The address of a variable is passed so that it may be set. That of an element leaves the others alone.
             let wholly = is_scalar || wholly && at.index == 0 && !object.is_record;
             self.world.disturb(at.object, wholly);

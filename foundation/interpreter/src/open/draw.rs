@@ -47,7 +47,11 @@ impl Run<'_> {
             // A chain of pointers must sometimes hold to its end, and an array of them must sometimes end.
             _ => self.chance(seed, 4) && run % 2 == 1,
         };
-        if is_null { Value::ZERO } else { Value::Pointer(self.world.add(origin, seed, Blank::Drawn, Extent::Any).at(0)) }
+        if is_null {
+            Value::ZERO
+        } else {
+            Value::Pointer(self.world.add(origin, seed, Blank::Drawn, Extent::Any).at(0))
+        }
     }
 
     pub(super) fn draw_number(&mut self, seed: u64, purpose: Use, ty: &Type) -> Value {

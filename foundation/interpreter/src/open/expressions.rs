@@ -75,7 +75,9 @@ impl Run<'_> {
                 self.stray = Some(overstep);
                 return Err(Fault::OutOfBounds);
             }
-            Extent::Presumed(length) if !(0..length).contains(&at.index.into()) => _ = self.stray.get_or_insert(overstep),
+            Extent::Presumed(length) if !(0..length).contains(&at.index.into()) => {
+                _ = self.stray.get_or_insert(overstep)
+            }
             _ => {}
         }
         Ok(at)
@@ -107,7 +109,9 @@ impl Run<'_> {
         // A length is the one that was passed, whatever has since been done to the parameter.
         let (at, ty) = (self.variable(length), &function.variables[length].ty);
         let number = match function.variables[length].storage {
-            Storage::Parameter => Ok(self.draw_number(mix(hash(&function.variables[length].name), 0), Use::Variable, ty)),
+            Storage::Parameter => {
+                Ok(self.draw_number(mix(hash(&function.variables[length].name), 0), Use::Variable, ty))
+            }
             _ => self.load(at, ty, Use::Variable),
         };
         let is_as_passed = self.world[at.object].seed == hash(&function.variables[length].name);
@@ -258,7 +262,8 @@ impl Run<'_> {
         };
         let seed = self.world[end.object].seed;
         if !are_nodes || self.chance(seed, 3) {
-            let distance = if are_nodes { 0 } else { self.draw_number(seed, Use::Field, &Type::INT).whole().unwrap_or(0) % 8 };
+            let distance =
+                if are_nodes { 0 } else { self.draw_number(seed, Use::Field, &Type::INT).whole().unwrap_or(0) % 8 };
             let distance = if self.chance(mix(seed, 3), 4) { -distance } else { distance };
             self.world[end.object].alias = Some(start.offset(distance - i64::from(end.index)));
             self.world[start.object].extent = match self.world[start.object].extent {

@@ -180,7 +180,8 @@ impl<'a> Run<'a> {
                 return Ok(Control::Away);
             }
             StmtKind::Goto(label) => {
-                let is_here = |it: StmtId| matches!(function.statements[it].kind, StmtKind::Target(other) if other == *label);
+                let is_here =
+                    |it: StmtId| matches!(function.statements[it].kind, StmtKind::Target(other) if other == *label);
                 self.left_by = Some((id, None));
                 return if self.scene.statements().any(is_here) { Err(Fault::Unsupported) } else { Ok(Control::Away) };
             }

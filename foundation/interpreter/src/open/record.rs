@@ -78,8 +78,10 @@ impl Run<'_> {
     pub fn inputs(&self) -> Vec<Fact> {
         self.facts(|object, cell| {
             let is_variable = matches!(object.origin, Origin::Variable(_));
-            let is_outside = matches!(object.extent, Extent::Presumed(length) if !(0..length).contains(&cell.key.into()));
-            let is_named_after_it = |it: &Value| matches!(*it, Value::Pointer(to) if to.index == 0 && self.is_only_behind(to.object, cell));
+            let is_outside =
+                matches!(object.extent, Extent::Presumed(length) if !(0..length).contains(&cell.key.into()));
+            let is_named_after_it =
+                |it: &Value| matches!(*it, Value::Pointer(to) if to.index == 0 && self.is_only_behind(to.object, cell));
             let is_wanted = cell.is_input && !is_outside && (cell.is_drawn || !is_variable || !cell.is_written);
             cell.before.filter(|it| is_wanted && !matches!(it, Value::Aggregate(_)) && !is_named_after_it(it))
         })
@@ -88,9 +90,12 @@ impl Run<'_> {
     /// All that the rest of the program can see of the run.
     pub fn effects(&self) -> Vec<Fact> {
         let outlives = self.scene.outliving();
-        let has_returned = self.left_by.is_some_and(|(id, _)| matches!(self.scene.function.statements[id].kind, StmtKind::Return(_)));
+        let has_returned =
+            self.left_by.is_some_and(|(id, _)| matches!(self.scene.function.statements[id].kind, StmtKind::Return(_)));
         let is_seen = |object: &Object| match self.root(object) {
-            Some(var) => outlives(var) && (!has_returned || self.scene.function.variables[var].storage == Storage::Global),
+            Some(var) => {
+                outlives(var) && (!has_returned || self.scene.function.variables[var].storage == Storage::Global)
+            }
             None => true,
         };
         let changed = |cell: &Cell| cell.is_written && cell.before != Some(cell.value);
@@ -101,8 +106,14 @@ impl Run<'_> {
         let mut effects: Vec<_> = returned.into_iter().collect();
         effects.extend(self.facts(|object, cell| {
             let is_array = !object.is_record && !matches!(object.origin, Origin::Variable(_));
-            let is_wanted = if is_array { object.cells.iter().take(4 * MOST_SHOWN).any(changed) || changed(cell) } else { changed(cell) };
-            (is_wanted && is_seen(object)).then_some(cell.value).filter(|it| cell.is_written || !matches!(it, Value::Aggregate(_)))
+            let is_wanted = if is_array {
+                object.cells.iter().take(4 * MOST_SHOWN).any(changed) || changed(cell)
+            } else {
+                changed(cell)
+            };
+            (is_wanted && is_seen(object))
+                .then_some(cell.value)
+                .filter(|it| cell.is_written || !matches!(it, Value::Aggregate(_)))
         }));
         let calls: Vec<_> = self.calls.iter().map(|(id, arguments)| self.show_call(*id, arguments)).collect();
         effects.extend((!calls.is_empty()).then(|| Fact { name: Fact::CALLS.into(), value: abridged(calls, "; ") }));
@@ -127,7 +138,8 @@ impl Run<'_> {
     fn facts(&self, pick: impl Fn(&Object, &Cell) -> Option<Value>) -> Vec<Fact> {
         let mut facts = Vec::new();
         for (id, object) in (0..).map(ObjectId).zip(&self.world.objects) {
-            let is_temporary = self.root(object).is_some_and(|var| self.scene.function.variables[var].storage == Storage::Temporary);
+            let is_temporary =
+                self.root(object).is_some_and(|var| self.scene.function.variables[var].storage == Storage::Temporary);
             if is_temporary || matches!(object.origin, Origin::Literal) {
                 continue;
             }
@@ -136,7 +148,10 @@ impl Run<'_> {
             if is_array && !picked.is_empty() && (0..).zip(&picked).all(|(index, it)| it.0 == index) {
                 facts.push(Fact { name: self.object_name(id), value: self.show_array(picked.iter().map(|it| it.1)) });
             } else {
-                let fact = |&(index, value)| Fact { name: self.cell_name(Address { object: id, index }), value: self.show(value) };
+                let fact = |&(index, value)| Fact {
+                    name: self.cell_name(Address { object: id, index }),
+                    value: self.show(value),
+                };
                 facts.extend(picked.iter().map(fact));
             }
         }

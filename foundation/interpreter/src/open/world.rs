@@ -178,7 +178,8 @@ impl World {
             let cell = &mut self[copy].cells[position];
             cell.is_input = false;
             if let Cell { value: Value::Aggregate(inner), key, .. } = *cell {
-                self[copy].cells[position].value = Value::Aggregate(self.copy(inner, Address { object: copy, index: key }));
+                self[copy].cells[position].value =
+                    Value::Aggregate(self.copy(inner, Address { object: copy, index: key }));
             }
         }
         copy

@@ -1,0 +1,98 @@
+//! Small edits, each made both to the syntax tree and to the text that it came from.
+
+mod statements;
+mod tokens;
+mod tree;
+
+use std::sync::Arc;
+
+use plansight_model::near_miss::Patch;
+use plansight_model::operator::BinaryOp;
+use plansight_model::source::Span;
+use plansight_model::syntax::{self, Parsed, VarId};
+
+use crate::version::{Draft, Version};
+
+/// The kind of an edit, as far as it is the same in any spelling. The likelier slips come first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Manner {
+    /// `<=` becomes `<`, or the reverse.
+    Strictness(bool),
+    Comparison,
+    Direction,
+    Constant(i64, i64),
+    Operator(Option<BinaryOp>, Option<BinaryOp>),
+    Variable,
+    /// One is added or taken away.
+    Shift(i64),
+    Fraction,
+    FirstElement,
+    Initialise,
+    Reset,
+    Keep,
+    Reorder,
+}
+
+/// The part that the edited code plays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Place {
+    /// The first clause of a `for`, or a statement outside any loop.
+    Start,
+    LoopTest,
+    Test,
+    Work,
+}
+
+pub(crate) struct Edit {
+    pub manner: Manner,
+    pub place: Place,
+    /// The text that is wrong.
+    pub at: Span,
+    /// A variable that it brings in.
+    pub variable: Option<VarId>,
+    pub patches: Vec<Patch>,
+    /// A clause that says how the plan differs, where it is not that of one piece of text for another.
+    remark: Option<String>,
+    change: Box<dyn Fn(&mut syntax::Function)>,
+}
+
+impl Edit {
+    fn new(
+        manner: Manner,
+        place: Place,
+        at: Span,
+        text: String,
+        change: impl Fn(&mut syntax::Function) + 'static,
+    ) -> Self {
+        Self {
+            manner,
+            place,
+            at,
+            variable: None,
+            patches: vec![Patch { span: at, text }],
+            remark: None,
+            change: Box::new(change),
+        }
+    }
+
+    pub fn apply(&self, parsed: &Parsed) -> Draft {
+        let mut function = syntax::Function::clone(&parsed.function);
+        (self.change)(&mut function);
+        Draft::new(Parsed { function: Arc::new(function), helpers: parsed.helpers.clone() })
+    }
+
+    pub fn difference(&self, version: Version) -> String {
+        let replaced = || format!("the plan has `{}` where this has `{}`", self.patches[0].text, version.text(self.at));
+        self.remark.clone().unwrap_or_else(replaced)
+    }
+}
+
+/// Every edit of the code in some spans, the likeliest first. `wanted` is a variable that the code should perhaps use.
+pub(crate) fn within(version: Version, spans: &[Span], wanted: Option<VarId>) -> Vec<Edit> {
+    let sites = tree::sites(version.syntax(), spans);
+    let mut edits = Vec::new();
+    tokens::add(version, &sites, wanted, &mut edits);
+    statements::add(version, spans, &sites, &mut edits);
+    edits.sort_by_key(|edit| edit.manner);
+    edits
+}

@@ -1,0 +1,81 @@
+//! What a plan's `bug_*` functions teach: which edit mends each, what gives it away, and how to word it.
+
+use plansight_interpreter::open::{Ending, Fact, Run};
+use plansight_interpreter::subject::Scene;
+use plansight_model::normal::Function;
+use plansight_model::plan::Plan;
+use plansight_model::syntax::{Definition, Parsed};
+
+use crate::edits::{self, Edit, Manner, Place};
+use crate::lengths;
+use crate::symptoms::{self, Effort, Kind};
+use crate::version::Draft;
+
+const SEEDS: u32 = 40;
+/// With fewer runs of a form than this, agreeing with it proves nothing.
+const FEWEST_RUNS: usize = 8;
+
+pub(crate) struct Lesson {
+    /// An index into the plan's bugs.
+    pub bug: usize,
+    manner: Manner,
+    place: Place,
+    symptoms: Vec<Kind>,
+}
+
+impl Lesson {
+    /// Whether code is this bug, given an edit that makes it the plan and the symptom that the edit cures.
+    pub fn fits(&self, edit: &Edit, symptom: Option<Kind>) -> bool {
+        let shows = symptom.map_or(self.is_silent(), |kind| self.symptoms.iter().any(|it| it.is_like(kind)));
+        (self.manner, self.place) == (edit.manner, edit.place) && shows
+    }
+
+    /// Nothing but its results gives the bug away.
+    pub fn is_silent(&self) -> bool {
+        self.symptoms.is_empty()
+    }
+}
+
+fn whole(function: &Function) -> Option<Scene<'_>> {
+    Scene::covering(function, *function.body.first()?, *function.body.last()?)
+}
+
+fn effects(scene: &Scene, seed: u32) -> Option<Vec<Fact>> {
+    let run = Run::new(scene, seed);
+    let mut effects = (run.ending == Ending::Done && !run.overflowed).then(|| run.effects())?;
+    effects.sort_by(|a, b| a.name.cmp(&b.name));
+    Some(effects)
+}
+
+/// A lesson for each edit that makes a bug do what a form of its plan does. Their parameters have the same names, so
+/// they draw the same inputs.
+pub(crate) fn learn(plan: &Plan, definition: &Definition, parsed: Parsed) -> Vec<Lesson> {
+    let Some(bug) = plan.bugs.iter().position(|it| it.function.name == definition.name) else { return Vec::new() };
+    let draft = Draft::new(parsed);
+    let lengths = lengths::presumed(&draft.function, &definition.file);
+    let version = draft.version(&definition.file, &lengths);
+    let mut found = symptoms::waste(version);
+    for scene in version.scenes() {
+        found.extend(symptoms::examine(version, &scene, Effort::Accuse).symptoms);
+    }
+    let symptoms: Vec<_> = found.iter().map(|it| it.kind).collect();
+
+    let names = |function: &Function| {
+        function.parameters.iter().map(|&var| function.variables[var].name.clone()).collect::<Vec<_>>()
+    };
+    let forms = plan.forms.iter().filter(|it| names(&it.function) == names(&draft.function)).filter_map(|form| {
+        let scene = whole(&form.function)?;
+        let runs: Vec<_> = (0..SEEDS).filter_map(|seed| Some((seed, effects(&scene, seed)?))).collect();
+        (runs.len() >= FEWEST_RUNS).then_some((scene, runs))
+    });
+    let forms: Vec<_> = forms.collect();
+    let mends = |edit: &Edit| {
+        let edited = edit.apply(version.parsed);
+        forms.iter().any(|(form, runs)| {
+            let scene = whole(&edited.function).map(|it| it.with_inputs_of(form));
+            scene.is_some_and(|scene| runs.iter().all(|(seed, wanted)| effects(&scene, *seed).as_ref() == Some(wanted)))
+        })
+    };
+    let edits = edits::within(version, &[definition.span], None).into_iter().filter(mends);
+    edits.map(|Edit { manner, place, .. }| Lesson { bug, manner, place, symptoms: symptoms.clone() }).collect()
+}

@@ -1,0 +1,73 @@
+//! Checking: each function's board is settled as for recognition, and then shown to the critic.
+
+mod results;
+mod suppression;
+
+use plansight_blackboard::{Board, Budget, Scheduler};
+use plansight_critic::Critic;
+use plansight_model::near_miss::NearMiss;
+use plansight_model::plan::Plan;
+use plansight_model::syntax::{Definition, Unparsed};
+use plansight_parser::Project;
+use rayon::prelude::*;
+
+pub use results::{Check, CheckSummary, Finding, Replacement};
+
+use crate::plans::{Catalogue, Part};
+use crate::recognition::{Recogniser, Settings, Unread, contained, team};
+
+/// The critic, ready to work on boards that recognition has settled.
+pub struct Checker<'a>(Scheduler<'a>);
+
+impl<'a> Checker<'a> {
+    pub fn new(catalogue: &'a Catalogue) -> Self {
+        let read_bugs = |plan: &Plan| {
+            let Some(project) = catalogue.file(&plan.name).map(|file| Project::isolated(file.source.clone())) else {
+                return Vec::new();
+            };
+            let bugs = project.definitions(0).into_iter().filter(|it| Part::of(&it.name) == Part::Bug);
+            bugs.filter_map(|it| project.parse(&it).ok().map(|parsed| (it, parsed))).collect()
+        };
+        let library = &catalogue.library;
+        let critic = Critic::new(&library.plans, team(library, Settings::default()), Box::new(read_bugs));
+        Self(Scheduler::default().with(critic))
+    }
+
+    /// Posts the board's near misses. The critic keeps its own count of its work.
+    pub fn examine(&self, board: &mut Board) {
+        self.0.run(board, Budget::UNLIMITED);
+    }
+}
+
+/// Checks some functions of a project. `done` is called once for each.
+pub fn check(project: &Project, catalogue: &Catalogue, chosen: &[&Definition], done: impl Fn() + Sync) -> Check {
+    let (recogniser, checker) = (Recogniser::new(project, &catalogue.library), Checker::new(catalogue));
+    let run = |definition: &Definition| {
+        let (mut board, _) = recogniser.board(definition);
+        if let Some((_, unparsed)) = board.first::<Unparsed>() {
+            return Err(unparsed.cause.clone());
+        }
+        checker.examine(&mut board);
+        Ok(board.all::<NearMiss>().map(|(_, miss)| miss.clone()).collect::<Vec<_>>())
+    };
+    let results: Vec<_> = chosen.par_iter().map(|it| contained(|| run(it))).inspect(|_| done()).collect();
+
+    let mut check = Check::default();
+    for (&definition, result) in chosen.iter().zip(results) {
+        match result {
+            Ok(Ok(mut misses)) => {
+                misses.sort_by_key(|miss| miss.at);
+                let all = misses.len();
+                misses.retain(|miss| !suppression::is_suppressed(&definition.file, miss, &catalogue.library));
+                check.summary.functions += 1;
+                check.summary.suppressed += all - misses.len();
+                check
+                    .findings
+                    .extend(misses.into_iter().map(|miss| Finding::new(definition, miss, &catalogue.library)));
+            }
+            Ok(Err(cause)) => check.unparsed.push(Unread::new(definition, cause)),
+            Err(cause) => check.crashed.push(Unread::new(definition, cause)),
+        }
+    }
+    check
+}

@@ -1,0 +1,83 @@
+//! What checking gives. The JSON is these as they stand.
+
+use std::sync::Arc;
+
+use plansight_library::Library;
+use plansight_model::Name;
+use plansight_model::near_miss::{NearMiss, Witness};
+use plansight_model::source::{SourceFile, Span};
+use plansight_model::syntax::Definition;
+use serde::Serialize;
+
+use crate::recognition::Unread;
+
+#[derive(Debug, Default, Serialize)]
+pub struct Check {
+    /// Ordered by file and line.
+    pub findings: Vec<Finding>,
+    pub unparsed: Vec<Unread>,
+    /// Functions on which plansight itself failed.
+    pub crashed: Vec<Unread>,
+    pub summary: CheckSummary,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct CheckSummary {
+    pub functions: usize,
+    /// Findings that a comment silences.
+    pub suppressed: usize,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Finding {
+    pub file: String,
+    pub line: u32,
+    pub function: Name,
+    pub plan: Name,
+    /// What the code does once it is edited, in its own names.
+    pub sentence: String,
+    /// What is wrong.
+    pub message: String,
+    /// How the text differs from the plan.
+    pub difference: String,
+    /// An input that shows the fault. Empty where the code takes none.
+    pub counterexample: String,
+    pub happens: String,
+    pub should: String,
+    pub edit: Vec<Replacement>,
+    #[serde(skip)]
+    pub(crate) source: Arc<SourceFile>,
+    #[serde(skip)]
+    pub(crate) at: Span,
+}
+
+/// New text for the bytes of the file from `start` up to `end`.
+#[derive(Debug, Serialize)]
+pub struct Replacement {
+    pub line: u32,
+    pub start: u32,
+    pub end: u32,
+    pub text: String,
+}
+
+impl Finding {
+    pub(super) fn new(definition: &Definition, miss: NearMiss, library: &Library) -> Self {
+        let (file, Witness { input, happens, should }) = (&definition.file, miss.witness);
+        let replacement = |Span { start, end }, text| Replacement { line: file.line(start), start, end, text };
+        Self {
+            file: file.path.display().to_string(),
+            line: file.line(miss.at.start),
+            function: definition.name.clone(),
+            sentence: library.plans[miss.form.plan].sentence(miss.form.form, &miss.roles),
+            plan: miss.name,
+            message: miss.message,
+            difference: miss.difference,
+            counterexample: input,
+            happens,
+            should,
+            edit: miss.edit.into_iter().map(|patch| replacement(patch.span, patch.text)).collect(),
+            source: file.clone(),
+            at: miss.at,
+        }
+    }
+}

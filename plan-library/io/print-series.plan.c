@@ -2,6 +2,7 @@
 summary = "Prints a series of values, each worked out from the loop's counter."
 family = "io"
 alone = true
+needs = ["count"]
 ---*/
 int printf(const char *, ...);
 int putchar(int);

@@ -2,10 +2,11 @@
 summary = "Writes out each of {items} with {any_call_write}."
 family = "io"
 shapes = { items = "sequence[count]" }
-calls = { any_call_write = ["=write", "fwrite", "xwrite", "writev", "=send", "=emit", "=output", "=dump", "=serialize"] }
-mainly = true
+calls = { any_call_write = ["=write", "fwrite", "xwrite", "writev", "=emit", "=output", "=dump", "=serialize"] }
+alone = true
 specialises = ["add-each", "try-each", "build-up"]
 ---*/
+long write(int, const void *, unsigned long);
 void any_call_write(int);
 
 void plan(const int *items, int count) {
@@ -23,4 +24,12 @@ int example_list(void *archive, const struct record *record) {
 
 void unlike_zeros(void *archive, int count) {
     while (count--) archive_write_u32(archive, 0);
+}
+
+void unlike_parts_of_one_buffer(int fd, const char *data, long left) {
+    while (left > 0) {
+        long written = write(fd, data, left);
+        data += written;
+        left -= written;
+    }
 }

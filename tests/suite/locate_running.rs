@@ -79,7 +79,7 @@ out:
 }
 "#;
     for flags in ["-std=c89 -pedantic-errors -Wall -Werror", "-O2"] {
-        assert_eq!(check_coverage(&source, "6 37 main.c", flags)["caveats"], json!([]));
+        assert_eq!(check_coverage(source, "6 37 main.c", flags)["caveats"], json!([]));
     }
 }
 

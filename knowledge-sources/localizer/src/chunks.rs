@@ -76,6 +76,7 @@ fn place<'a>(spectra: &Spectra, summaries: &[(Id<ChunkSummary>, &'a ChunkSummary
     };
     let place_one = |&(id, summary): &(_, &'a ChunkSummary)| {
         let mut members = BTreeMap::new();
+        // The whole function holds every statement, but claims none while another chunk does.
         if summary.spans == [summary.routine.span] {
             members.extend(own.iter().map(|&(_, statement)| (statement, 0)));
         }

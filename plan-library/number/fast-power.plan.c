@@ -4,7 +4,7 @@ family = "number"
 distinctive = true
 requires = ["base >= 2", "base <= 3", "exponent >= 0", "exponent <= 18", "modulus >= 2"]
 trace = "rounds"
-specialises = ["product-factorial", "digit-loop"]
+specialises = ["product-factorial", "digit-loop", "repeated-multiplication"]
 libc = "pow"
 ---*/
 long plan(long base, int exponent) {

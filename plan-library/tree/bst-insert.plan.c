@@ -20,10 +20,14 @@ struct node *plan(struct node *root, int key) {
     return root;
 }
 
-struct node *any_call_new_leaf(int);
+struct node *any_allocation(void);
 
 struct node *variant_recursive(struct node *root, int key) {
-    if (!root) return any_call_new_leaf(key);
+    if (!root) {
+        struct node *leaf = any_allocation();
+        leaf->key = key;
+        return leaf;
+    }
     if (key < root->key) root->left = variant_recursive(root->left, key);
     else if (key > root->key) root->right = variant_recursive(root->right, key);
     return root;

@@ -1,23 +1,25 @@
 //! Recognises plans by what code does, where its structure is none that was foreseen.
 //!
-//! Reads [`NoPlanFits`], and each [`Instance`] that a more specific plan may improve on. Posts an [`Instance`] with
+//! Reads [`NoPlanFits`], and each [`Instance`], which a more telling plan may improve on. Posts an [`Instance`] with
 //! [`Proof::Behaviour`] for code that does what a plan does on generated inputs. It must not know how chunks are cut
 //! or structures matched, nor any plan by name.
 
 mod pieces;
+mod subjects;
 
-use std::cell::RefCell;
+use std::cell::LazyCell;
 use std::sync::OnceLock;
 
 use pieces::Piece;
-use plansight_blackboard::{Bid, Board, FactId, Id, Kind, KnowledgeSource, News, Posts};
-use plansight_interpreter::oracle::{Match, Oracle, Stage};
-use plansight_interpreter::subject::{Region, Subject, Surroundings};
+use plansight_blackboard::{Bid, Board, Fact, FactId, Id, Kind, KnowledgeSource, News, Posts};
+use plansight_interpreter::oracle::Oracle;
+use plansight_interpreter::subject::Surroundings;
 use plansight_model::chunk::Chunk;
-use plansight_model::normal::Function;
-use plansight_model::plan::{FormId, PlanId, Plans};
+use plansight_model::normal::{Function, StmtId};
+use plansight_model::plan::{Form, FormId, PlanId, Plans};
 use plansight_model::recognition::{Candidate, Instance, NoPlanFits, Proof};
 use plansight_model::syntax::Definition;
+use subjects::Subjects;
 
 /// Below every other source's, so that code is run only once cheaper evidence has run out.
 const VALUE: f32 = 0.001;
@@ -26,10 +28,6 @@ const STEPS: u64 = 20;
 /// Agreement on samples is strong evidence, and no proof.
 const CONFIDENCE: f32 = 0.95;
 const CONFIDENCE_BUT_FOR_EDGES: f32 = 0.85;
-
-thread_local! {
-    static STAGE: RefCell<Stage> = RefCell::default();
-}
 
 type Runnable<'a> = (FormId, Oracle<'a>);
 
@@ -55,7 +53,7 @@ impl<'a> Behaviour<'a> {
     fn oracles(&self) -> &[Runnable<'a>] {
         self.oracles.get_or_init(|| {
             let forms = self.plans.iter_enumerated().filter(|(_, plan)| !plan.header.trivial).flat_map(|(id, plan)| {
-                let oracle = move |(form, it): (u16, &'a plansight_model::plan::Form)| {
+                let oracle = move |(form, it): (u16, &'a Form)| {
                     Some((FormId { plan: id, form }, Oracle::new(&plan.header, &it.function)?))
                 };
                 (0..).zip(&plan.forms).filter_map(oracle)
@@ -75,7 +73,7 @@ impl<'a> Behaviour<'a> {
 
     /// The forms worth trying on a piece, given the plans that it is known to be part of.
     fn forms_for(&self, piece: Piece, nearest: &[Candidate], known: &[PlanId]) -> Vec<&Runnable<'a>> {
-        let is_wanted = |(form, oracle): &&(FormId, Oracle)| {
+        let is_wanted = |(form, oracle): &&Runnable| {
             // A signature says little of a loop in a new spelling, and `may_fit` is as cheap a filter.
             let is_near = match piece {
                 Piece::Straight(_) => !oracle.repeats() && nearest.iter().any(|it| it.form.plan == form.plan),
@@ -115,79 +113,58 @@ impl KnowledgeSource for Behaviour<'_> {
         else {
             return;
         };
-        let old_failures =
-            board.all::<NoPlanFits>().take(board.all::<NoPlanFits>().count() - news.count::<NoPlanFits>());
-        let old_instances = board.all::<Instance>().take(board.all::<Instance>().count() - news.count::<Instance>());
         let pieces =
-            pieces::untried(board, function, doubts(old_failures, old_instances), doubts(news.of(), news.of()));
+            pieces::untried(board, function, doubts(old(board, news), old(board, news)), doubts(news.of(), news.of()));
         if pieces.is_empty() {
             return;
         }
 
-        // For each statement, the plans that it is part of.
-        let mut explained = vec![Vec::new(); function.statements.len()];
-        let explain = |explained: &mut Vec<Vec<PlanId>>, instance: &Instance| {
-            instance.statements.iter().for_each(|id| explained[id.index()].push(instance.form.plan));
-        };
-        board.all::<Instance>().for_each(|(_, instance)| explain(&mut explained, instance));
-        let surroundings = Surroundings::new(function);
+        let mut explained = Explained(vec![Vec::new(); function.statements.len()]);
+        board.all::<Instance>().for_each(|(_, instance)| explained.add(instance));
+        let surroundings = LazyCell::new(|| Surroundings::new(function));
         for (piece, doubt) in pieces {
-            let forms = self.forms_for(piece, doubt.nearest, &explained[piece.anchor().index()]);
+            let forms = self.forms_for(piece, doubt.nearest, explained.plans(piece.anchor()));
             if forms.is_empty() {
                 continue;
             }
-            let Some(tight) = surroundings.subject(piece.region(function, &board[doubt.chunk])) else { continue };
-            let wide = match piece {
-                Piece::Loop(id) if forms.iter().any(|(_, oracle)| oracle.may_fit_widened(&tight)) => {
-                    Some(Region::wide(function, id))
-                        .filter(|it| *it != tight.region)
-                        .and_then(|it| surroundings.subject(it))
-                }
-                _ => None,
-            };
+            let Some(subjects) = Subjects::new(&surroundings, piece, &board[doubt.chunk], &forms) else { continue };
             for forms in forms.chunk_by(|(a, _), (b, _)| a.plan == b.plan) {
-                let widened = wide.as_ref().and_then(|wide| first_match(forms, wide, |it| it.may_fit_widened(&tight)));
-                let Some((&(form, ref oracle), subject, found)) =
-                    widened.or_else(|| first_match(forms, &tight, |_| true))
-                else {
-                    continue;
-                };
-                if found
-                    .statements
-                    .iter()
-                    .any(|&id| piece.owns(function, id) && explained[id.index()].contains(&form.plan))
-                {
+                let Some(((form, oracle), subject, found)) = subjects.first_match(forms) else { continue };
+                let is_known = |&id: &StmtId| piece.owns(function, id) && explained.plans(id).contains(&form.plan);
+                if found.statements.iter().any(is_known) {
                     continue;
                 }
                 let confidence = if found.failed_edges == 0 { CONFIDENCE } else { CONFIDENCE_BUT_FOR_EDGES };
                 let instance = Instance {
                     chunk: doubt.chunk,
-                    form,
+                    form: *form,
                     name: self.plans[form.plan].name.clone(),
                     roles: oracle.roles(subject, &found, &definition.file),
                     proof: Proof::Behaviour { inputs: found.agreed },
                     statements: found.statements,
                 };
-                explain(&mut explained, &instance);
+                explained.add(&instance);
                 posts.post_with_confidence(instance, &[doubt.fact], confidence);
             }
         }
     }
 }
 
-/// The first of one plan's forms that a subject behaves as.
-fn first_match<'a, 's>(
-    forms: &[&'a Runnable<'a>],
-    subject: &'s Subject<'s>,
-    is_wanted: impl Fn(&Oracle) -> bool,
-) -> Option<(&'a Runnable<'a>, &'s Subject<'s>, Match)> {
-    let mut tried: Vec<&Oracle> = Vec::new();
-    forms.iter().filter(|(_, oracle)| oracle.may_fit(subject) && is_wanted(oracle)).find_map(|&form| {
-        let (_, oracle) = form;
-        if tried.iter().any(|earlier| earlier.behaves_as(oracle)) {
-            return None;
-        }
-        tried.push(oracle);
-        Some((form, subject, STAGE.with_borrow_mut(|stage| oracle.search(subject, stage))?))
-    })
+/// The facts of one type that came before the news.
+fn old<'a, F: Fact>(board: &'a Board, news: News) -> impl Iterator<Item = (Id<F>, &'a F)> {
+    let first_new = news.of::<F>().next().map(|(id, _)| id);
+    board.all::<F>().take_while(move |&(id, _)| Some(id) != first_new)
+}
+
+/// For each statement, the plans that it is part of.
+struct Explained(Vec<Vec<PlanId>>);
+
+impl Explained {
+    fn add(&mut self, instance: &Instance) {
+        instance.statements.iter().for_each(|id| self.0[id.index()].push(instance.form.plan));
+    }
+
+    fn plans(&self, statement: StmtId) -> &[PlanId] {
+        &self.0[statement.index()]
+    }
 }

@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 
 use plansight_blackboard::Board;
-use plansight_interpreter::subject::{MAX_STATEMENTS, Region, is_self_call};
+use plansight_interpreter::subject::{MAX_STATEMENTS, is_self_call};
 use plansight_model::chunk::Chunk;
-use plansight_model::normal::{Function, StmtId, StmtKind};
-use plansight_model::types::Type;
+use plansight_model::libc::{self, Effect};
+use plansight_model::normal::{ExprKind, Function, StmtId, StmtKind};
 use rustc_hash::FxHashSet;
 
 use crate::Doubt;
@@ -32,12 +32,9 @@ impl Piece {
         let loops = chunk.roots.iter().copied().filter(|&id| is_loop(id) && is_own(id) && is_small(id));
         let mut pieces: Vec<_> = loops.map(Self::Loop).collect();
         pieces.extend(whole);
-        if near && chunk.members.len() <= MAX_STATEMENTS && !chunk.members.iter().any(|&id| is_loop(id)) {
-            let works = |id: StmtId| is_own(id) && !matches!(function.statements[id].kind, StmtKind::Return(_));
-            let is_wrapper = chunk.members.iter().any(|&id| !is_own(id))
-                && chunk.members.iter().filter(|&&id| works(id)).count() < 3;
-            pieces.extend(chunk.roots.last().filter(|_| !is_wrapper).copied().map(Self::Straight));
-        }
+        pieces.extend(
+            chunk.roots.last().filter(|_| near && is_formula(function, &chunk.members)).copied().map(Self::Straight),
+        );
         pieces
     }
 
@@ -48,14 +45,8 @@ impl Piece {
         } else if let Some(call) = function.statements.indices().find(|&id| is_self_call(function, id)) {
             return Some(Self::Recursion(call));
         }
-        let is_number = |ty: &Type| ty.is_integer() || ty.is_float();
-        let is_formula = function.variables.iter().all(|it| is_number(&it.ty))
-            && !function.statements.iter().any(|it| matches!(it.kind, StmtKind::Loop { .. }))
-            && function.statements.iter().any(|it| {
-                !it.inlined && matches!(it.kind, StmtKind::Assign { .. } | StmtKind::If { .. })
-                    || function.statements.len() == 1
-            });
-        function.body.last().filter(|_| is_formula).copied().map(Self::Formula)
+        let all: Vec<_> = function.statements.indices().collect();
+        function.body.last().filter(|_| is_formula(function, &all)).copied().map(Self::Formula)
     }
 
     pub fn anchor(self) -> StmtId {
@@ -67,15 +58,31 @@ impl Piece {
     pub fn owns(self, function: &Function, id: StmtId) -> bool {
         if let Self::Loop(the_loop) = self { function.contains(the_loop, id) } else { true }
     }
+}
 
-    /// The fewest statements that could be a plan.
-    pub fn region(self, function: &Function, chunk: &Chunk) -> Region {
-        match self {
-            Self::Loop(id) => Region::tight(function, id),
-            Self::Recursion(_) | Self::Formula(_) => Region::whole(function),
-            Self::Straight(_) => Region::of(chunk.members.clone()),
+/// Whether statements only compute on numbers, with no loop, and enough of it to be spelt in more than one way.
+fn is_formula(function: &Function, members: &[StmtId]) -> bool {
+    let (mut operators, mut touches_memory) = (0, false);
+    for statement in members.iter().map(|&id| &function.statements[id]) {
+        let is_plain = match statement.kind {
+            StmtKind::Loop { .. } => false,
+            StmtKind::Call { callee, .. } => {
+                let effect = function.callee_name(callee).and_then(|name| libc::effect(name));
+                matches!(effect, Some(Effect::Pure | Effect::Prints))
+            }
+            _ => true,
+        };
+        for root in statement.kind.expressions() {
+            function.walk(root, &mut |_, expr| {
+                operators += usize::from(matches!(expr.kind, ExprKind::Binary(..)) && !statement.inlined);
+                touches_memory |= matches!(expr.kind, ExprKind::Deref(_) | ExprKind::Field(..));
+            });
+        }
+        if !is_plain || touches_memory {
+            return false;
         }
     }
+    operators >= 3
 }
 
 /// The pieces of the new doubts that the old ones did not have, inner loops before those around them.

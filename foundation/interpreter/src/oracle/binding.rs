@@ -2,11 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use plansight_model::plan::Header;
 use plansight_model::shape::{Formula, Layout};
 use smallvec::{SmallVec, smallvec};
 
-use super::roles::{Interface, Part};
+use super::roles::{Interface, Part, Role};
 use crate::run::Conversion;
 use crate::subject::{Element, Kind, Node, Slot, Stream, Subject, Uses};
 
@@ -73,7 +72,7 @@ impl Source {
 pub(super) struct Binder<'a> {
     pub interface: &'a Interface,
     pub subject: &'a Subject<'a>,
-    pub header: &'a Header,
+    pub either_order: bool,
     pub repeats: bool,
 }
 
@@ -176,7 +175,7 @@ impl Binder<'_> {
         }
         let has = |wanted: fn(&Layout) -> bool| self.interface.roles.iter().filter_map(|it| it.layout()).any(wanted);
         let mut styles = smallvec![Style::default()];
-        if self.header.either_order && has(|_| true) || has(|it| matches!(it, Layout::Flags(_))) {
+        if self.either_order && has(|_| true) || has(|it| matches!(it, Layout::Flags(_))) {
             vary(&mut styles, [false, true], |style, &reversed| style.reversed = reversed);
         }
         if self.subject.has_comparator {
@@ -193,7 +192,7 @@ impl Binder<'_> {
             }
         }
         if let Some(stream) = self.subject.stream {
-            let streamable = |(index, role): (usize, &super::roles::Role)| {
+            let streamable = |(index, role): (usize, &Role)| {
                 matches!(role.layout(), Some(Layout::Sequence(_) | Layout::String) if !role.is_written).then_some(index)
             };
             let sentinels: &[_] = match stream {
@@ -205,7 +204,7 @@ impl Binder<'_> {
             });
             vary(&mut styles, sentinels, |style, &&sentinel| style.sentinel = sentinel);
         } else if self.subject.may_count_from_one
-            && self.header.distinctive
+            && self.interface.distinctive
             && has(|it| matches!(it, Layout::Array(_) | Layout::Sequence(_)))
         {
             vary(&mut styles, [0, 1], |style, &origin| style.origin = origin);
@@ -328,10 +327,10 @@ impl Binder<'_> {
             if !rises || falls || has_middle {
                 self.sizes(style, sources);
             }
-            if self.header.distinctive
+            if self.interface.distinctive
                 && !uses.intersects(Uses::COPIED | Uses::WRITTEN)
                 && !has_middle
-                && !self.header.either_order
+                && !self.either_order
             {
                 sources.extend(
                     self.interface.scalars().filter(|(_, it)| it.part == Part::Size).map(|(it, _)| Source::Half(it)),
@@ -351,7 +350,7 @@ impl Binder<'_> {
         } else {
             sources.push(Source::Noise);
             // An option, such as the direction of a sort.
-            let is_option = self.header.either_order && !is_element && !uses.contains(Uses::COPIED);
+            let is_option = self.either_order && !is_element && !uses.contains(Uses::COPIED);
             sources.extend([0, 1].map(Source::Constant).into_iter().filter(|_| is_option));
         }
     }

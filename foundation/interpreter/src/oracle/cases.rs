@@ -1,12 +1,12 @@
 //! A form's inputs, each with what the form makes of it.
 
-use plansight_model::shape::{Condition, Formula, Layout, Property, Trace};
+use plansight_model::shape::{Condition, Layout, Property, Trace};
 
 use super::inputs::{Generator, Input};
 use super::stage::{Setting, Stage};
 use super::trace::Course;
 use super::{Oracle, is_close};
-use crate::run::Value;
+use crate::run::{Fault, Value};
 use crate::subject::{Output, Traits};
 
 const FORM_FUEL: u64 = 20_000;
@@ -191,13 +191,13 @@ impl Case {
         }
         let pivot = match &oracle.ensures {
             Some(Condition::Has(_, Property::Split, arguments)) => {
-                let is_pivot = |it: &plansight_model::normal::Variable| matches!(&arguments[0], Formula::Role(name) if *name == it.name);
-                Some(stage.machine.get(&form.program, form.function.variables.position(is_pivot)?)?.number()?)
+                let var = form.function.variables.position(|it| arguments[0].mentions(&it.name))?;
+                Some(stage.machine.get(&form.program, var)?.number()?)
             }
             _ => None,
         };
         let result = |&output: &Output| match stage.see(setting, output, returned)? {
-            value if form.traits.contains(Traits::RELINKS) && value.address() != Err(crate::run::Fault::Mistyped) => {
+            value if form.traits.contains(Traits::RELINKS) && value.address() != Err(Fault::Mistyped) => {
                 stage.structure(setting, value).map(Expected::Structure)
             }
             Value::Pointer(at) => stage.locate(setting, at).map(|(role, index)| {

@@ -15,6 +15,8 @@ pub(super) struct Input {
     pub values: Vec<Vec<i64>>,
     /// It is at the edge of what the plan allows, where code that is the plan often goes wrong.
     pub is_edge: bool,
+    /// A number that differs from one input to the next.
+    pub noise: i64,
 }
 
 /// How the elements of an input are arranged.
@@ -73,7 +75,7 @@ impl Generator<'_> {
             let mut rng = Rng::with_seed(number as u64);
             let values = (0..64).find_map(|attempt| self.attempt(number + attempt * ATTEMPT, pattern, scale, &mut rng));
             if let Some(values) = values.filter(|values| inputs.iter().all(|known| known.values != *values)) {
-                inputs.push(Input { values, is_edge: number >= USUAL && !self.straight });
+                inputs.push(Input { noise: rng.i64(0..1000), values, is_edge: number >= USUAL && !self.straight });
             }
         }
         inputs
@@ -172,13 +174,6 @@ impl Generator<'_> {
         usize::try_from(length).ok().filter(|&length| length <= 256)
     }
 
-    fn properties<'a>(&'a self, role: &'a Role) -> impl Iterator<Item = (Property, &'a [Formula])> {
-        self.interface.requires.iter().filter_map(|condition| match condition {
-            Condition::Has(name, property, arguments) if *name == role.name => Some((*property, &arguments[..])),
-            _ => None,
-        })
-    }
-
     fn elements(
         &self,
         role: &Role,
@@ -189,10 +184,10 @@ impl Generator<'_> {
         rng: &mut Rng,
     ) -> Option<Vec<i64>> {
         let argument = |wanted, position: usize| {
-            let (_, arguments) = self.properties(role).find(|(property, _)| *property == wanted)?;
+            let (_, arguments) = self.interface.properties(role).find(|(property, _)| *property == wanted)?;
             self.value(arguments.get(position)?, values)
         };
-        let has = |wanted| self.properties(role).any(|(property, _)| property == wanted);
+        let has = |wanted| self.interface.properties(role).any(|(property, _)| property == wanted);
         let mut pool: Vec<i64> = match (argument(Property::Within, 0).zip(argument(Property::Within, 1)), pattern) {
             (Some((low, high)), _) => (low..=high).take(256).collect(),
             (_, Pattern::Varied | Pattern::Repeating) if role.holds_characters => {
@@ -272,6 +267,13 @@ fn make_heap(elements: &mut [i64], disturbed: Option<usize>, rng: &mut Rng) {
 }
 
 impl Interface {
+    pub fn properties<'a>(&'a self, role: &'a Role) -> impl Iterator<Item = (Property, &'a [Formula])> {
+        self.requires.iter().filter_map(|condition| match condition {
+            Condition::Has(name, property, arguments) if *name == role.name => Some((*property, &arguments[..])),
+            _ => None,
+        })
+    }
+
     pub fn value(&self, formula: &Formula, values: &[Vec<i64>]) -> Option<i64> {
         formula.value(&|name| self.position(name).and_then(|role| values[role].first().copied()))
     }

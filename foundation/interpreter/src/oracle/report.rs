@@ -44,7 +44,7 @@ impl Oracle<'_> {
                 .sources
                 .iter()
                 .enumerate()
-                .filter(|&(slot, source)| source.role() == Some(index) && subject.reads(&found.statements, slot));
+                .filter(|&(slot, source)| source.role() == Some(index) && !found.idle.contains(&slot));
             let Some((slot, &source)) = slots.min_by_key(|(_, source)| distance(source)) else {
                 roles
                     .extend((found.binding.style.streamed == Some(index)).then(|| (role.name.clone(), "stdin".into())));

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use plansight_model::shape::{Condition, Layout, Property};
+use plansight_model::shape::{Layout, Property};
 
 use super::binding::{Binding, Source};
 use super::inputs::Input;
@@ -36,7 +36,7 @@ pub(super) struct Setting<'a> {
 
 /// Reversing an order maps a key to this less the key, which keeps the usual keys positive and small.
 const MIRROR: i64 = 100;
-const NOISE_LENGTH: i64 = 32;
+
 const SETTING_UP: u64 = 25;
 /// Keys are made into two letters, which keep their order, counting from this.
 pub(super) const LEAST_KEY: i64 = -100;
@@ -75,7 +75,9 @@ impl Stage {
                 builder.stage.machine.sizes[usize::from(size)] = builder.number(source, 0)?;
             }
         }
-        builder.stream()
+        builder.stream()?;
+        self.issued += self.machine.memory.cells() as u64 / 2;
+        Some(())
     }
 }
 
@@ -116,8 +118,12 @@ impl Builder<'_> {
 
     /// A small number that differs between inputs and between slots.
     fn noise(&self, slot: usize) -> i64 {
-        let sum: i64 = self.input.values.iter().flat_map(|values| values.iter().take(3)).sum();
-        2 + (sum + 3 * slot as i64).rem_euclid(7)
+        2 + (self.input.noise + 3 * slot as i64) % 7
+    }
+
+    /// The length of an array that plays no role: enough to be walked beside any that does.
+    fn room(&self) -> i64 {
+        self.input.values.iter().map(Vec::len).max().unwrap_or(0).max(12) as i64 + 2
     }
 
     fn number(&self, source: Source, slot: usize) -> Option<i64> {
@@ -160,11 +166,11 @@ impl Builder<'_> {
                 Some(self.memory().allocate(4096 * i64::from(*width).max(1), true))
             }
             (Kind::Array { element, width, .. }, Source::Constant(filler)) => {
-                self.array(element, *width, (0..NOISE_LENGTH).map(|_| filler), false)
+                self.array(element, *width, (0..self.room()).map(|_| filler), false)
             }
             (Kind::Array { element, width, .. }, Source::Noise) => {
                 let noise = self.noise(slot);
-                self.array(element, *width, (0..NOISE_LENGTH).map(|n| (n * n + noise) % 11), false)
+                self.array(element, *width, (0..self.room()).map(|n| (n * n + noise) % 11), false)
             }
             (Kind::Array { element, width, .. }, _) => {
                 let role = source.role()?;
@@ -328,8 +334,7 @@ impl Builder<'_> {
 
     fn tree(&mut self, role: usize, node: &Node) -> Option<Value> {
         let (interface, keys, first) = (self.setting.interface, &self.input.values[role], self.stage.nodes.len());
-        let is_sorted = |it: &Condition| matches!(it, Condition::Has(name, Property::Sorted, _) if *name == interface.roles[role].name);
-        let is_sorted = interface.requires.iter().any(is_sorted);
+        let is_sorted = interface.properties(&interface.roles[role]).any(|(it, _)| it == Property::Sorted);
         let rank = |index: usize| if is_sorted { keys[index] } else { (keys[index] * 37 + index as i64 * 11) % 101 };
         let mut children = vec![[None; 2]; keys.len()];
         for (index, &key) in keys.iter().enumerate() {

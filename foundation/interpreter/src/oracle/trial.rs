@@ -7,8 +7,10 @@ use super::stage::{Setting, Stage};
 use super::view::ArrayView;
 use crate::run::{Fault, Halt, Value};
 
-/// Enough for a slower algorithm than the plan's. The first cases are small, and most bindings get no further.
-const FIRST_FUEL: u64 = 600;
+/// Fuel on top of a multiple of the plan's steps. The first cases are small, and most bindings get no further; a
+/// plan on numbers alone may be done by an algorithm of quite another cost, such as trying every bit of a word.
+const FIRST_FUEL: u64 = 60;
+const FIRST_FUEL_FOR_NUMBERS: u64 = 600;
 const FUEL: u64 = 5000;
 
 /// How a run differs from the plan's.
@@ -51,8 +53,10 @@ impl Trial<'_> {
         let mut lead_of_sorted = 0;
         // Code that strays past an array's end on a few inputs, and is right on the rest, is a faulty copy of the plan.
         let mut strays_left = if self.setting.interface.distinctive { usual.len() / 4 } else { 0 };
+        let on_numbers = self.setting.interface.collections().next().is_none() && self.setting.interface.distinctive;
+        let first_fuel = if on_numbers { FIRST_FUEL_FOR_NUMBERS } else { FIRST_FUEL };
         for (number, case) in usual.iter().enumerate() {
-            let tried = match self.case(case, if number < 2 { FIRST_FUEL + 6 * case.steps } else { case.fuel() }) {
+            let tried = match self.case(case, if number < 2 { first_fuel + 6 * case.steps } else { case.fuel() }) {
                 Err(Difference::Halted(Halt { fault: Fault::OutOfBounds, .. })) if number > 0 && strays_left > 0 => {
                     strays_left -= 1;
                     false

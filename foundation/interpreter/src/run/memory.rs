@@ -138,6 +138,11 @@ impl Memory {
         Ok(())
     }
 
+    /// How many cells are stored, in all.
+    pub(crate) fn cells(&self) -> usize {
+        self.cells.len()
+    }
+
     pub fn length(&self, id: ObjectId) -> usize {
         self.objects[id.0 as usize].length as usize
     }

@@ -1,14 +1,17 @@
 //! A piece of code, made ready to be run on a plan's inputs: what it needs, what it leaves, and what it can do.
 
 mod effects;
+mod fingerprint;
 mod region;
 mod scene;
 mod slice;
 mod slots;
 mod survey;
+mod traits;
 mod usage;
 
-use bitflags::bitflags;
+use std::sync::OnceLock;
+
 pub use effects::is_self_call;
 use effects::{Footprint, is_loop};
 use plansight_model::libc::Effect;
@@ -20,35 +23,17 @@ pub(crate) use scene::Step as SceneStep;
 pub(crate) use slots::{Element, Kind, Link, Need, Node, Slot};
 use slots::{Finder, Path, Step};
 use survey::Survey;
+pub(crate) use traits::Traits;
+use traits::{Bulk, traits};
 use usage::Marks;
 pub(crate) use usage::Uses;
 
-use crate::run::{Machine, Program};
+use crate::run::{Callee, Machine, Program};
 
-/// Code with more statements or inputs than these does more than any one plan.
+/// Code with more statements, expressions or inputs than these does more than any one plan.
 pub const MAX_STATEMENTS: usize = 120;
+const MAX_EXPRESSIONS: usize = 2000;
 const MAX_SLOTS: usize = 16;
-
-bitflags! {
-    /// What code does, in any spelling. Code that lacks one of a plan's traits need not be run.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub(crate) struct Traits: u16 {
-        const REPEATS = 1;
-        const NESTS = 1 << 1;
-        const DIVIDES = 1 << 2;
-        const MULTIPLIES = 1 << 3;
-        /// Two values that both change are added or subtracted.
- const COMBINES = 1 << 9;
- // These are about the elements of collections.
-        const TESTS = 1 << 4;
-        const ORDERS = 1 << 5;
-        const COMPUTES = 1 << 6;
-        const STORES = 1 << 7;
-        const RELINKS = 1 << 8;
- const SCALES = 1 << 10;
- const PAIRS = 1 << 11;
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Stream {
@@ -73,58 +58,6 @@ pub(crate) enum Output {
     PrintedWords,
 }
 
-/// How much there is to a piece of code. Code that is a plan is seldom much more than the plan.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Bulk {
-    /// In the core, leaving out calls that are made only for their effects.
-    pub operations: usize,
-    pub tests: usize,
-    /// The inputs that its results may depend on.
-    pub numbers: usize,
-    pub collections: usize,
-    /// The collections whose elements it reads.
-    pub walks: usize,
-    pub recurs: bool,
-}
-
-impl Bulk {
-    fn of(function: &Function, region: &Region, program: &Program, slots: &[Slot], reads_input: bool) -> Self {
-        let counts = |&&id: &&StmtId| {
-            !matches!(function.statements[id].kind, StmtKind::Call { result: None, .. } | StmtKind::Scope { .. })
-        };
-        let mut operations = 0;
-        for root in region.core.iter().filter(counts).flat_map(|&id| function.statements[id].kind.expressions()) {
-            function.walk(root, &mut |_, expr| {
-                operations += usize::from(matches!(expr.kind, ExprKind::Binary(..) | ExprKind::Deref(_)))
-            });
-            operations += 1;
-        }
-        let (mut numbers, mut walks, mut collections) = (0, usize::from(reads_input), Vec::new());
-        for slot in slots {
-            let (class, uses) = match &slot.kind {
-                Kind::Array { class, elements, walked: true, .. } => (class, *elements),
-                Kind::Linked { class, node } => (class, node.links.iter().map(|link| link.uses).collect()),
-                _ => {
-                    numbers += usize::from(slot.uses.intersects(Uses::MATTERS));
-                    continue;
-                }
-            };
-            if !collections.contains(&class) && uses.intersects(Uses::MATTERS | Uses::WRITTEN) {
-                collections.push(class);
-                walks += usize::from(uses.intersects(Uses::MATTERS));
-            }
-        }
-        Self {
-            operations,
-            tests: program.tests.iter().filter(|(_, id)| region.is_core(*id)).count(),
-            numbers,
-            collections: collections.len() + usize::from(reads_input),
-            walks,
-            recurs: region.recurs(function),
-        }
-    }
-}
-
 #[derive(Debug)]
 pub struct Subject<'a> {
     pub function: &'a Function,
@@ -144,11 +77,12 @@ pub struct Subject<'a> {
     pub(crate) traits: Traits,
     /// The traits that any code with the same behaviour has.
     pub(crate) essential: Traits,
+    fingerprint: OnceLock<u64>,
 }
 
 /// A function, and where its variables are used: what its subjects need to know of the code around them.
 pub struct Surroundings<'a> {
-    function: &'a Function,
+    pub function: &'a Function,
     /// Each use of a variable, with whether it only assigns it, in order.
     mentions: Vec<(VarId, StmtId, bool)>,
 }
@@ -180,6 +114,13 @@ impl<'a> Surroundings<'a> {
         let function = self.function;
         let is_opaque = |&id: &StmtId| matches!(function.statements[id].kind, StmtKind::Opaque(_));
         if !(1..=MAX_STATEMENTS).contains(&region.core.len()) || region.core.iter().any(is_opaque) {
+            return None;
+        }
+        let mut expressions = 0;
+        for root in region.members.iter().flat_map(|&id| function.statements[id].kind.expressions()) {
+            function.walk(root, &mut |_, _| expressions += 1);
+        }
+        if expressions > MAX_EXPRESSIONS {
             return None;
         }
         let mut survey = Survey::of(function, &region)?;
@@ -222,29 +163,31 @@ impl<'a> Surroundings<'a> {
         }
 
         let of_elements = elements.iter().fold(Marks::empty(), |all, &class| all | survey.classes.marks(class));
-        let slots_start_a_range =
+        // With no counter of its own, a walk down a heap still shows its origin in how it doubles a given index.
+        let doubles_given_index =
             slots.iter().filter(|it| matches!(it.kind, Kind::Number { is_index: true, .. })).count() > 1
                 && survey.traits.contains(Traits::MULTIPLIES);
+        let is_paired = |class| survey.classes.marks(class).contains(Marks::PAIRED);
         let found = traits(function, &region, &slots, of_elements);
         Some(Subject {
             function,
             outputs: self.outputs(&region, &survey, &slots),
- bulk: Bulk::of(function, &region, &program, &slots, survey.stream.is_some()),
- compares_nodes: slots.iter().any(|slot| matches!(slot.kind, Kind::Linked { class, .. } if survey.classes.marks(class).contains(Marks::PAIRED))),
+            bulk: Bulk::of(function, &region, &program, &slots, survey.stream.is_some()),
+            compares_nodes: slots
+                .iter()
+                .any(|slot| matches!(slot.kind, Kind::Linked { class, .. } if is_paired(class))),
+            fingerprint: OnceLock::new(),
             region,
             program,
             inputs,
             slots,
             stream: survey.stream.map(|(stream, _)| stream),
-            has_comparator: survey
-                .assumptions
-                .iter()
-                .any(|(_, callee)| matches!(callee, crate::run::Callee::Comparator)),
+            has_comparator: survey.assumptions.iter().any(|(_, callee)| matches!(callee, Callee::Comparator)),
             compares_text: survey.compares_text,
-            may_count_from_one: survey.starts_at_one || slots_start_a_range,
+            may_count_from_one: survey.starts_at_one || doubles_given_index,
             traits: survey.traits | found,
             // Code may scale an element by repeated addition.
- essential: survey.essential | (found - Traits::SCALES),
+            essential: survey.essential | (found - Traits::SCALES),
         })
     }
 
@@ -286,39 +229,10 @@ fn add_literals(function: &Function, survey: &Survey, program: &mut Program, slo
         if size < Machine::SIZES {
             program.stretch(sample, size as u8);
             let kind = Kind::Literal(size as u8, *value);
-            slots.extend(known.is_none().then(|| Slot {
-                path: Path::Literal(*value),
-                kind,
-                uses: Uses::COMPARED,
-                sample,
-            }));
+            let slot = Slot { path: Path::Literal(*value), kind, uses: Uses::COMPARED, sample };
+            slots.extend(known.is_none().then_some(slot));
         }
     }
-}
-
-fn traits(function: &Function, region: &Region, slots: &[Slot], of_elements: Marks) -> Traits {
-    let repeats = || region.core.iter().copied().filter(|&id| is_loop(function, id));
-    let recurs = region.recurs(function);
-    let nests = repeats().any(|id| recurs || function.subtree(id).skip(1).any(|inner| is_loop(function, inner)));
-    let mut traits = Traits::empty();
-    traits.set(Traits::REPEATS, recurs || repeats().next().is_some());
-    traits.set(Traits::NESTS, nests);
-    traits.set(Traits::TESTS, of_elements.contains(Marks::TESTED));
-    traits.set(Traits::ORDERS, of_elements.contains(Marks::ORDERED));
-    traits.set(Traits::COMPUTES, of_elements.contains(Marks::COMPUTED));
-    traits.set(Traits::SCALES, of_elements.contains(Marks::SCALED));
-    traits.set(Traits::PAIRS, of_elements.contains(Marks::PAIRED));
-    for slot in slots {
-        match &slot.kind {
-            Kind::Array { elements, .. } if elements.contains(Uses::WRITTEN) => traits |= Traits::STORES,
-            Kind::Linked { node, .. } if node.links.iter().any(|link| link.uses.contains(Uses::WRITTEN)) => {
-                traits |= Traits::RELINKS
-            }
-            Kind::Linked { node, .. } if node.rekeyed => traits |= Traits::STORES,
-            _ => {}
-        }
-    }
-    traits
 }
 
 impl Subject<'_> {
@@ -347,12 +261,6 @@ impl Subject<'_> {
                 [Step::Field(name), rest @ ..] => (format!("{text}.{name}"), rest),
             }
         }
-    }
-
-    /// Whether any of these statements reads a slot.
-    pub(crate) fn reads(&self, statements: &[StmtId], slot: usize) -> bool {
-        let read = Footprint::of(self.function, statements.iter().copied()).read;
-        self.slots[slot].variable().is_none_or(|var| read.has(var))
     }
 
     pub(crate) fn updates(&self, var: VarId) -> bool {

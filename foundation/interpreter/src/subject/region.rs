@@ -1,7 +1,7 @@
 //! Regions: the statements that are run as one piece of code.
 
 use plansight_model::libc::Effect;
-use plansight_model::normal::{ExprKind, Function, StmtId, StmtKind, Storage};
+use plansight_model::normal::{ExprId, ExprKind, Function, StmtId, StmtKind, Storage};
 use plansight_model::operator::BinaryOp;
 
 use super::effects::{self, Footprint, Variables, is_loop, is_self_call};
@@ -76,7 +76,8 @@ impl Region {
                 return;
             }
             let footprint = Footprint::of(function, function.subtree(after));
-            let sets_field = matches!(*kind, StmtKind::Assign { target, .. } if matches!(function.expressions[target].kind, ExprKind::Field(..)));
+            let is_field = |place: ExprId| matches!(function.expressions[place].kind, ExprKind::Field(..));
+            let sets_field = matches!(*kind, StmtKind::Assign { target, .. } if is_field(target));
             if so_far.assigned.meets(&footprint.read)
                 || sets_field && so_far.read.meets(&footprint.stored)
                 || matches!(kind, StmtKind::Return(_) | StmtKind::Call { .. } | StmtKind::Scope { .. })

@@ -41,7 +41,7 @@ pub enum Step {
     Field(Name),
 }
 
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug)]
 pub(crate) enum Kind {
     Number {
         conversion: Conversion,
@@ -65,7 +65,7 @@ pub(crate) enum Kind {
 }
 
 /// What the code expects an element to be. Every number in it holds the element's key.
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug)]
 pub(crate) enum Element {
     Number(Conversion),
     Pointer(Box<Element>, u16),
@@ -75,7 +75,7 @@ pub(crate) enum Element {
     Record(Vec<(u16, Element)>),
 }
 
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug)]
 pub(crate) struct Node {
     pub links: Vec<Link>,
     /// A record of the other fields.
@@ -86,7 +86,7 @@ pub(crate) struct Node {
     pub rekeyed: bool,
 }
 
-#[derive(Clone, Copy, Debug, Hash)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Link {
     pub field: u16,
     /// Its place, where the field is an array of two links.
@@ -95,7 +95,7 @@ pub(crate) struct Link {
 }
 
 /// What must be built to give a variable its value.
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug)]
 pub(crate) enum Need {
     Slot(usize),
     Pointer(Box<Need>, u16),

@@ -39,14 +39,14 @@ bitflags! {
         const INDEX = 1 << 3;
         /// It is an element of some collection, or is compared with one.
         const ELEMENT = 1 << 4;
-        // These three are set only by the region's core.
+        // The rest are set only by the region's core.
         const TESTED = 1 << 5;
         const ORDERED = 1 << 6;
         const COMPUTED = 1 << 7;
         /// It is compared with something other than a constant.
         const PAIRED = 1 << 8;
- /// In the core, it is multiplied, divided or shifted.
- const SCALED = 1 << 9;
+        /// It is multiplied, divided or shifted.
+        const SCALED = 1 << 9;
     }
 }
 

@@ -1,6 +1,7 @@
 /*---
 summary = "Appends {item} to {items}, counting it in {length}."
 family = "container"
+constants = ["item != item"]
 ---*/
 struct vector { int length; };
 
@@ -23,6 +24,8 @@ void example_checked(struct stack *s, double value) {
 }
 
 void unlike_overwrites(struct stack *s, double value) { s->values[s->depth] = value; }
+
+void unlike_terminates(struct stack *s) { s->values[++s->depth] = 0; }
 
 char *unlike_moving_pointer(char *out, char c) {
     *out++ = c;

@@ -6,7 +6,6 @@ constants = ["target != 0"]
 alone = true
 ---*/
 struct node { int value; struct node *next; };
-int any_more(void);
 
 int plan(const struct node *head, const struct node *target) {
     for (const struct node *node = head; node; node = node->next)

@@ -5,12 +5,11 @@ specialises = ["release-each", "list-pop", "list-update-each", "remove-each", "c
 ---*/
 struct node { int value; struct node *next; };
 void any_release(struct node *);
-int any_more(void);
 void free(void *);
 
-void plan(struct node *head) {
+void plan(struct node *head, const struct node *end) {
     struct node *node = head;
-    while (any_more()) {
+    while (node != end) {
         struct node *rest = node->next;
         any_release(node);
         node = rest;
@@ -21,6 +20,14 @@ struct queue { struct node *front; };
 
 void example_from_the_front(struct queue *q) {
     for (struct node *gone; (gone = q->front); free(gone)) q->front = gone->next;
+}
+
+void unlike_only_the_front(struct node **head, int level) {
+    while (*head && (*head)->value > level) {
+        struct node *gone = *head;
+        *head = gone->next;
+        free(gone);
+    }
 }
 
 void unlike_only_the_last(struct node *p) {

@@ -4,10 +4,10 @@ family = "memory"
 shapes = { items = "sequence[count]" }
 specialises = ["for-each", "try-each"]
 mainly = true
-calls = { any_call_unlock = ["=decr", "munmap", "unmap", "unlock"] }
+calls = { any_call_unmap = ["=decr", "munmap", "unmap"] }
 ---*/
 void any_release(void *);
-void any_call_unlock(void *);
+void any_call_unmap(void *);
 int any_test(void);
 void free(void *);
 
@@ -27,9 +27,9 @@ void variant_some(void **items, int count) {
         if (any_test()) any_release(items[i]);
 }
 
-/* Lets go of each of {items}, with {any_call_unlock}. */
+/* Lets go of each of {items}, with {any_call_unmap}. */
 void variant_let_go(void **items, int count) {
-    for (int i = 0; i < count; i++) any_call_unlock(items[i]);
+    for (int i = 0; i < count; i++) any_call_unmap(items[i]);
 }
 
 struct entry { char *name; int length; };

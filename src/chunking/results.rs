@@ -113,7 +113,7 @@ impl From<&plansight_model::signature::Signature> for Signature {
             kinds: signature.kinds().map(|kind| kind.to_string()).collect(),
             counts: signature.counts().map(|(kind, count)| (kind.to_string(), count)).collect(),
             structure: signature.structure.iter().map(|(kind, depth)| (kind.to_string(), *depth)).collect(),
-            vocabulary: signature.vocabulary.clone(),
+            vocabulary: signature.vocabulary.iter().map(|word| word.to_string().into()).collect(),
             flow: signature.flow.names(),
         }
     }

@@ -118,7 +118,7 @@ fn relevance(plan: &Plan, word: &str) -> Option<u32> {
         (has(&plan.name), 8),
         (has(&plan.header.summary) || has(&plan.header.family), 4),
         (plan.forms.iter().any(|form| has(&form.comment) || has(&form.function.name)), 2),
-        (plan.forms.iter().any(|form| form.signature.vocabulary.iter().any(|known| known == word)), 1),
+        (plan.forms.iter().any(|form| form.signature.vocabulary.iter().any(|known| known.to_string() == *word)), 1),
     ];
     places.into_iter().find(|&(is_there, _)| is_there).map(|(_, score)| score)
 }

@@ -4,6 +4,7 @@ use std::io::{ErrorKind, Seek, Write};
 use std::process::{Command, Stdio};
 
 use plansight_blackboard::Board;
+use plansight_model::near_miss::NearMiss;
 use plansight_model::normal::Storage;
 use plansight_model::plan::{Form, HOLE_PREFIX, Plan, PlanId};
 use plansight_model::recognition::Instance;
@@ -11,6 +12,7 @@ use plansight_model::syntax::{Definition, ExprKind, Unparsed};
 use plansight_parser::Project;
 
 use super::{Catalogue, Part, PlanFile, Problem, relations};
+use crate::checking::Checker;
 use crate::recognition::{Recogniser, Settings, contained, reported, why_not};
 
 /// What was found of one file.
@@ -110,7 +112,7 @@ impl Linter<'_> {
     fn functions(&mut self, project: &Project) -> usize {
         let settings = Settings { explain: true, ..Settings::default() };
         let recogniser = Recogniser::with(project, &self.catalogue.library, settings);
-        let definitions = project.definitions(0);
+        let (checker, definitions) = (Checker::new(self.catalogue), project.definitions(0));
         let mut run = 0;
         for definition in &definitions {
             let part = Part::of(&definition.name);
@@ -120,6 +122,8 @@ impl Linter<'_> {
                 }),
                 // Whether a bug is reported is a question for `check`.
                 Part::Bug => None,
+                // A form has a parameter where the plan asks for a constant.
+                Part::Plan | Part::Variant if self.plan.header.constants.iter().any(|it| has_role(&self.plan.forms[0], it)) => None,
                 Part::Plan | Part::Variant | Part::Example | Part::Unlike => {
                     run += 1;
                     contained(|| self.complaint(part, &recogniser.board(definition).0)).unwrap_or_else(Some)
@@ -130,6 +134,23 @@ impl Linter<'_> {
             }
         }
         run
+    }
+
+    fn unreported(&self, bug: &Definition, board: &Board) -> Option<String> {
+        let comment = &self.plan.bugs.iter().find(|it| it.function.name == bug.name)?.comment;
+        let mut misses = board.all::<NearMiss>().map(|(_, miss)| miss);
+        if misses.clone().any(|miss| miss.form.plan == self.id && miss.message == *comment) {
+            return None;
+        }
+        Some(match misses.next() {
+            Some(miss) => format!("is reported by `check` as {}, and not with its comment\n  {}", miss.name, miss.message),
+            None => "is not reported by `check`\n  one small edit must mend it, and something must tell it from deliberate code".into(),
+        })
+    }
+
+    fn false_alarm(&self, board: &Board) -> Option<String> {
+        let (_, miss) = board.first::<NearMiss>()?;
+        Some(format!("is reported by `check` as a faulty {}\n  {}: {}", miss.name, miss.message, miss.difference))
     }
 
     fn complaint(&self, part: Part, board: &Board) -> Option<String> {

@@ -121,6 +121,11 @@ fn does_the_work_of(function: &Function, library: &Library, special: &Reported, 
         _ => false,
     };
     let mut inside = general.instance.statements.iter().copied().filter(|&it| function.contains(general.main, it));
+    // A plan that is also made of the general one keeps that step: a variance is a mean, and starts from another.
+    let is_used = library.plans[special.plan()].header.uses.contains(&general.instance.name);
+    if is_used && special.instance.statements.last() != general.instance.statements.last() {
+        return false;
+    }
     library.plans[general.plan()].header.trivial || inside.all(|it| !is_update(it) || special.has(it))
 }
 

@@ -2,7 +2,6 @@
 
 use crate::hole::Hole;
 use crate::values::{Kind, LoopId, Op, StateId, TermId, Values};
-use crate::words;
 
 /// Pointers are not followed further than this to find what moves them.
 const MAX_STEPS: u8 = 6;
@@ -16,12 +15,12 @@ impl Values {
             && match self.op(term) {
                 Op::Load => self.advances(operands[0], within),
                 Op::Output(_) => self.is_element(operands[0], within),
-                Op::Call { name, serial: 1.. } if moving.peek().is_none() => {
-                    Hole::filled_by(name) == Hole::Read || self.is_iterator(term, within)
+                Op::Call { serial: 1.., .. } if moving.peek().is_none() => {
+                    self.terms[term].fills == Some(Hole::Read) || self.is_iterator(term, within)
                 }
-                Op::Call { name, serial: 1.. } => {
-                    Hole::filled_by(name) == Hole::Read
-                        || (Op::is_accessor(name) && moving.all(|&it| self.advances(it, within)))
+                Op::Call { serial: 1.., .. } => {
+                    self.terms[term].fills == Some(Hole::Read)
+                        || (self.terms[term].is_accessor && moving.all(|&it| self.advances(it, within)))
                 }
                 // A number that is read as text.
                 Op::Call { name, .. } => name.starts_with("ato") && moving.all(|&it| self.advances(it, within)),
@@ -31,8 +30,7 @@ impl Values {
 
     /// Whether a call is made again until it has nothing to give: `while ((entry = next(iterator)))`.
     fn is_iterator(&self, call: TermId, within: LoopId) -> bool {
-        let is_worded = matches!(self.op(call), Op::Call { name, .. } if Op::is_accessor(name) || words::says(name.as_bytes(), &["pop", "iter", "read"]));
-        (is_worded || self.terms[call].kind == Kind::Pointer)
+        (self.terms[call].is_accessor || self.terms[call].kind == Kind::Pointer)
             && self.loops[within].exits.iter().any(|exit| self.inside(exit.condition, &Op::IsZero) == Some(call))
     }
 

@@ -2,8 +2,10 @@
 //!
 //! Code that matches a plan by structure has every trait that the plan has, so a missing trait rules a plan out.
 
+use std::hash::{BuildHasher, Hash};
 use std::ops::{BitOr, BitOrAssign};
 
+use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 macro_rules! traits {
@@ -49,7 +51,6 @@ traits! {
     Reads "input",
     Allocates "allocation",
     Releases "release",
-    CopiesMemory "block write",
     Computes "library function",
     UsesLoopResult "a loop's result",
     Loads "load",
@@ -80,9 +81,9 @@ pub enum Level {
     InnerLoop,
 }
 
-/// A set of traits.
+/// A set of traits. Its upper half holds marks: hashes of the constants and standard functions that code uses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Traits(u64);
+pub struct Traits(u128);
 
 /// The traits at each level.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -101,13 +102,18 @@ impl Traits {
         Self(self.0 & !other.into().0)
     }
 
+    pub fn mark(detail: impl Hash) -> Self {
+        Self(1 << (u64::BITS as u64 + (FxBuildHasher.hash_one(detail).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 58)))
+    }
+
+    /// How many traits it has, marks aside.
     pub fn count(self) -> u32 {
-        self.0.count_ones()
+        (self.0 as u64).count_ones()
     }
 
     /// Adds a trait if it holds.
     pub fn note(&mut self, one: Trait, holds: bool) {
-        self.0 |= u64::from(holds) << one as u32;
+        self.0 |= u128::from(holds) << one as u32;
     }
 
     fn bits(self) -> impl Iterator<Item = usize> {
@@ -117,7 +123,7 @@ impl Traits {
 }
 
 impl Flow {
-    pub const BITS: usize = 3 * 64;
+    pub const BITS: usize = 3 * 128;
 
     pub fn add(&mut self, level: Level, traits: impl Into<Traits>) {
         self.0[level as usize] |= traits;
@@ -125,6 +131,11 @@ impl Flow {
 
     pub fn at(self, level: Level) -> Traits {
         self.0[level as usize]
+    }
+
+    pub fn in_loops(mut self) -> Self {
+        self.0[Level::Outside as usize] = Traits::NONE;
+        self
     }
 
     /// The traits of all levels together.
@@ -138,12 +149,14 @@ impl Flow {
 
     /// A number below [`Self::BITS`] for each trait at each level.
     pub fn bits(self) -> impl Iterator<Item = usize> {
-        self.0.into_iter().enumerate().flat_map(|(level, traits)| traits.bits().map(move |bit| level * 64 + bit))
+        self.0.into_iter().enumerate().flat_map(|(level, traits)| traits.bits().map(move |bit| level * 128 + bit))
     }
 
     /// The traits in words.
     pub fn names(self) -> Vec<&'static str> {
-        self.anywhere().bits().map(|bit| NAMES[bit]).collect()
+        let mut names: Vec<_> = self.anywhere().bits().filter_map(|bit| NAMES.get(bit).copied()).collect();
+        names.extend((names.is_empty() && self != Self::default()).then_some("certain constants or calls"));
+        names
     }
 }
 

@@ -1,11 +1,13 @@
 //! Holes: the calls to `any_*` functions by which a plan leaves something open.
 
+use serde::{Deserialize, Serialize};
+
 use crate::libc::{self, Effect};
 use crate::plan::HOLE_PREFIX;
 use crate::words;
 
 /// What a hole stands for. Whatever fills it must use each of the hole's arguments.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Hole {
     /// Any other name: an expression or a condition. As a condition with no arguments it may also be absent.
     Value,

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::flow_traits::Traits;
 use crate::plan::{FormId, Plans};
 use crate::signature::Flow;
 
@@ -9,8 +10,8 @@ use crate::signature::Flow;
 pub struct SignatureIndex {
     /// Each form is filed once, under the one of its traits that the fewest forms have.
     by_rarest_trait: Vec<Vec<(FormId, Flow)>>,
-    /// The forms that can be matched by behaviour, which asks for no trait.
-    runnable: Vec<FormId>,
+    /// The forms that can be matched by behaviour, which asks for no trait: those that do not repeat, and those that do.
+    runnable: [Vec<(FormId, Traits)>; 2],
 }
 
 impl SignatureIndex {
@@ -28,7 +29,11 @@ impl SignatureIndex {
                 by_rarest_trait[rarest].push((form, flow));
             }
         }
-        let runnable = forms().map(|(id, _)| id).filter(|id| plans[id.plan].is_runnable(id.form)).collect();
+        let mut runnable = [Vec::new(), Vec::new()];
+        for (id, flow) in forms().filter(|(id, _)| plans[id.plan].is_runnable(id.form)) {
+            runnable[usize::from(plans[id.plan].forms[usize::from(id.form)].signature.repeats())]
+                .push((id, flow.anywhere()));
+        }
         Self { by_rarest_trait, runnable }
     }
 
@@ -38,7 +43,7 @@ impl SignatureIndex {
         filed.filter(move |(_, needed)| flow.contains(*needed)).map(|&(form, _)| form)
     }
 
-    pub fn runnable(&self) -> &[FormId] {
-        &self.runnable
+    pub fn runnable(&self, repeating: bool) -> &[(FormId, Traits)] {
+        &self.runnable[usize::from(repeating)]
     }
 }

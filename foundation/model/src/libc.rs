@@ -39,7 +39,7 @@ pub fn effect(function: &str) -> Option<Effect> {
         | "towupper" | "strlen" | "strnlen" | "wcslen" | "strcmp" | "strncmp" | "strcasecmp" | "strncasecmp"
         | "strcoll" | "wcscmp" | "wcsncmp" | "memcmp" | "strchr" | "strrchr" | "strstr" | "strpbrk" | "strspn"
         | "strcspn" | "wcschr" | "memchr" | "atoi" | "atol" | "atoll" | "atof" | "htons" | "htonl" | "ntohs"
-        | "ntohl" | "feof" | "ferror" | "assert" => Effect::Pure,
+        | "ntohl" | "feof" | "strerror" | "getenv" | "ferror" | "assert" => Effect::Pure,
         "memcpy" | "memmove" | "memset" | "bzero" | "strcpy" | "strncpy" | "stpcpy" | "strcat" | "strncat"
         | "strlcpy" | "strlcat" | "sprintf" | "snprintf" | "vsprintf" | "vsnprintf" | "qsort" => Effect::WritesFirst,
         "malloc" | "calloc" | "realloc" | "reallocarray" | "alloca" | "aligned_alloc" | "strdup" | "strndup" => {

@@ -47,6 +47,9 @@ pub struct Header {
     /// Roles that the code must have something for.
     #[serde(default)]
     pub needs: Vec<Name>,
+    /// Roles that must be played by different things, none a part of another.
+    #[serde(default)]
+    pub different: Vec<Name>,
     /// The plan is its loop's main work, and no aside in a loop that is about something else.
     #[serde(default)]
     pub mainly: bool,

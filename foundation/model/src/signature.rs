@@ -4,8 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Name;
 pub use crate::flow_traits::Flow;
+use crate::flow_traits::Trait;
+use crate::words::Word;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Control {
@@ -19,7 +20,7 @@ pub struct Signature {
     /// Level 4: the control structures in order, each with how many others enclose it.
     pub structure: Vec<(Control, u8)>,
     /// Level 5: the words of its names, sorted.
-    pub vocabulary: Vec<Name>,
+    pub vocabulary: Vec<Word>,
     /// Level 6: the pattern of its data flow.
     pub flow: Flow,
 }
@@ -28,6 +29,11 @@ impl Signature {
     /// Level 1: the deepest nesting of control structures within one another.
     pub fn depth(&self) -> u8 {
         self.structure.iter().map(|&(_, depth)| depth).max().unwrap_or(0)
+    }
+
+    /// Whether it has a loop or calls itself.
+    pub fn repeats(&self) -> bool {
+        self.structure.iter().any(|it| it.0 == Control::Loop) || self.flow.anywhere().has(Trait::Recurses)
     }
 
     /// Level 2: the kinds of control structure.
@@ -53,7 +59,8 @@ impl fmt::Display for Control {
 
 impl fmt::Display for Signature {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let words: Vec<_> = self.vocabulary.iter().map(Word::to_string).collect();
         let structure: Vec<_> = self.structure.iter().map(|(kind, depth)| format!("({kind}, {depth})")).collect();
-        write!(f, "[{}] {{{}}} {}", structure.join(", "), self.vocabulary.join(", "), self.flow.names().join(", "))
+        write!(f, "[{}] {{{}}} {}", structure.join(", "), words.join(", "), self.flow.names().join(", "))
     }
 }

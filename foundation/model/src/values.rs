@@ -14,7 +14,8 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::Name;
 use crate::hole::Hole;
-use crate::normal::{ExprId, StmtId, VarId};
+use crate::normal::{ExprId, ExprKind, Function, StmtId, StmtKind, VarId};
+use crate::plan::HOLE_PREFIX;
 
 index_vec::define_index_type! { pub struct TermId = u32; }
 index_vec::define_index_type! { pub struct LoopId = u32; }
@@ -40,6 +41,10 @@ pub struct Term {
     /// The enclosing loops in which it changes from one iteration to the next, a bit for each depth.
     pub varies: u32,
     pub kind: Kind,
+    /// For a call with effects, or a hole: the most particular hole that it fills.
+    pub fills: Option<Hole>,
+    /// For a call: its name says that it only fetches something from a container.
+    pub is_accessor: bool,
 }
 
 /// What the first expression that has a term says of its type.
@@ -49,6 +54,7 @@ pub enum Kind {
     Unknown,
     Pointer,
     Character,
+    Real,
     Other,
 }
 
@@ -135,6 +141,8 @@ pub struct Loop {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Exit {
     pub condition: TermId,
+    /// It depends on nothing but the number of the iteration.
+    pub is_counted: bool,
     pub statement: StmtId,
 }
 
@@ -238,15 +246,6 @@ impl Op {
     /// The name of a function's calls to itself, so that they match those of a plan.
     pub const RECURSION: &str = "(itself)";
 
-    /// Whether a function's name says that it only fetches something from a container.
-    pub fn is_accessor(name: &str) -> bool {
-        const WORDS: [&str; 14] = [
-            "at", "child", "data", "elem", "entry", "first", "get", "item", "key", "next", "nth", "peek", "val",
-            "value",
-        ];
-        crate::words::says(name.as_bytes(), &WORDS)
-    }
-
     /// Whether terms of two graphs can correspond: ids are each graph's own, and a condition has several spellings.
     pub fn is_like(&self, other: &Self) -> bool {
         let is_condition = |op: &Self| matches!(op, Self::IsPositive | Self::IsZero | Self::Not | Self::All);
@@ -267,7 +266,7 @@ impl Linear {
     }
 
     pub fn part(term: TermId, factor: i64) -> Self {
-        Self { constant: 0, parts: smallvec![(term, factor)] }
+        Self { constant: 0, parts: SmallVec::from_buf_and_len([(term, factor); 3], 1) }
     }
 
     pub fn add_part(&mut self, term: TermId, factor: i64) {
@@ -329,10 +328,8 @@ impl Values {
     }
 
     pub fn hole(&self, term: TermId) -> Option<Hole> {
-        match self.op(term) {
-            Op::Call { name, .. } => Hole::named(name),
-            _ => None,
-        }
+        let term = &self.terms[term];
+        term.fills.filter(|_| matches!(&term.op, Op::Call { name, .. } if name.starts_with(HOLE_PREFIX)))
     }
 
     /// The hole that a condition consists of, negated or not.
@@ -342,6 +339,9 @@ impl Values {
     }
 
     pub fn linear(&self, term: TermId) -> Linear {
+        if !matches!(self.op(term), Op::Sum | Op::Times(_) | Op::Int(_)) {
+            return Linear::part(term, 1);
+        }
         let mut linear = Linear::default();
         let summands = if *self.op(term) == Op::Sum { self.operands(term) } else { std::slice::from_ref(&term) };
         for &summand in summands {
@@ -365,23 +365,47 @@ impl Values {
 
     /// Calls `visit` once on each term under the roots, but not under a term for which it returns false.
     pub fn walk(&self, roots: impl IntoIterator<Item = TermId>, mut visit: impl FnMut(TermId) -> bool) {
-        // Operands have smaller ids, so taking the largest first brings the copies of a shared term together.
-        let mut pending: std::collections::BinaryHeap<TermId> = roots.into_iter().collect();
-        let mut last = None;
+        // Operands have smaller ids, so taking the largest first means that no term is met again once it is done.
+        let mut pending: SmallVec<[TermId; 16]> = SmallVec::new();
+        let queue = |pending: &mut SmallVec<[TermId; 16]>, term| {
+            if let Err(at) = pending.binary_search(&term) {
+                pending.insert(at, term);
+            }
+        };
+        roots.into_iter().for_each(|root| queue(&mut pending, root));
         while let Some(term) = pending.pop() {
-            if last.replace(term) != Some(term) && visit(term) {
-                pending.extend(self.operands(term).iter().copied());
+            if visit(term) {
+                self.operands(term).iter().for_each(|&operand| queue(&mut pending, operand));
             }
         }
     }
 
     pub fn contains(&self, root: TermId, wanted: TermId) -> bool {
-        let mut found = false;
-        self.walk([root], |term| {
-            found |= term == wanted;
-            !found && term > wanted
-        });
+        let (mut found, varies) = (root == wanted, self.terms[wanted].varies);
+        if root > wanted {
+            self.walk([root], |term| {
+                found |= term == wanted;
+                !found
+                    && term > wanted
+                    && (self.terms[term].varies != 0
+                        || varies == 0
+                        || matches!(self.op(term), Op::After(_) | Op::Exited(_)))
+            });
+        }
         found
+    }
+
+    /// Whether a value is made at a sighting, and not just read or handed on.
+    pub fn is_made_at(&self, function: &Function, sighting: &Sighting) -> bool {
+        match sighting.seen {
+            Seen::Expression(expr) => matches!(
+                function.expressions[expr].kind,
+                ExprKind::Unary(..) | ExprKind::Binary(..) | ExprKind::Select(..) | ExprKind::Deref(_)
+            ),
+            Seen::Assigned { .. } => matches!(function.statements[sighting.statement].kind, StmtKind::Call { .. }),
+            Seen::Merged(_) | Seen::Chosen => true,
+            _ => false,
+        }
     }
 
     /// Whether a term changes in a loop only as arithmetic on the number of the iteration.

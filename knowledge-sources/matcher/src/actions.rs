@@ -3,6 +3,7 @@
 use plansight_model::hole::Hole;
 use plansight_model::normal::{StmtId, VarId};
 use plansight_model::values::{Action, ActionId, Anchor, Fate, LoopId, Op, Seen, Sighting, TermId, Values};
+use smallvec::SmallVec;
 
 use crate::conditions::Extra;
 use crate::pattern::Part;
@@ -32,12 +33,12 @@ impl<'a> Search<'a> {
     /// Matches the plan's loops and actions that are in no loop.
     pub fn top_level(&mut self, next: Next<'_, 'a>) -> bool {
         let (plan, code) = (self.plan, self.code);
-        let loops: Vec<_> = plan
+        let loops: SmallVec<[_; 4]> = plan
             .loops
             .indices()
             .filter(|&id| plan.loops[id].parent.is_none() && self.loops().all(|it| it.0 != id))
             .collect();
-        let actions: Vec<_> = plan
+        let actions: SmallVec<[_; 4]> = plan
             .actions
             .indices()
             .filter(|&id| plan.actions[id].within.is_none() && plan.actions[id].fate == Fate::Lasts)
@@ -53,7 +54,7 @@ impl<'a> Search<'a> {
             }
             None => &self.site.sightings,
         };
-        let (mut their_loops, mut their_actions) = (Vec::new(), Vec::new());
+        let (mut their_loops, mut their_actions) = (SmallVec::<[_; 4]>::new(), SmallVec::<[_; 16]>::new());
         for sighting in sightings {
             match sighting.seen {
                 Seen::Loop(id) => their_loops.push(id),
@@ -154,17 +155,22 @@ impl<'a> Search<'a> {
     fn find_use(&mut self, plan: TermId, within: Option<LoopId>, next: Next<'_, 'a>) -> bool {
         let sightings = self.sightings_in(self.loops().find(|it| Some(it.0) == within).map(|it| it.1));
         let worked_out = sightings.iter().filter(|it| matches!(it.seen, Seen::Expression(_) | Seen::Merged(_)));
-        let mut terms: Vec<_> = worked_out.map(|it| it.term).collect();
-        terms.sort_unstable();
-        terms.dedup();
-        terms.into_iter().any(|term| self.same_term(plan, term, next))
+        let mut tried: SmallVec<[TermId; 16]> = SmallVec::new();
+        let is_open = self.pattern.parts[plan] != Part::Fixed
+            || matches!(self.plan.op(plan), Op::Sum | Op::Times(_) | Op::Product | Op::Count(_));
+        let (op, code) = (self.plan.op(plan), self.code);
+        worked_out.map(|it| it.term).filter(|&it| is_open || op.is_like(code.op(it))).any(|term| {
+            let is_new = !tried.contains(&term);
+            tried.extend((is_new && tried.len() < 64).then_some(term));
+            is_new && self.same_term(plan, term, next)
+        })
     }
 
     /// A plan's `*place = ...` is any write, to a variable too, whose old and new values fit.
     fn find_write(&mut self, plan: ActionId, place: TermId, sightings: &[Sighting], next: Next<'_, 'a>) -> bool {
         let own = &self.plan.actions[plan];
         self.aim(Goal::Statement(own.statement));
-        let old = self.plan.terms.indices().find(|&it| self.plan.inside(it, &Op::Load) == Some(place));
+        let old = self.plan.terms.indices().skip(place.index()).find(|&it| self.plan.operands(it) == [place]);
         writes(self.code, sightings).filter(|it| it.lasts).any(|write| {
             let rest: Next<'_, 'a> = &|it| {
                 it.same_term(own.value, write.value, &|it| match write.store {
@@ -187,7 +193,8 @@ impl<'a> Search<'a> {
 /// What a write replaced, then what that had replaced: a place may get to its new value in several steps.
 fn earlier_values<'s>(code: &'s Values, sightings: &'s [Sighting], write: Write) -> impl Iterator<Item = TermId> + 's {
     let is_step = move |it: &Write| it.statement < write.statement && it.home == write.home && it.value == write.before;
-    std::iter::once(write.before).chain(writes(code, sightings).filter(is_step).map(|it| it.before))
+    let steps = if code.operands(write.before).len() > 1 { sightings } else { &[] };
+    std::iter::once(write.before).chain(writes(code, steps).filter(is_step).map(|it| it.before))
 }
 
 fn writes<'s>(code: &'s Values, sightings: &'s [Sighting]) -> impl Iterator<Item = Write> + 's {

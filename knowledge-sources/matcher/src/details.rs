@@ -1,5 +1,6 @@
 //! The last step of a match, once the whole plan has a counterpart: what its header asks for, its starts and its bounds.
 
+use plansight_model::Name;
 use plansight_model::shape::Formula;
 use plansight_model::values::{ActionId, Fate, Kind, Linear, LoopId, Op, Seen, StateId, TermId, Values};
 
@@ -22,8 +23,10 @@ impl Search<'_> {
             (Formula::Role(_), value) => value.is_some(),
             (_, value) => value != Some(0),
         };
-        let is_there = |role: &plansight_model::Name| self.role_term(role).is_none_or(|it| self.bound(it).is_some());
-        self.pattern.constants.iter().all(allows) && self.pattern.header.needs.iter().all(is_there)
+        let is_there = |role: &Name| self.value_of(role).is_some() || self.role_term(role).is_none();
+        self.pattern.constants.iter().all(allows)
+            && self.pattern.header.needs.iter().all(is_there)
+            && self.are_different(&self.pattern.header.different)
     }
 
     fn unmet_by_loops(&self) -> Option<Goal> {
@@ -61,9 +64,8 @@ impl Search<'_> {
             exact &= self.same_term(plan.states[own].init, code.start_of(other), &|_| true);
         }
         for (own, other) in self.loops().collect::<Vec<_>>() {
-            for bound in plan.loops[own].exits.iter().filter(|it| plan.is_counted(it.condition, own)) {
-                let mut counted =
-                    code.loops[other].exits.iter().filter(|it| code.is_counted(it.condition, other)).peekable();
+            for bound in plan.loops[own].exits.iter().filter(|it| it.is_counted) {
+                let mut counted = code.loops[other].exits.iter().filter(|it| it.is_counted).peekable();
                 exact &= counted.peek().is_none()
                     || counted.any(|it| self.same_stop(bound.condition, it.condition, &|_| true));
             }
@@ -92,8 +94,30 @@ impl Search<'_> {
         self.plan.terms.indices().find(is_role)
     }
 
+    /// What a parameter is bound to or, for a sequence, its item.
+    fn value_of(&self, role: &str) -> Option<&Linear> {
+        self.bindings.iter().find_map(|binding| match (binding, self.pattern.function) {
+            (Binding::Term(term, value), function) => match (self.pattern.parts[*term], self.plan.op(*term)) {
+                (Part::Item(var, _), _) | (Part::Role, &Op::Input(var)) => {
+                    (function.variables[var].name == role).then_some(value)
+                }
+                _ => None,
+            },
+            _ => None,
+        })
+    }
+
     fn constant_for(&self, role: &str) -> Option<i64> {
-        self.bound(self.role_term(role)?).filter(|it| it.parts.is_empty()).map(|it: &Linear| it.constant)
+        self.value_of(role).filter(|it| it.parts.is_empty()).map(|it| it.constant)
+    }
+
+    /// Whether no two of some roles are made of the same things.
+    fn are_different(&self, roles: &[Name]) -> bool {
+        let values: Vec<_> = roles.iter().filter_map(|it| self.value_of(it)).collect();
+        let is_inside = |a: &Linear, b: &Linear| {
+            a == b || a.terms().any(|inner| b.terms().any(|outer| self.code.contains(outer, inner)))
+        };
+        values.iter().enumerate().all(|(index, a)| values[..index].iter().all(|b| !is_inside(a, b) && !is_inside(b, a)))
     }
 
     fn is_main_work(&self, id: LoopId) -> bool {

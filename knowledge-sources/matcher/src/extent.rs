@@ -1,7 +1,7 @@
 //! Which statements carry out a match.
 
 use plansight_model::normal::{StmtId, StmtKind};
-use plansight_model::values::{Fate, LoopId, Op, Seen, TermId};
+use plansight_model::values::{Fate, LoopId, Op, Seen, StateId, TermId, Values};
 
 use crate::search::{Binding, Search};
 
@@ -83,8 +83,45 @@ impl Search<'_> {
                 statements.extend(function.subtree(the_loop.statement));
             }
         }
+        if !self.pattern.header.uses.is_empty() {
+            statements.extend(self.steps_to_result(&mut loops));
+        }
         statements.extend(self.temporaries(&loops, terms));
         self.with_control(statements, &loops)
+    }
+
+    /// For a plan that is made of plans: all that its result is worked out from, back to the loops that it starts in.
+    fn steps_to_result(&self, loops: &mut Vec<LoopId>) -> Vec<StmtId> {
+        let (code, function) = (self.code, self.source.function);
+        let Some(&Binding::Result(last, result)) = self.bindings.first() else { return Vec::new() };
+        let (mut steps, mut statements, mut pending) = (Vec::new(), Vec::<StmtId>::new(), vec![result]);
+        while !pending.is_empty() {
+            code.walk(std::mem::take(&mut pending), |term| {
+                let is_new = !steps.contains(&term);
+                steps.push(term);
+                if let Op::State(state) = *code.op(term)
+                    && is_new
+                    && let (state, owner) = (&code.states[state], &code.loops[code.states[state].owner])
+                    && !function.contains(owner.statement, last)
+                {
+                    pending.push(state.next);
+                    statements.extend(state.writes.iter().chain(&owner.counting).chain([&owner.statement]));
+                    loops.push(state.owner);
+                }
+                is_new
+            });
+        }
+        for statement in statements.clone() {
+            if let StmtKind::Loop { head, tail, .. } = &function.statements[statement].kind {
+                statements.extend(head.iter().chain(tail).flat_map(|&it| function.subtree(it)));
+            }
+        }
+        let first = statements.iter().copied().min().unwrap_or(last);
+        let assigned = code.sightings_in(first..last).iter().filter(|it| matches!(it.seen, Seen::Assigned { .. }));
+        statements.extend(
+            assigned.filter(|it| steps.contains(&it.term) && code.operands(it.term).len() > 1).map(|it| it.statement),
+        );
+        statements
     }
 
     /// A value that paths meet in is made by all of their conditional; one that is returned, by each `return`.
@@ -111,11 +148,11 @@ impl Search<'_> {
     }
 
     /// The loop around one, if it does nothing but repeat that: the rows of a matrix that is summed or filled.
-    fn mere_wrapper(&self, inner: LoopId, states: &[plansight_model::values::StateId]) -> Option<LoopId> {
+    fn mere_wrapper(&self, inner: LoopId, states: &[StateId]) -> Option<LoopId> {
         let code = self.code;
         let id = code.loops[inner].parent?;
         let outer = &code.loops[id];
-        let hands_on = |&state: &plansight_model::values::StateId| {
+        let hands_on = |&state: &StateId| {
             let handed = code.handed_on(code.states[state].term);
             handed.is_some_and(|(_, term)| states.iter().any(|&it| code.states[it].term == term))
                 || (!code.states[state].is_carried
@@ -129,7 +166,7 @@ impl Search<'_> {
             && !has_own_result
             && self.plan.loops.len() == 1
             && outer.actions.iter().all(|&it| code.actions[it].fate != Fate::Lasts)
-            && outer.exits.iter().all(|it| code.is_counted(it.condition, id))
+            && outer.exits.iter().all(|it| it.is_counted)
             && outer.states.iter().all(hands_on);
         is_mere.then_some(id)
     }
@@ -155,9 +192,8 @@ impl Search<'_> {
         let outside = self.site.sightings.iter().filter(|_| bits == 0);
         let makes = |seen| match seen {
             Seen::Assigned { var, .. } => {
-                let is_kept = |it: &plansight_model::values::StateId| {
-                    *code.op(code.states[*it].home) == Op::Address(var) && code.states[*it].is_carried
-                };
+                let is_kept =
+                    |it: &StateId| *code.op(code.states[*it].home) == Op::Address(var) && code.states[*it].is_carried;
                 !loops.iter().any(|&id| code.loops[id].states.iter().any(is_kept))
             }
             Seen::Action(id) => code.actions[id].address.is_none(),
@@ -170,8 +206,8 @@ impl Search<'_> {
     /// Adds the conditionals between each statement and its loop or chunk.
     fn with_control(&self, mut statements: Vec<StmtId>, loops: &[LoopId]) -> Vec<StmtId> {
         let function = self.source.function;
-        let tests_something = self.plan.actions.iter().any(|it| it.guard != plansight_model::values::Values::TRUE)
-            || self.plan.actions.is_empty();
+        let tests_something =
+            self.plan.actions.iter().any(|it| it.guard != Values::TRUE) || self.plan.actions.is_empty();
         let is_inside = |it: StmtId| {
             loops.iter().any(|&id| function.contains(self.code.loops[id].statement, it))
                 || (loops.is_empty() && tests_something && self.site.chunk.contains(it))

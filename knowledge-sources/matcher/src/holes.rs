@@ -1,9 +1,11 @@
 //! Fills the holes of a plan.
 
+use std::cell::LazyCell;
+
 use plansight_model::hole::Hole;
-use plansight_model::normal::ExprKind;
-use plansight_model::values::{Kind, Linear, LoopId, Op, Operands, Seen, TermId};
+use plansight_model::values::{Kind, Linear, LoopId, Op, Operands, TermId};
 use plansight_model::words::says;
+use smallvec::SmallVec;
 
 use crate::pattern::Part;
 use crate::search::{Binding, Next, Search};
@@ -35,7 +37,7 @@ impl<'a> Search<'a> {
                 let Op::Call { name, serial: 1.. } = self.code.op(call) else { return false };
                 let fits = match self.pattern.callee_words(hole) {
                     Some(words) => says(name.as_bytes(), words),
-                    None => wanted == Hole::Call || wanted == Hole::filled_by(name),
+                    None => wanted == Hole::Call || Some(wanted) == self.code.terms[call].fills,
                 };
                 fits && self.bind(Binding::Callee(hole, name.clone()), &|it| {
                     it.bind(Binding::Absorbed(call), &|it| it.mentions_arguments(hole, it.code.operands(call), next))
@@ -72,22 +74,14 @@ impl<'a> Search<'a> {
         })
     }
 
-    /// A function, helper or macro with one of these words in its name that the terms are worked out by, and its
-    /// result. Helpers and macros leave no trace in the value graph, so the name is read from the source.
+    /// A function, helper or macro with one of these words in its name that the terms are worked out by, and its result.
     fn called_in(&self, code: &[TermId], words: &[String]) -> Option<(&'a str, TermId)> {
-        let (inside, source) = (self.terms_inside(code, true)?, self.source);
-        // All of a macro's expressions have the span of its use, and the last to be seen is the whole.
-        self.sightings_in(self.loops().next().map(|it| it.1)).iter().rev().find_map(|sighting| {
-            let Seen::Expression(expr) = sighting.seen else { return None };
-            let expr = &source.function.expressions[expr];
-            let text = &source.file.bytes[expr.span.range()];
-            let (name, rest) = text.split_at(text.iter().position(|it| !it.is_ascii_alphanumeric() && *it != b'_')?);
-            let tested = source.values.inside(sighting.term, &Op::Not).unwrap_or(sighting.term);
-            let is_part = |it: &TermId| inside.contains(it) || source.values.inside(*it, &Op::Not).is_some_and(|it| inside.contains(&it));
-            // A loop's test is negated by the normaliser, under the same span.
-            let is_negation = matches!(expr.kind, ExprKind::Unary(_, operand) if source.function.expressions[operand].span == expr.span);
-            let fits = !is_negation && is_one_call(rest) && says(name, words) && source.values.conjuncts(tested).iter().chain([&tested]).any(is_part);
-            Some((str::from_utf8(name).ok().filter(|_| fits)?, sighting.term))
+        let (values, inside) = (self.code, LazyCell::new(|| self.terms_inside(code, true).unwrap_or_default()));
+        let is_part =
+            |it: &TermId| inside.contains(it) || values.inside(*it, &Op::Not).is_some_and(|it| inside.contains(&it));
+        self.site.written_calls(self.source).iter().copied().find(|&(name, result)| {
+            let tested = values.inside(result, &Op::Not).unwrap_or(result);
+            says(name.as_bytes(), words) && values.conjuncts(tested).iter().chain([&tested]).any(is_part)
         })
     }
 
@@ -106,7 +100,7 @@ impl<'a> Search<'a> {
         let passed = || {
             let calls = inside
                 .iter()
-                .filter(|&&it| matches!(values.op(it), Op::Call { name, .. } if !is_call || Op::is_accessor(name)));
+                .filter(|&&it| matches!(values.op(it), Op::Call { .. } if !is_call || values.terms[it].is_accessor));
             calls.flat_map(|&it| values.operands(it)).chain(if is_call { code } else { &[] }).copied()
         };
         let mentions = |it: &mut Self, argument: TermId, next: Next<'_, 'a>| match (
@@ -171,11 +165,11 @@ impl<'a> Search<'a> {
     }
 
     /// All that some terms are made of, outermost first, with what the loops inside them work on.
-    fn terms_inside(&self, roots: &[TermId], opens_calls: bool) -> Option<Vec<TermId>> {
+    fn terms_inside(&self, roots: &[TermId], opens_calls: bool) -> Option<SmallVec<[TermId; 24]>> {
         let bits = self.loop_bits();
-        let mut inside = Vec::new();
-        let mut opened: Vec<LoopId> = self.loops().map(|it| it.1).collect();
-        let mut pending = roots.to_vec();
+        let mut inside = SmallVec::new();
+        let mut opened: SmallVec<[LoopId; 4]> = self.loops().map(|it| it.1).collect();
+        let mut pending = Operands::from_slice(roots);
         while !pending.is_empty() && inside.len() <= MAX_TERMS {
             self.code.walk(std::mem::take(&mut pending), |term| {
                 inside.push(term);
@@ -189,7 +183,7 @@ impl<'a> Search<'a> {
                     pending.extend(inner.exits.iter().map(|it| it.condition));
                     pending.extend(inner.states.iter().flat_map(|&it| [self.code.states[it].init, self.code.states[it].next]));
                 }
-                let is_closed = matches!(self.code.op(term), Op::Call { name, serial: 1.. } if !opens_calls && !Op::is_accessor(name));
+                let is_closed = matches!(self.code.op(term), Op::Call { serial: 1.., .. } if !opens_calls && !self.code.terms[term].is_accessor);
                 matters && !is_closed && inside.len() <= MAX_TERMS
             });
         }
@@ -231,15 +225,4 @@ impl<'a> Search<'a> {
 fn is_same_constant(plan: &Op, code: &Op) -> bool {
     plan.is_like(code)
         || matches!((plan, code), (&Op::Int(value @ 1..128), Op::Symbol(text)) if *text == format!("\"{}\"", (value as u8).escape_ascii()))
-}
-
-/// Whether text is one list in parentheses.
-fn is_one_call(text: &[u8]) -> bool {
-    let text = text.trim_ascii_start();
-    let mut depth = 0;
-    let closes = text.iter().position(|&byte| {
-        depth += i32::from(byte == b'(') - i32::from(byte == b')');
-        depth == 0
-    });
-    text.starts_with(b"(") && closes == Some(text.len() - 1)
 }

@@ -15,6 +15,7 @@ mod loops;
 mod pattern;
 mod roles;
 mod search;
+mod site;
 mod terms;
 
 use std::sync::OnceLock;
@@ -27,9 +28,11 @@ use plansight_model::plan::{FormId, PlanId, Plans};
 use plansight_model::recognition::{Candidates, Instance, Mismatch, Proof, Rejected};
 use plansight_model::syntax::Definition;
 use plansight_model::values::Values;
+use smallvec::SmallVec;
 
 use pattern::Pattern;
-use search::{Code, Search, Site};
+use search::Search;
+use site::{Code, Site};
 
 pub struct Matcher<'a> {
     plans: &'a Plans,
@@ -65,11 +68,13 @@ impl<'a> Matcher<'a> {
         let mut claimed = Vec::new();
         let (mut settled, mut has_plan) = (false, candidates.has_plan);
         // Where two forms of a plan fit, the one that leaves less open gives the better sentence.
-        let mut in_order: Vec<_> = candidates.forms.iter().collect();
+        let mut in_order: SmallVec<[_; 16]> = candidates.forms.iter().collect();
         in_order.sort_by_key(|it| (self.pattern(it.form).is_general, it.form.form));
+        let Some(first) = in_order.first() else { return };
+        let mut search = Search::new(self.pattern(first.form), code, &site);
         for candidate in in_order {
             let pattern = self.pattern(candidate.form);
-            let mut search = Search::new(pattern, code, &site);
+            search.restart(pattern);
             let mut found = false;
             // A loop may do the same thing to several variables.
             while search.find(&|claim| claimed.contains(&(candidate.form.plan, claim))) {

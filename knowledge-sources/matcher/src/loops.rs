@@ -3,7 +3,8 @@
 use plansight_model::hole::Hole;
 use plansight_model::normal::VarId;
 use plansight_model::types::Type;
-use plansight_model::values::{Exit, Linear, LoopId, Op, StateId, TermId, Update, Values};
+use plansight_model::values::{Exit, Fate, Kind, Linear, LoopId, Op, StateId, TermId, Update, Values};
+use smallvec::{SmallVec, smallvec};
 
 use crate::conditions::Extra;
 use crate::search::{Binding, Goal, Next, Search};
@@ -20,6 +21,16 @@ impl<'a> Search<'a> {
             return false;
         }
         self.bind(Binding::Loop(plan, code), &|it| {
+            // A search that is not alone in its loop is the commonest failure, and the cheapest to see.
+            let stores = other.actions.iter().filter(|&&id| {
+                it.code.actions[id].address.is_some()
+                    && it.code.actions[id].fate == Fate::Lasts
+                    && !it.is_inlined(it.code.actions[id].statement)
+            });
+            if it.pattern.header.alone && stores.count() > own.actions.len() {
+                it.aim(Goal::NothingElse);
+                return false;
+            }
             it.each(&own.actions, &|it, action, next| it.find_action(action, &other.actions, next), &|it| {
                 it.each(&own.states, &|it, state, next| it.find_state(state, code, next), &|it| {
                     it.each(&own.children, &|it, child, next| it.find_loop(child, &other.children, next), &|it| {
@@ -51,8 +62,25 @@ impl<'a> Search<'a> {
         code.loops[within].states.iter().any(|&state| self.same_atom(own.term, code.states[state].term, next))
     }
 
+    /// What may have to be added to the code's state to make it the plan's. An index may be at the last element that
+    /// is done or at the first that is not, and may be a pointer that starts at the array.
+    pub fn offsets_for(&self, plan: StateId, code: StateId) -> SmallVec<[Linear; 3]> {
+        let (own, other) = (&self.plan.states[plan], &self.code.states[code]);
+        let start = match *self.plan.op(own.init) {
+            _ if !(own.steers && other.steers) => return smallvec![Linear::default()],
+            Op::Int(first)
+                if self.code.terms[other.term].kind == Kind::Pointer
+                    && self.plan.terms[own.term].kind != Kind::Pointer =>
+            {
+                Linear::constant(first).plus(&self.code.linear(other.init), -1)
+            }
+            _ => Linear::default(),
+        };
+        [0, 1, -1].map(|step| start.clone().plus(&Linear::constant(step), 1)).into()
+    }
+
     /// Two states that are bound to each other must change in the same ways.
-    pub fn same_state(&mut self, plan: StateId, code: StateId, offset: i64, next: Next<'_, 'a>) -> bool {
+    pub fn same_state(&mut self, plan: StateId, code: StateId, offset: &Linear, next: Next<'_, 'a>) -> bool {
         let (own, other) = (&self.plan.states[plan], &self.code.states[code]);
         let var = match *self.plan.op(own.home) {
             Op::Address(var) => Some(var),
@@ -92,7 +120,7 @@ impl<'a> Search<'a> {
         state: TermId,
         plan: &[Update],
         code: &[Update],
-        offset: i64,
+        offset: &Linear,
         taken: u32,
         next: Next<'_, 'a>,
     ) -> bool {
@@ -103,7 +131,7 @@ impl<'a> Search<'a> {
             && value.factor_of(state) == 0
             && value.terms().any(|it| *self.plan.op(it) == Op::Div);
         code.iter().enumerate().filter(|(index, _)| taken >> index & 1 == 0).any(|(index, other)| {
-            let theirs = self.code.linear(other.value).plus(&Linear::constant(offset), 1);
+            let theirs = self.code.linear(other.value).plus(offset, 1);
             self.nearly_same_sum(&value, &theirs, if is_bound { &[1, -1] } else { &[] }, &|it| {
                 it.same_guard(own.guard, other.guard, Extra::Refuse, &|it| {
                     it.same_updates(state, rest, code, offset, taken | 1 << index, next)
@@ -114,14 +142,13 @@ impl<'a> Search<'a> {
 
     /// A plan that counts its iterations fits a loop that ends in any way, since all that matters is that it visits
     /// the items in turn. Its other exits must each be there.
-    fn is_any_end(&self, condition: TermId, within: LoopId) -> bool {
-        self.plan.is_counted(condition, within)
-            || self.plan.as_test_hole(condition).is_some_and(|it| self.plan.operands(it).is_empty())
+    fn is_any_end(&self, exit: &Exit) -> bool {
+        exit.is_counted || self.plan.as_test_hole(exit.condition).is_some_and(|it| self.plan.operands(it).is_empty())
     }
 
     fn same_exits(&mut self, plan: LoopId, code: LoopId, next: Next<'_, 'a>) -> bool {
         let (own, other) = (&self.plan.loops[plan].exits, &self.code.loops[code].exits);
-        let (ends, needed): (Vec<_>, Vec<_>) = own.iter().partition(|it| self.is_any_end(it.condition, plan));
+        let needed: SmallVec<[&Exit; 4]> = own.iter().filter(|it| !self.is_any_end(it)).collect();
         let is_free = |it: &Self, index| !it.bindings.contains(&Binding::Exit(code, index));
         let find_exit = |it: &mut Self, exit: &Exit, next: Next<'_, 'a>| {
             it.aim(Goal::Exit(exit.statement));
@@ -135,7 +162,7 @@ impl<'a> Search<'a> {
         };
         self.each(&needed, &find_exit, &|it| {
             it.aim(Goal::NoOtherExit);
-            (!ends.is_empty() || (0..other.len()).all(|index| !is_free(it, index))) && next(it)
+            (needed.len() < own.len() || (0..other.len()).all(|index| !is_free(it, index))) && next(it)
         })
     }
 }

@@ -4,13 +4,16 @@ use plansight_model::Name;
 use plansight_model::hole::Hole;
 use plansight_model::normal::{ExprId, ExprKind, StmtId, StmtKind, VarId};
 use plansight_model::plan::INPUT;
-use plansight_model::values::{Kind, Linear, Op, Seen, TermId};
+use plansight_model::values::{Kind, Linear, Op, Seen, Sighting, TermId};
 
 use crate::pattern::Part;
 use crate::search::{Binding, Search};
 
 /// Longer code makes a sentence harder to read than the role's own name does.
 const MAX_LENGTH: usize = 48;
+
+/// How many sightings before a match are searched for a name.
+const MAX_LOOK_BACK: usize = 2000;
 
 impl Search<'_> {
     /// In the order in which the plan declares them.
@@ -97,7 +100,7 @@ impl Namer<'_, '_> {
         match code.op(element) {
             Op::Load if matches!(code.op(code.operands(element)[0]), Op::Field(_)) => self.term(element),
             Op::Load => self.base(&code.linear(code.operands(element)[0])).or_else(|| self.term(element)),
-            Op::Call { name, .. } if Hole::filled_by(name) == Hole::Read => Some(INPUT.into()),
+            Op::Call { .. } if code.terms[element].fills == Some(Hole::Read) => Some(INPUT.into()),
             _ => {
                 let operands =
                     code.operands(element).iter().filter(|&&it| !matches!(code.op(it), Op::Int(_) | Op::Symbol(_)));
@@ -121,7 +124,9 @@ impl Namer<'_, '_> {
         let is_pointer = |&it: &TermId| code.terms[it].kind == Kind::Pointer;
         let summands = || address.parts.iter().filter(|it| it.1 == 1).map(|it| it.0);
         let is_fixed = |&it: &TermId| {
-            code.terms[it].varies & self.search.loop_bits() == 0 && !matches!(code.op(it), Op::Count(_) | Op::Product)
+            code.terms[it].varies & self.search.loop_bits() == 0
+                && code.terms[it].kind == Kind::Unknown
+                && !matches!(code.op(it), Op::Count(_) | Op::Product)
         };
         let cursors = || self.search.states().map(|it| code.states[it.1].term).filter(|_| address.parts.is_empty());
         let base =
@@ -167,7 +172,7 @@ impl Namer<'_, '_> {
         Some(text)
     }
 
-    /// A variable that holds the term, else an expression for it: in the match if there is one, else anywhere.
+    /// A variable that holds the term, else an expression for it: in the match if there is one, else before it.
     fn term(&self, term: TermId) -> Option<String> {
         let code = self.search.code;
         let home = match *code.op(term) {
@@ -179,21 +184,28 @@ impl Namer<'_, '_> {
         {
             return Some(name);
         }
-        let is_constant = matches!(code.op(term), Op::Int(_));
         let name = |(statement, seen): (StmtId, Seen)| match seen {
             Seen::Expression(expr) => self.text(expr, statement),
-            Seen::Assigned { var, .. } | Seen::Merged(var) if !is_constant => self.variable(var),
+            Seen::Assigned { var, .. } | Seen::Merged(var) => self.variable(var),
             _ => None,
         };
-        let anywhere =
-            code.sightings.iter().filter(|it| it.term == term && !is_constant).map(|it| (it.statement, it.seen));
+        if let Op::Int(value) = *code.op(term) {
+            // Equal constants are one term, so a name is this one's only if the match has no other.
+            let mut names = self.sightings(term).filter(|it| matches!(it.1, Seen::Expression(_))).filter_map(name);
+            let only = names.next().filter(|first| names.all(|other| other == *first) && first.parse::<i64>().is_err());
+            let is_character = self.search.pattern.header.characters && (32..127).contains(&value);
+            return only
+                .or_else(|| Some(if is_character { format!("{:?}", value as u8 as char) } else { value.to_string() }));
+        }
+        let earlier = code.sightings_in(StmtId::new(0)..self.statements.last().map_or(StmtId::new(0), |&it| it + 1));
+        let mut earlier = earlier.iter().rev().take(MAX_LOOK_BACK).filter(|it| it.term == term);
         self.sightings(term)
             .filter_map(name)
-            .min_by_key(|it| (is_constant && !it.starts_with(char::is_alphabetic), it.len()))
-            .or_else(|| anywhere.into_iter().find_map(name))
+            .min_by_key(String::len)
+            .or_else(|| earlier.find_map(|it| name((it.statement, it.seen))))
     }
 
-    fn nearby(&self) -> impl Iterator<Item = &plansight_model::values::Sighting> {
+    fn nearby(&self) -> impl Iterator<Item = &Sighting> {
         self.statements.iter().flat_map(|&it| self.search.code.sightings_in(it..it + 1))
     }
 

@@ -1,32 +1,17 @@
 //! The state of one search for a plan: what has been bound so far, and where to start.
 
 use plansight_model::Name;
-use plansight_model::chunk::{Chunk, Cut};
-use plansight_model::normal::{ExprKind, Function, StmtId, StmtKind};
-use plansight_model::source::SourceFile;
+use plansight_model::chunk::Cut;
+use plansight_model::normal::StmtId;
 use plansight_model::values::{
-    ActionId, Anchor, Fate, Linear, LoopId, Op, Operands, Seen, Sighting, StateId, TermId, Values,
+    ActionId, Anchor, Fate, Linear, LoopId, Op, Operands, Sighting, StateId, TermId, Values,
 };
 
 use crate::pattern::Pattern;
+use crate::site::{Code, Site};
 
 /// A search gives up after trying this many bindings.
 const FUEL: u32 = 4000;
-
-#[derive(Clone, Copy)]
-pub struct Code<'a> {
-    pub file: &'a SourceFile,
-    pub function: &'a Function,
-    pub values: &'a Values,
-}
-
-/// The places in a chunk at which a plan may be anchored.
-pub struct Site<'a> {
-    pub chunk: &'a Chunk,
-    pub loops: Vec<LoopId>,
-    /// What is seen outside the chunk's loops.
-    pub sightings: Vec<Sighting>,
-}
 
 /// The rest of the search.
 pub type Next<'n, 'a> = &'n dyn Fn(&mut Search<'a>) -> bool;
@@ -94,33 +79,24 @@ pub struct Search<'a> {
     furthest: (usize, Goal),
 }
 
-impl<'a> Site<'a> {
-    pub fn new(code: Code, chunk: &'a Chunk) -> Self {
-        let mut site = Self { chunk, loops: Vec::new(), sightings: Vec::new() };
-        let statements = &code.function.statements;
-        for &root in &chunk.roots {
-            let mut rest = code.values.sightings_in(root..statements[root].end);
-            while let Some((&sighting, later)) = rest.split_first() {
-                rest = later;
-                if let Seen::Loop(id) = sighting.seen {
-                    site.loops.push(id);
-                    rest = &rest[rest.partition_point(|it| it.statement < statements[sighting.statement].end)..];
-                } else {
-                    site.sightings.push(sighting);
-                }
-            }
-        }
-        // A loop under one of the chunk's conditionals has a chunk of its own.
-        let is_own_root = |statement| chunk.roots.contains(&statement) && !statements[statement].inlined;
-        site.loops.retain(|&id| is_own_root(code.values.loops[id].statement));
-        site
-    }
-}
-
 impl<'a> Search<'a> {
-    pub fn new(pattern: &'a Pattern, source: Code<'a>, site: &'a Site) -> Self {
+    /// Turns to another plan, and keeps its memory.
+    pub fn restart(&mut self, pattern: &'a Pattern) {
+        (self.pattern, self.plan, self.furthest) = (pattern, pattern.values, (0, Goal::Anchor));
+    }
+
+    pub fn new(pattern: &'a Pattern, source: Code<'a>, site: &'a Site<'a>) -> Self {
         let (plan, code) = (pattern.values, source.values);
-        Self { pattern, plan, code, source, site, bindings: Vec::new(), fuel: FUEL, furthest: (0, Goal::Anchor) }
+        Self {
+            pattern,
+            plan,
+            code,
+            source,
+            site,
+            bindings: Vec::with_capacity(32),
+            fuel: FUEL,
+            furthest: (0, Goal::Anchor),
+        }
     }
 
     /// Looks for a match that claims something new. On success the bindings describe it.
@@ -139,27 +115,11 @@ impl<'a> Search<'a> {
             Some(Anchor::Value(anchor)) if site.chunk.cut == Cut::Smallest => site.sightings.iter().any(|sighting| {
                 let (statement, term) = (sighting.statement, sighting.term);
                 self.code.op(term).is_like(self.plan.op(anchor))
-                    && self.works_out(sighting)
+                    && self.code.is_made_at(self.source.function, sighting)
                     && site.chunk.roots.contains(&statement)
                     && !is_claimed(Claim::Value(term))
                     && self.bind(Binding::Result(statement, term), &|it| it.same_term(anchor, term, finish))
             }),
-            _ => false,
-        }
-    }
-
-    /// Whether a value is made at a sighting, and not just read.
-    fn works_out(&self, sighting: &Sighting) -> bool {
-        let function = self.source.function;
-        match sighting.seen {
-            Seen::Expression(expr) => {
-                matches!(
-                    function.expressions[expr].kind,
-                    ExprKind::Unary(..) | ExprKind::Binary(..) | ExprKind::Select(..) | ExprKind::Deref(_)
-                )
-            }
-            Seen::Assigned { .. } => matches!(function.statements[sighting.statement].kind, StmtKind::Call { .. }),
-            Seen::Merged(_) | Seen::Chosen => true,
             _ => false,
         }
     }
@@ -225,8 +185,15 @@ impl<'a> Search<'a> {
     /// The plan's states with the code's.
     pub fn states(&self) -> impl Iterator<Item = (StateId, StateId)> {
         self.bindings.iter().filter_map(|binding| match binding {
-            Binding::Term(plan, code) => match (self.plan.op(*plan), self.code.op(code.parts.first()?.0)) {
-                (&Op::State(plan), &Op::State(code)) => Some((plan, code)),
+            Binding::Term(plan, code) => match *self.plan.op(*plan) {
+                // The state is newer than anything that its offset is made of.
+                Op::State(plan) => {
+                    if let Op::State(code) = *self.code.op(code.parts.last()?.0) {
+                        Some((plan, code))
+                    } else {
+                        None
+                    }
+                }
                 _ => None,
             },
             _ => None,

@@ -1,6 +1,7 @@
 //! Matches values.
 
 use plansight_model::normal::Storage;
+use plansight_model::types::Type;
 use plansight_model::values::{Kind, Linear, LoopId, Op, Operands, TermId};
 
 use crate::pattern::Part;
@@ -8,7 +9,19 @@ use crate::search::{Binding, Next, Search};
 
 impl<'a> Search<'a> {
     pub fn same_term(&mut self, plan: TermId, code: TermId, next: Next<'_, 'a>) -> bool {
-        self.same_sum(&self.plan.linear(plan), &self.code.linear(code), next)
+        // Most terms are no sums, and most pairs differ at a glance.
+        let (op, other) = (self.plan.op(plan), self.code.op(code));
+        let is_sum = |op: &Op| matches!(op, Op::Sum | Op::Times(_) | Op::Int(_));
+        match (self.bound(plan), self.pattern.parts[plan]) {
+            (Some(value), _) if !is_sum(other) => value.as_term() == Some(code) && next(self),
+            (None, Part::Fixed) if matches!(op, Op::Int(_)) => op == other && next(self),
+            (None, Part::Fixed | Part::Item(..))
+                if !is_sum(op) && !matches!(op, Op::Count(_) | Op::State(_) | Op::After(_) | Op::Product) =>
+            {
+                !is_sum(other) && self.same_atom(plan, code, next)
+            }
+            _ => self.same_sum(&self.plan.linear(plan), &self.code.linear(code), next),
+        }
     }
 
     /// Pairs off the summands. What is left of the code's goes to a role or a hole.
@@ -22,7 +35,9 @@ impl<'a> Search<'a> {
                     // What is not there to be taken away must not be made up for by a role, unless it is where an array starts.
                     let is_offset =
                         |it: TermId| !self.plan.loops.is_empty() && self.code.terms[it].kind != Kind::Pointer;
-                    cancels &= value.terms().all(|it| original.factor_of(it) != 0 || is_offset(it));
+                    cancels &= value.terms().all(|it| {
+                        original.factor_of(it) != 0 || is_offset(it) || matches!(self.plan.op(term), Op::State(_))
+                    });
                     code = code.plus(value, factor.wrapping_neg());
                 }
                 None => open.add_part(term, factor),
@@ -76,8 +91,7 @@ impl<'a> Search<'a> {
         moving == 1
             && bases.iter().filter_map(|base| divided(&code.clone().plus(base, -1), factor)).any(|value| {
                 (value.constant != 0 || value.parts.len() > 1)
-                    && (roles.is_empty() || value.terms().all(|it| self.code.terms[it].kind != Kind::Pointer))
-                    && !value.parts.iter().any(|it| it.1 < 0 && self.code.terms[it.0].kind == Kind::Pointer)
+                    && value.terms().all(|it| self.code.terms[it].kind != Kind::Pointer)
                     && self.bind(Binding::Term(counter, value), &|it| it.same_loop(own, other, next))
             })
     }
@@ -126,6 +140,9 @@ impl<'a> Search<'a> {
     }
 
     pub fn same_atom(&mut self, plan: TermId, code: TermId, next: Next<'_, 'a>) -> bool {
+        if self.pattern.parts[plan] == Part::Fixed && !self.plan.op(plan).is_like(self.code.op(code)) {
+            return false;
+        }
         let binding = Binding::Term(plan, Linear::part(code, 1));
         match self.pattern.parts[plan] {
             Part::Hole => return self.fill(plan, &[code], &|it| it.bind(binding.clone(), next)),
@@ -152,20 +169,18 @@ impl<'a> Search<'a> {
         let is_number_for_pointer =
             *op == Op::Load && self.plan.terms[plan].kind == Kind::Pointer && self.is_number(code);
         let is_taken_call = matches!(op, Op::Call { .. }) && self.bindings.iter().any(|it| matches!(it, Binding::Term(own, value) if self.plan.op(*own) == op && value.as_term() == Some(code)));
-        if !op.is_like(other) || is_number_for_pointer || is_taken_call {
+        if is_number_for_pointer || is_taken_call {
             return false;
         }
         let (mine, theirs) = (self.plan.operands(plan), self.code.operands(code));
         let in_order: Next<'_, 'a> = &|it| it.same_in_order(mine, theirs, next);
         match (op, other) {
             (&Op::State(own), &Op::State(other)) => {
-                // An index may point at the last element that is done, or at the first that is not.
-                let offsets: &[i64] =
-                    if self.plan.states[own].steers && self.code.states[other].steers { &[0, 1, -1] } else { &[0] };
                 self.states().all(|it| it.1 != other)
-                    && offsets.iter().any(|&offset| {
-                        let value = Linear::part(code, 1).plus(&Linear::constant(offset), 1);
-                        self.bind(Binding::Term(plan, value), &|it| it.same_state(own, other, offset, next))
+                    && self.offsets_for(own, other).iter().any(|offset| {
+                        self.bind(Binding::Term(plan, Linear::part(code, 1).plus(offset, 1)), &|it| {
+                            it.same_state(own, other, offset, next)
+                        })
                     })
             }
             _ => self.bind(binding, &|it| match (op, other) {
@@ -258,7 +273,7 @@ impl<'a> Search<'a> {
     }
 
     fn is_number(&self, term: TermId) -> bool {
-        matches!(self.code.terms[term].kind, Kind::Other | Kind::Character)
+        matches!(self.code.terms[term].kind, Kind::Other | Kind::Character | Kind::Real)
             || matches!(self.code.op(term), Op::Count(_))
     }
 
@@ -277,7 +292,10 @@ impl<'a> Search<'a> {
         // An array may be no more than a constant where the index is itself a pointer.
         let has_pointer_state = || self.states().any(|it| !self.is_number(self.code.states[it.1].term));
         let is_number = value.terms().all(|it| self.is_number(it)) && !(value.parts.is_empty() && has_pointer_state());
+        let is_whole = matches!(*self.plan.op(role), Op::Input(var) if matches!(self.pattern.function.variables[var].ty, Type::Int { signed: false, .. }));
+        let is_real = value.terms().any(|it| self.code.terms[it].kind == Kind::Real);
         self.is_fixed(&value)
+            && !(is_whole && is_real)
             && !is_made_up
             && !(is_number && self.plan.terms[role].kind == Kind::Pointer)
             && self.bind(Binding::Term(role, value), next)

@@ -9,6 +9,7 @@ use fuzzy_logic_rs::rules::Rule;
 use fuzzy_logic_rs::s_norms::SNorms;
 use fuzzy_logic_rs::t_norms::TNorms;
 use fuzzy_logic_rs::variables::{InputVariable, TSKOutputVariable};
+use plansight_model::flow_traits::Traits;
 use plansight_model::signature::{Control, Signature};
 
 /// What a rule asks of a factor.
@@ -67,7 +68,12 @@ impl Closeness {
     /// From 0 to 1.
     pub fn between(&self, chunk: &Signature, plan: &Signature) -> f32 {
         let vocabulary = (shared_words(chunk, plan) as f64 / 2.0).min(1.0);
-        let factors = [trait_overlap(chunk, plan), counts(chunk, plan), order(chunk, plan), vocabulary];
+        let factors = [
+            trait_overlap(chunk.flow.anywhere(), plan.flow.anywhere()),
+            counts(chunk, plan),
+            order(chunk, plan),
+            vocabulary,
+        ];
         let top = (GRADES - 1) as f64;
         let grades = factors.map(|it| (it * top + 0.5) as usize);
         let answer = &self.answers[grades.iter().fold(0, |index, grade| index * GRADES + grade)];
@@ -76,8 +82,7 @@ impl Closeness {
 }
 
 /// Level 6. A trait of the plan that the chunk lacks weighs twice as much as one that the chunk has besides.
-pub fn trait_overlap(chunk: &Signature, plan: &Signature) -> f64 {
-    let (chunk, plan) = (chunk.flow.anywhere(), plan.flow.anywhere());
+pub fn trait_overlap(chunk: Traits, plan: Traits) -> f64 {
     let (missing, extra) = (f64::from(plan.without(chunk).count()), f64::from(chunk.without(plan).count()));
     let shared = f64::from(plan.count()) - missing;
     (shared + 1.0) / (shared + 1.0 + missing + extra / 2.0)
@@ -96,7 +101,7 @@ fn order(chunk: &Signature, plan: &Signature) -> f64 {
 
 /// Levels 1 to 3. Loops tell more than conditionals, which come and go with the spelling.
 fn counts(chunk: &Signature, plan: &Signature) -> f64 {
-    let count = |it: &Signature, kind| it.counts().find(|it| it.0 == kind).map_or(0, |it| it.1);
+    let count = |it: &Signature, kind| it.structure.iter().filter(|it| it.0 == kind).count();
     let gap = |kind| count(chunk, kind).abs_diff(count(plan, kind)) as f64;
     1.0 / (1.0
         + gap(Control::Loop)

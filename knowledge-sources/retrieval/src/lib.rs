@@ -9,7 +9,7 @@ mod nearest;
 use index_vec::IndexVec;
 use plansight_blackboard::{Bid, Board, FactId, Id, Kind, KnowledgeSource, News, Posts};
 use plansight_model::chunk::Cut;
-use plansight_model::flow_traits::{Flow, Level};
+use plansight_model::flow_traits::{Flow, Level, Trait};
 use plansight_model::index::SignatureIndex;
 use plansight_model::plan::{FormId, PlanId, Plans};
 use plansight_model::recognition::{Candidate, Candidates, NoPlanFits, Rejected, Signed};
@@ -26,11 +26,13 @@ const RELAXATIONS: [fn(&Signature, &Signature) -> bool; 4] = [
     |_, _| true,
 ];
 
+const MAX_STRAIGHT_STRUCTURES: usize = 8;
+
 pub struct Retriever<'a> {
     plans: &'a Plans,
     index: &'a SignatureIndex,
     closeness: Closeness,
-    /// For each plan, all that it specialises, directly or not.
+    /// For each plan, all that it specialises or uses, directly or not.
     more_general: IndexVec<PlanId, Vec<PlanId>>,
     exhaustive: bool,
 }
@@ -70,6 +72,10 @@ impl<'a> Retriever<'a> {
             Cut::Smallest => flow = signature.flow,
             Cut::Merged | Cut::Connected | Cut::Whole => flow.add(Level::Outside, signature.flow.at(Level::Outside)),
             Cut::Slice | Cut::Recognised => {}
+        }
+        // A plan without a loop is small, and what is inside a large conditional has chunks of its own.
+        if signature.structure.len() > MAX_STRAIGHT_STRUCTURES && !flow.at(Level::Outside).has(Trait::Recurses) {
+            flow = flow.in_loops();
         }
         let step_of =
             |form| RELAXATIONS.iter().position(|admits| admits(signature, self.signature(form))).unwrap_or(0) as u8;
@@ -150,7 +156,7 @@ fn more_general(plans: &Plans, plan: PlanId) -> Vec<PlanId> {
     let mut found = Vec::new();
     let mut pending = vec![plan];
     while let Some(next) = pending.pop() {
-        for name in &plans[next].header.specialises {
+        for name in plans[next].header.specialises.iter().chain(&plans[next].header.uses) {
             if let Ok(general) = plans.binary_search_by(|it| it.name.cmp(name))
                 && !found.contains(&general)
             {

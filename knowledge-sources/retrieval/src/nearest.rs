@@ -1,10 +1,9 @@
 //! The last and loosest query: the runnable plans that are most like a chunk whose structure fits none.
 
-use plansight_model::flow_traits::Trait;
 use plansight_model::recognition::Candidate;
 use plansight_model::signature::Signature;
 
-use crate::{Retriever, closeness, closest_first, loops};
+use crate::{MAX_STRAIGHT_STRUCTURES, Retriever, closeness, closest_first};
 
 /// So many forms are chosen by their traits alone, and rated in full.
 const SHORTLIST: usize = 12;
@@ -14,14 +13,14 @@ const KEPT: usize = 8;
 
 impl Retriever<'_> {
     pub(crate) fn nearest(&self, chunk: &Signature) -> Vec<Candidate> {
-        let repeats = |it: &Signature| loops(it) > 0 || it.flow.anywhere().has(Trait::Recurses);
         // Straight code with fewer than two decisions has too few spellings for the matcher to miss one.
-        if !repeats(chunk) && chunk.structure.len() < 2 {
+        if !chunk.repeats() && !(2..=MAX_STRAIGHT_STRUCTURES).contains(&chunk.structure.len()) {
             return Vec::new();
         }
-        let runnable = self.index.runnable().iter().map(|&form| (form, self.signature(form)));
-        let alike = runnable.filter(|(_, plan)| repeats(plan) == repeats(chunk));
-        let mut shortlist: Vec<_> = alike.map(|(form, plan)| (closeness::trait_overlap(chunk, plan), form)).collect();
+        let traits = chunk.flow.anywhere();
+        let runnable = self.index.runnable(chunk.repeats()).iter();
+        let mut shortlist: Vec<_> =
+            runnable.map(|&(form, plan)| (closeness::trait_overlap(traits, plan), form)).collect();
         if !self.exhaustive && shortlist.len() > SHORTLIST {
             shortlist.select_nth_unstable_by(SHORTLIST, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
             shortlist.truncate(SHORTLIST);

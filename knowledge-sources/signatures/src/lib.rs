@@ -8,7 +8,7 @@ mod vocabulary;
 
 use plansight_blackboard::{Bid, Board, Fact, Kind, KnowledgeSource, News, Posts};
 use plansight_model::chunk::Chunk;
-use plansight_model::flow_traits::{Flow, Level, Trait};
+use plansight_model::flow_traits::{Flow, Level, Trait, Traits};
 use plansight_model::normal::{Function, StmtId, StmtKind};
 use plansight_model::recognition::Signed;
 use plansight_model::signature::{Control, Signature};
@@ -63,7 +63,9 @@ impl KnowledgeSource for Signer {
 
 /// The signature of one form of a plan. Its flow is that of its anchor alone, since the rest may lie in other chunks.
 pub fn of_plan(name: &str, function: &Function, values: &Values, source: &[u8]) -> Signature {
-    let parts = Parts::new(function, values, name, source);
+    let mut parts = Parts::new(function, values, name, source);
+    // How the plan happens to be spelled is not asked of the code.
+    parts.traits.on_the_way.iter_mut().for_each(|it| *it = Traits::NONE);
     let all: Vec<_> = function.statements.indices().collect();
     let mut flow = Flow::default();
     match values.anchor() {
@@ -71,7 +73,7 @@ pub fn of_plan(name: &str, function: &Function, values: &Values, source: &[u8]) 
             flow = parts.compose(function, &function.subtree(values.loops[id].statement).collect::<Vec<_>>()).flow;
         }
         Some(Anchor::Action(_)) => flow.add(Level::Outside, parts.traits.of_actions(values)),
-        Some(Anchor::Value(term)) => flow.add(Level::Outside, parts.traits.of_value(term)),
+        Some(Anchor::Value(term)) => flow.add(Level::Outside, parts.traits.of_value(values, term)),
         None => {}
     }
     Signature { flow, ..parts.compose(function, &all) }
@@ -96,6 +98,9 @@ impl Parts {
                 StmtKind::If { .. } if !is_loop_test(function, id) => Some(Control::Conditional),
                 _ => None,
             };
+            if open.is_empty() {
+                signature.flow.add(Level::Outside, self.traits.makes[id]);
+            }
             if let Some(control) = control {
                 signature.structure.push((control, open.len().min(255) as u8));
                 open.push((statement.end, control));
@@ -103,7 +108,8 @@ impl Parts {
             }
 
             let level = [Level::Outside, Level::Loop, Level::InnerLoop][loops.min(2)];
-            let mut traits = if loops == 0 { self.traits.once[id] } else { self.traits.repeated[id] };
+            let mut traits =
+                if loops == 0 { self.traits.once[id] } else { self.traits.repeated[id] | self.traits.on_the_way[id] };
             stores[level as usize] += usize::from(traits.has(Trait::Stores));
             traits.note(Trait::StoresTwice, stores[level as usize] > 1);
             traits.note(Trait::Nests, loops > 1);

@@ -6,7 +6,7 @@
 use index_vec::{IndexVec, index_vec};
 use plansight_model::flow_traits::{Trait, Traits};
 use plansight_model::hole::Hole;
-use plansight_model::libc::{self, Effect};
+use plansight_model::libc;
 use plansight_model::normal::{Function, StmtId, StmtKind};
 use plansight_model::values::{Action, Fate, LoopId, Op, Seen, StateId, TermId, Update, Values};
 
@@ -15,6 +15,10 @@ pub struct StatementTraits {
     pub once: IndexVec<StmtId, Traits>,
     /// Of a statement as a part of its innermost loop.
     pub repeated: IndexVec<StmtId, Traits>,
+    /// Of all that a statement works out in a loop, whether or not that leads to anything.
+    pub on_the_way: IndexVec<StmtId, Traits>,
+    /// The kinds of value that a statement itself works out.
+    pub makes: IndexVec<StmtId, Traits>,
     /// For each term: the traits of all of it, and of the parts that change from one iteration to the next.
     terms: IndexVec<TermId, (Traits, Traits)>,
 }
@@ -22,15 +26,21 @@ pub struct StatementTraits {
 impl StatementTraits {
     pub fn new(function: &Function, values: &Values) -> Self {
         let none = index_vec![Traits::NONE; function.statements.len()];
-        let mut all = Self { once: none.clone(), repeated: none, terms: IndexVec::with_capacity(values.terms.len()) };
+        let mut all = Self {
+            once: none.clone(),
+            on_the_way: none.clone(),
+            makes: none.clone(),
+            repeated: none,
+            terms: IndexVec::with_capacity(values.terms.len()),
+        };
         values.terms.indices().for_each(|term| all.add_term(values, term));
-        all.add_statements(values);
+        all.add_statements(function, values);
         values.loops.indices().for_each(|id| all.add_loop(function, values, id));
         all
     }
 
-    pub fn of_value(&self, term: TermId) -> Traits {
-        self.terms[term].0
+    pub fn of_value(&self, values: &Values, term: TermId) -> Traits {
+        self.terms[term].0 | made(values.op(term))
     }
 
     /// What a plan without loops does, leaving out what it only works out on the way.
@@ -52,16 +62,15 @@ impl StatementTraits {
         if !matches!(op, Op::After(_) | Op::Exited(_)) {
             operands.iter().for_each(|&it| (once, repeated) = (once | self.terms[it].0, repeated | self.terms[it].1));
         }
-        let mut own = operator(op).map_or(Traits::NONE, Traits::from);
+        let mut own = operator(op, values.terms[term].fills).map_or(Traits::NONE, Traits::from) | mark(values, term);
         match op {
             Op::IsZero if values.hole(operands[0]).is_some() => own = Traits::NONE,
             Op::Call { name, .. } if name == Op::RECURSION => own |= Trait::Recurses,
             _ => {}
         }
         own.note(Trait::Calls, matches!(op, Op::Call { serial: 1.., .. }));
-        // What is only used somewhere need not reach any state, action or exit.
         if values.hole(term) == Some(Hole::Use) {
-            self.terms.push((once, Traits::NONE));
+            self.terms.push((once, without_tests(repeated)));
             return;
         }
         once |= own;
@@ -83,15 +92,21 @@ impl StatementTraits {
         self.terms.push((once, repeated));
     }
 
-    fn add_statements(&mut self, values: &Values) {
+    fn add_statements(&mut self, function: &Function, values: &Values) {
         // Writes, as their statements with the old and the new value.
         let mut writes: Vec<(StmtId, TermId, TermId)> = Vec::new();
         let mut stored = Values::FALSE;
         for sighting in &values.sightings {
             let traits = &mut self.once[sighting.statement];
             *traits |= self.terms[sighting.term].0;
+            if values.is_made_at(function, sighting) {
+                self.makes[sighting.statement] |= made(values.op(sighting.term));
+                self.on_the_way[sighting.statement] |= without_tests(self.terms[sighting.term].1);
+            }
             match sighting.seen {
-                Seen::Assigned { before, .. } if before != sighting.term => {
+                Seen::Assigned { before, var }
+                    if before != sighting.term && !function.variables[var].name.is_empty() =>
+                {
                     *traits |= Trait::Stores;
                     writes.push((sighting.statement, before, sighting.term));
                 }
@@ -104,11 +119,12 @@ impl StatementTraits {
                 _ => {}
             }
         }
-        for (index, &(statement, before, value)) in writes.iter().enumerate() {
-            let earlier = writes[..index].iter().rev().take(4);
-            if earlier.into_iter().any(|&(_, old, new)| old == value || new == before) {
-                self.once[statement] |= Trait::Shifts;
-            }
+        // One place takes what another had.
+        for (index, &(statement, _, value)) in writes.iter().enumerate() {
+            let is_kept = |&(_, old, _): &(StmtId, TermId, TermId)| old == value;
+            let near = &writes[index.saturating_sub(4)..writes.len().min(index + 5)];
+            self.once[statement]
+                .note(Trait::Shifts, near.iter().any(|it| it.0 != statement && is_kept(it)) && value != Values::FALSE);
         }
     }
 
@@ -124,13 +140,9 @@ impl StatementTraits {
     fn add_loop(&mut self, function: &Function, values: &Values, id: LoopId) {
         let the_loop = &values.loops[id];
         let mut own = Traits::from(Trait::Repeats);
-        for exit in the_loop.exits.iter().filter(|it| !values.is_counted(it.condition, id)) {
+        for exit in the_loop.exits.iter().filter(|it| !it.is_counted) {
             let traits = self.terms[exit.condition].1;
-            own |= if traits.has(Trait::Loads) {
-                traits
-            } else {
-                traits.without(Trait::TestsEquality).without(Trait::TestsOrder)
-            };
+            own |= if traits.has(Trait::Loads) { traits } else { without_tests(traits) };
             own.note(Trait::StopsOnData, traits.has(Trait::Loads));
             own.note(Trait::StopsOnState, mentions_state(values, exit.condition, id));
         }
@@ -228,7 +240,40 @@ fn mentions_state(values: &Values, term: TermId, within: LoopId) -> bool {
     found
 }
 
-fn operator(op: &Op) -> Option<Trait> {
+/// Every loop tests its counter, and the matcher takes one kind of test for the other.
+fn without_tests(traits: Traits) -> Traits {
+    traits.without(Trait::TestsEquality).without(Trait::TestsOrder)
+}
+
+fn made(op: &Op) -> Traits {
+    Traits::mark(std::mem::discriminant(if op.is_like(&Op::All) { &Op::All } else { op }))
+}
+
+/// A constant or function that the matcher would not take any other for.
+fn mark(values: &Values, term: TermId) -> Traits {
+    let (op, operands) = (values.op(term), values.operands(term));
+    let constant = |it: TermId| if let Op::Int(value) = *values.op(it) { Some(value) } else { None };
+    let is_data = |it: TermId| {
+        matches!(values.op(it), Op::Load | Op::Output(_) | Op::Call { .. } | Op::Div | Op::Rem | Op::BitAnd)
+            && values.hole(it).is_none()
+    };
+    let detail = match op {
+        Op::Div | Op::Rem => constant(operands[1]),
+        Op::BitAnd | Op::BitOr | Op::BitXor => operands.iter().find_map(|&it| constant(it)),
+        Op::Times(factor @ (..=-2 | 2..)) if is_data(operands[0]) || matches!(values.op(operands[0]), Op::State(_)) => {
+            return Traits::mark(factor.unsigned_abs());
+        }
+        Op::IsZero if *values.op(operands[0]) == Op::Sum => match *values.operands(operands[0]) {
+            [tested, value] if is_data(tested) => constant(value),
+            _ => None,
+        },
+        Op::Call { name, .. } if libc::effect(name).is_some() => return Traits::mark(name),
+        _ => None,
+    };
+    detail.map_or(Traits::NONE, |detail| Traits::mark((std::mem::discriminant(op), detail)))
+}
+
+fn operator(op: &Op, fills: Option<Hole>) -> Option<Trait> {
     Some(match op {
         Op::Product => Trait::Multiplies,
         Op::Div => Trait::Divides,
@@ -246,15 +291,13 @@ fn operator(op: &Op) -> Option<Trait> {
         Op::Field(_) => Trait::LoadsField,
         Op::After(_) => Trait::UsesLoopResult,
         Op::Call { name, serial: 0 } if Hole::named(name).is_none() => Trait::Computes,
-        Op::Call { serial: 0, .. } => return None,
-        Op::Call { name, .. } if libc::effect(name) == Some(Effect::WritesFirst) => Trait::CopiesMemory,
-        Op::Call { name, .. } => match Hole::filled_by(name) {
+        Op::Call { .. } => match fills? {
             Hole::Print => Trait::Prints,
             Hole::Read => Trait::Reads,
             Hole::Allocation => Trait::Allocates,
             Hole::Release => Trait::Releases,
-            Hole::Call | Hole::Value => Trait::Calls,
-            Hole::Use => return None,
+            Hole::Call => Trait::Calls,
+            Hole::Use | Hole::Value => return None,
         },
         _ => return None,
     })

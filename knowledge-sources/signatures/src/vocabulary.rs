@@ -2,83 +2,80 @@
 
 use std::ops::Range;
 
-use index_vec::IndexVec;
-use plansight_model::Name;
-use plansight_model::normal::{ExprKind, Function, StmtId, StmtKind};
+use index_vec::{IndexVec, index_vec};
+use plansight_model::normal::{ExprKind, Function, StmtId, StmtKind, VarId};
 use plansight_model::types::Type;
-use plansight_model::words::words;
-use rustc_hash::FxHashMap;
+use plansight_model::words::{Word, words};
 
-/// Words that could be in any code.
-#[rustfmt::skip]
-const EMPTY_WORDS: &[&str] = &[
-    "any", "arg", "aux", "data", "false", "get", "int", "is", "main", "my", "null", "of", "plan", "ptr", "res", "result",
-    "ret", "temp", "the", "tmp", "to", "true", "val", "value", "var", "variant",
-];
+macro_rules! words {
+    ($($word:literal)*) => { &[$(Word::new($word)),*] };
+}
+
+/// Words that could be in any code, in alphabetical order.
+const EMPTY_WORDS: &[Word] = words! {
+    b"any" b"arg" b"aux" b"data" b"false" b"get" b"int" b"is" b"main" b"my" b"null" b"of" b"plan" b"ptr" b"res"
+    b"result" b"ret" b"temp" b"the" b"tmp" b"to" b"true" b"val" b"value" b"var" b"variant"
+};
 
 pub struct Vocabulary {
-    words: Vec<Name>,
-    /// Indices into `words`, statement after statement. Those of the function's name come first.
-    uses: Vec<u32>,
-    of_statement: IndexVec<StmtId, Range<usize>>,
+    /// Those of the function's name, then those of each statement.
+    words: Vec<Word>,
     of_name: usize,
+    of_statement: IndexVec<StmtId, Range<usize>>,
 }
 
 impl Vocabulary {
     pub fn new(function: &Function, name: &str, source: &[u8]) -> Self {
-        let mut words = Vec::new();
-        let mut uses: Vec<u32> = Vec::new();
-        // A name is split once; after that its words are copied from where they were first used.
-        let mut seen: FxHashMap<&[u8], Range<usize>> = FxHashMap::default();
-        let mut add = |name, uses: &mut Vec<u32>| match seen.get(name) {
-            Some(first) => uses.extend_from_within(first.clone()),
+        let mut words = Vec::with_capacity(function.expressions.len());
+        add(name.as_bytes(), &mut words);
+        let of_name = words.len();
+        // A variable's name and type are split once; after that their words are copied.
+        let mut of_variable: IndexVec<VarId, Option<Range<usize>>> = index_vec![None; function.variables.len()];
+        let mut add_variable = |var: VarId, words: &mut Vec<Word>| match &of_variable[var] {
+            Some(first) => words.extend_from_within(first.clone()),
             None => {
-                let start = uses.len();
-                for word in split(name) {
-                    uses.push(words.len() as u32);
-                    words.push(word);
+                let (start, variable) = (words.len(), &function.variables[var]);
+                add(variable.name.as_bytes(), words);
+                if let Type::Record(tag) = variable.ty.element().unwrap_or(&variable.ty) {
+                    add(tag.as_bytes(), words);
                 }
-                seen.insert(name, start..uses.len());
+                of_variable[var] = Some(start..words.len());
             }
         };
-        add(name.as_bytes(), &mut uses);
-        let of_name = uses.len();
 
         let mut of_statement = IndexVec::with_capacity(function.statements.len());
         for statement in &function.statements {
-            let start = uses.len();
+            let start = words.len();
             if let StmtKind::Call { result: Some(var), .. } | StmtKind::Clear(var) = statement.kind {
-                add(function.variables[var].name.as_bytes(), &mut uses);
+                add_variable(var, &mut words);
             }
-            for root in statement.kind.expressions() {
-                function.walk(root, &mut |id, _| {
-                    let expr = &function.expressions[id];
-                    match &expr.kind {
-                        ExprKind::Var(var) => add(function.variables[*var].name.as_bytes(), &mut uses),
-                        ExprKind::Field(_, name) | ExprKind::Function(name) => add(name.as_bytes(), &mut uses),
-                        // A named constant has become its value, but its name is still in the text.
-                        ExprKind::Int(_) | ExprKind::Float(_) => {
-                            let text = source.get(expr.span.range()).filter(|it| is_name(it));
-                            text.into_iter().for_each(|name| add(name, &mut uses));
-                        }
-                        _ => {}
+            for root in statement.kind.expressions().filter(|_| !statement.inlined) {
+                function.walk(root, &mut |_, expr| match &expr.kind {
+                    ExprKind::Var(var) => add_variable(*var, &mut words),
+                    ExprKind::Field(_, name) | ExprKind::Function(name) => add(name.as_bytes(), &mut words),
+                    // A named constant has become its value, but its name is still in the text.
+                    ExprKind::Int(_) | ExprKind::Float(_) => {
+                        add(source.get(expr.span.range()).filter(|it| is_name(it)).unwrap_or_default(), &mut words)
                     }
-                    if let Type::Record(name) = &expr.ty {
-                        add(name.as_bytes(), &mut uses);
-                    }
+                    _ => {}
                 });
             }
-            of_statement.push(start..uses.len());
+            of_statement.push(start..words.len());
         }
-        Self { words, uses, of_statement, of_name }
+        // What a helper is called says more than the names inside it.
+        for call in &function.helper_calls {
+            let start = words.len();
+            add(call.name.as_bytes(), &mut words);
+            of_statement[call.entry] = start..words.len();
+        }
+        Self { words, of_name, of_statement }
     }
 
-    pub fn of(&self, statements: &[StmtId]) -> Vec<Name> {
-        let ranges = statements.iter().map(|&it| self.of_statement[it].clone()).chain(std::iter::once(0..self.of_name));
-        let mut used: Vec<u32> = ranges.flat_map(|range| &self.uses[range]).copied().collect();
-        used.sort_unstable();
-        used.dedup();
-        let mut words: Vec<Name> = used.into_iter().map(|it| self.words[it as usize].clone()).collect();
+    pub fn of(&self, statements: &[StmtId]) -> Vec<Word> {
+        let ranges =
+            || statements.iter().map(|&it| self.of_statement[it].clone()).chain(std::iter::once(0..self.of_name));
+        let mut words = Vec::with_capacity(ranges().map(|it| it.len()).sum());
+        ranges().for_each(|range| words.extend_from_slice(&self.words[range]));
         words.sort_unstable();
         words.dedup();
         words
@@ -89,11 +86,12 @@ fn is_name(text: &[u8]) -> bool {
     text.first().is_some_and(u8::is_ascii_alphabetic) && text.iter().all(|it| it.is_ascii_alphanumeric() || *it == b'_')
 }
 
-/// The telling words of a name, in lower case.
-fn split(name: &[u8]) -> impl Iterator<Item = Name> {
-    let lower = |word: &[u8]| word.iter().map(|it| char::from(it.to_ascii_lowercase())).collect::<Name>();
-    words(name)
-        .filter(|word| word.len() > 1)
-        .map(lower)
-        .filter(|word| EMPTY_WORDS.binary_search(&word.as_str()).is_err())
+/// Adds the telling words of a name.
+fn add(name: &[u8], to: &mut Vec<Word>) {
+    to.extend(
+        words(name)
+            .filter(|word| word.len() > 1)
+            .map(Word::new)
+            .filter(|word| EMPTY_WORDS.binary_search(word).is_err()),
+    );
 }

@@ -3,6 +3,7 @@
 use plansight_model::normal::{ExprId, HelperCall, Storage, VarId, Variable};
 use plansight_model::source::Span;
 use plansight_model::syntax::{self, ExprKind};
+use plansight_model::words;
 
 use super::{Frame, InlinedCall, Lowering};
 
@@ -18,7 +19,10 @@ impl<'a> Lowering<'a> {
         let helper = self.helpers.iter().find(|helper| helper.name == *name)?;
         let root = self.callers.first().unwrap_or(&self.frame).function;
         let calls_itself = |expr: &syntax::Expr| matches!(&expr.kind, ExprKind::Function(it) if it == name);
+        // An iterator hands out the items of a sequence, which its workings would only hide.
+        let is_iterator = helper.returns.element().is_some() && words::says(name.as_bytes(), &["next", "iter"]);
         let fits = helper.parameters.len() == arguments
+            && !is_iterator
             && helper.skipped.is_empty()
             && self.callers.len() < MAX_DEPTH
             && self.inlined_expressions + helper.expressions.len() <= ALLOWANCE + root.expressions.len()

@@ -17,7 +17,7 @@ use plansight_model::Name;
 use plansight_model::normal::{self, ExprId, Label, VarId};
 use plansight_model::source::Span;
 use plansight_model::syntax::{self, Parsed};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use builder::Builder;
 
@@ -54,6 +54,8 @@ struct Frame<'a> {
     breaks_to: Option<Label>,
     continues_to: Option<Jump>,
     labels: FxHashMap<Name, Label>,
+    /// Gathered at the first `goto`.
+    declared_labels: Option<FxHashSet<&'a Name>>,
     /// For a switch whose cases sit inside other statements.
     case_labels: FxHashMap<syntax::StmtId, Label>,
 }
@@ -77,7 +79,7 @@ enum Jump {
 impl<'a> Frame<'a> {
     fn new(function: &'a syntax::Function) -> Self {
         let (labels, case_labels) = Default::default();
-        Self { function, call: None, breaks_to: None, continues_to: None, labels, case_labels }
+        Self { function, call: None, breaks_to: None, continues_to: None, labels, declared_labels: None, case_labels }
     }
 
     fn variable(&self, var: VarId) -> VarId {

@@ -226,8 +226,10 @@ impl Lowering<'_> {
     }
 
     fn has_label(&mut self, wanted: &Name) -> bool {
-        let is_it = |it: &syntax::Stmt| matches!(&it.kind, Syntax::Label { name, .. } if name == wanted);
-        self.frame.labels.contains_key(wanted) || self.frame.function.statements.iter().any(is_it)
+        let statements = self.frame.function.statements.iter();
+        let names =
+            statements.filter_map(|it| if let Syntax::Label { name, .. } = &it.kind { Some(name) } else { None });
+        self.frame.declared_labels.get_or_insert_with(|| names.collect()).contains(wanted)
     }
 
     fn named_label(&mut self, name: &Name) -> Label {

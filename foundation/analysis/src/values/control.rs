@@ -9,14 +9,17 @@ use super::{Destination, Evaluator, Jump, Moment};
 /// More paths than this that meet at one point leave nothing known about the values that they disagree on.
 const MAX_CHOICES: usize = 32;
 
+/// So do more differing values than this, and more saved values than this in the jumps that are under way.
+const MAX_DIFFERENCES: usize = 128;
+const MAX_SAVED_SLOTS: usize = 1 << 18;
+
 impl Evaluator<'_> {
     pub(super) fn block(&mut self, block: &[StmtId]) {
         for &statement in block {
             let kind = &self.function.statements[statement].kind;
             self.statement = statement;
             if self.now.is_none() && self.can_be_jumped_into(statement) {
-                self.now = Some(Moment::new(self.function.variables.len() + self.cells.len()));
-                self.forget_everything();
+                self.start_afresh();
             }
             if self.now.is_some() {
                 self.execute(statement, kind);
@@ -37,7 +40,10 @@ impl Evaluator<'_> {
                     self.note_helper_call();
                 }
             }
-            StmtKind::Clear(var) => self.assign(var.index(), Values::FALSE),
+            StmtKind::Clear(var) => {
+                let fresh = self.graph.unknown();
+                self.assign(var.index(), fresh);
+            }
             StmtKind::Call { result, callee, arguments } => self.call(*result, *callee, arguments),
             StmtKind::If { condition, then, otherwise } => self.conditional(statement, *condition, then, otherwise),
             StmtKind::Loop { label, head, body, tail } => self.repeat(statement, *label, [head, body, tail]),
@@ -62,6 +68,11 @@ impl Evaluator<'_> {
         }
     }
 
+    fn start_afresh(&mut self) {
+        self.now = Some(Moment::new(self.function.variables.len() + self.cells.len()));
+        self.forget_everything();
+    }
+
     /// A `goto` may arrive with any values.
     fn forget_everything(&mut self) {
         self.moment().memory.clear();
@@ -78,7 +89,8 @@ impl Evaluator<'_> {
 
     pub(super) fn jump(&mut self, to: Destination) {
         let Some(mut moment) = self.now.take() else { return };
-        if to.ends_function() && self.within.is_none() {
+        moment.is_forgotten = self.jumps.len() * moment.slots.len() > MAX_SAVED_SLOTS;
+        if moment.is_forgotten || (to.ends_function() && self.within.is_none()) {
             (moment.slots, moment.memory) = Default::default();
         }
         self.jumps.push(Jump { to, from: self.statement, moment });
@@ -139,16 +151,15 @@ impl Evaluator<'_> {
     /// Merges the present path with those that have jumped to this point.
     pub(super) fn arrive(&mut self, here: Destination, path: Vec<TermId>, first_jump: usize) {
         let arriving: Vec<_> = self.jumps.extract_if(first_jump.., |jump| jump.to == here).collect();
-        let too_many = arriving.len() > MAX_CHOICES;
+        if arriving.len() > MAX_CHOICES || arriving.iter().any(|it| it.moment.is_forgotten) {
+            self.start_afresh();
+            return self.resume(path, first_jump);
+        }
         let paths = || arriving.iter().map(|it| &it.moment).chain(&self.now).map(|it| &it.path);
         let shared = (0..).take_while(|&at| paths().count() > 1 && all_agree(paths().map(|it| it.get(at)))).count();
         for Jump { moment, .. } in arriving.into_iter().rev() {
-            let condition =
-                if too_many { Values::TRUE } else { self.graph.all(&moment.path[shared.min(moment.path.len())..]) };
+            let condition = self.graph.all(&moment.path[shared.min(moment.path.len())..]);
             self.merge(condition, moment);
-        }
-        if too_many {
-            self.forget_everything();
         }
         self.resume(path, first_jump);
     }
@@ -180,10 +191,16 @@ impl Evaluator<'_> {
     fn merge(&mut self, condition: TermId, other: Moment) {
         let Some(now) = self.now.take() else { return self.now = Some(other) };
         let (mut slots, mut memory) = (now.slots, now.memory);
+        let (mut differences, mut unknown) = (0, None);
         for (slot, (mine, theirs)) in slots.iter_mut().zip(other.slots).enumerate().filter(|(_, it)| *it.0 != it.1) {
             let storage = self.function.variables.get(slot).map(|it| it.storage);
             if mine.and(theirs).is_none() && matches!(storage, Some(Storage::Local | Storage::Temporary)) {
                 *mine = mine.or(theirs);
+                continue;
+            }
+            differences += 1;
+            if differences > MAX_DIFFERENCES {
+                *mine = Some(*unknown.get_or_insert_with(|| self.graph.unknown()));
                 continue;
             }
             let mut or_input =

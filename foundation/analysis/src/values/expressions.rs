@@ -56,6 +56,7 @@ impl Evaluator<'_> {
             Type::Unknown => Kind::Unknown,
             Type::Pointer(_) | Type::Array(..) => Kind::Pointer,
             Type::Int { bits: 8, .. } => Kind::Character,
+            Type::Float { .. } => Kind::Real,
             _ => Kind::Other,
         };
         self.graph.note_kind(term, kind);

@@ -13,6 +13,9 @@ const MAX_NESTING: u32 = 12;
 /// A loop that updates more fixed places than this is treated as storing to the rest.
 const MAX_CELLS: usize = 16;
 
+/// Nothing is known of what a loop carries beyond so many values.
+const MAX_STATES: usize = 64;
+
 impl Evaluator<'_> {
     pub(super) fn repeat(&mut self, statement: StmtId, label: Label, [head, body, tail]: [&Vec<StmtId>; 3]) {
         if self.graph.open_loops.count_ones() == MAX_NESTING {
@@ -26,7 +29,14 @@ impl Evaluator<'_> {
         let (id, outer_path) = self.open(statement);
         let (first_jump, first_write) = (self.jumps.len(), self.writes.len());
         let outer_labels = std::mem::take(&mut self.local_labels);
-        let states: Vec<_> = slots.into_iter().filter_map(|slot| Some((slot, self.start_state(id, slot)?))).collect();
+        let mut states = Vec::new();
+        for slot in slots {
+            if states.len() < MAX_STATES {
+                states.extend(self.start_state(id, slot).map(|state| (slot, state)));
+            } else if !self.is_temporary(slot) {
+                self.moment().slots[slot] = Some(self.graph.unknown());
+            }
+        }
 
         self.scope(statement, Destination::TailOf(label), label, &[head, body]);
         self.block(tail);
@@ -40,7 +50,7 @@ impl Evaluator<'_> {
         let mut leaving = self.jumps.split_off(first_jump);
         for jump in &leaving {
             let condition = self.graph.all(&jump.moment.path);
-            self.graph.values.loops[id].exits.push(Exit { condition, statement: jump.from });
+            self.graph.values.loops[id].exits.push(Exit { condition, is_counted: false, statement: jump.from });
         }
         let conditions = self.settle(id, &states, marks, &mut leaving);
 

@@ -67,11 +67,19 @@ struct Moment {
     path: Vec<TermId>,
     /// The condition for getting past the latest such exit.
     survived: TermId,
+    /// Its slots were not kept, to bound the memory that a huge function takes.
+    is_forgotten: bool,
 }
 
 impl Moment {
     fn new(slots: usize) -> Self {
-        Self { slots: vec![None; slots], memory: Vec::new(), path: Vec::new(), survived: Values::TRUE }
+        Self {
+            slots: vec![None; slots],
+            memory: Vec::new(),
+            path: Vec::new(),
+            survived: Values::TRUE,
+            is_forgotten: false,
+        }
     }
 }
 

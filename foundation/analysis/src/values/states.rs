@@ -23,6 +23,9 @@ pub fn describe(graph: &mut Graph) {
 
 fn split_into_cases(graph: &mut Graph, id: LoopId) {
     let exits: Vec<_> = graph.loops[id].exits.iter().map(|it| it.condition).collect();
+    for (index, &condition) in exits.iter().enumerate() {
+        graph.values.loops[id].exits[index].is_counted = graph.is_counted(condition, id);
+    }
     let count = graph.intern(Op::Count(id), &[]);
     let is_first = graph.is_zero(count);
     for state in graph.loops[id].states.clone() {

@@ -2,11 +2,17 @@
 
 use plansight_model::hole::Hole;
 use plansight_model::values::{Kind, Linear, Op, Operands, Term, TermId, Values};
+use plansight_model::words;
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
 
 /// Longer sums and conditions are kept as opaque values, so that building one up takes linear time.
 pub const MAX_OPERANDS: usize = 24;
+
+const ACCESSOR_WORDS: &[&str] = &[
+    "at", "child", "data", "elem", "entry", "first", "get", "item", "iter", "key", "next", "nth", "peek", "pop", "val",
+    "value",
+];
 
 /// A value graph under construction.
 pub struct Graph {
@@ -45,6 +51,11 @@ impl Graph {
                 Op::Call { ref name, .. } if Hole::named(name).is_some() => *open_loops,
                 _ => 0,
             };
+            let (fills, is_accessor) = match op {
+                Op::Call { name, serial: 0 } => (Hole::named(name), false),
+                Op::Call { name, .. } => (Some(Hole::filled_by(name)), words::says(name.as_bytes(), ACCESSOR_WORDS)),
+                _ => (None, false),
+            };
             let ended = matches!(op, Op::After(_) | Op::Exited(_));
             let inherited = operands.iter().filter(|_| !ended).fold(0, |bits, &it| bits | values.terms[it].varies);
             values.terms.push(Term {
@@ -52,6 +63,8 @@ impl Graph {
                 operands: operands.clone(),
                 varies: varies | inherited,
                 kind: Kind::Unknown,
+                fills,
+                is_accessor,
             })
         })
     }

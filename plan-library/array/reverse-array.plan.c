@@ -2,6 +2,7 @@
 summary = "Reverses {items} in place."
 family = "array"
 distinctive = true
+alone = true
 shapes = { items = "array[count]", source = "array[count]", target = "array[count]" }
 uses = ["swap"]
 specialises = ["map", "swap-ranges"]

@@ -11,6 +11,7 @@ libc = "bsearch"
 int any_predicate(int);
 int any_comparison(int);
 int any_order(int, int);
+int any_more(void), any_upper(void), any_lower(void);
 
 int plan(const int *items, int count, int key) {
     int low = 0, high = count - 1;
@@ -79,6 +80,16 @@ int variant_three_way(int low, int high) {
         else high = middle - 1;
     }
     return -1;
+}
+
+/* Halves the range from {low} to {high}, keeping one half or the other each time. */
+int variant_either_half(int low, int high) {
+    while (any_more()) {
+        int middle = low + (high - low) / 2;
+        if (any_upper()) low = middle;
+        if (any_lower()) high = middle;
+    }
+    return low;
 }
 
 int example_recursive(const int *a, int first, int last, int x) {

@@ -20,19 +20,6 @@ struct node *plan(struct node *root, int key) {
     return root;
 }
 
-struct node *any_allocation(void);
-
-struct node *variant_recursive(struct node *root, int key) {
-    if (!root) {
-        struct node *leaf = any_allocation();
-        leaf->key = key;
-        return leaf;
-    }
-    if (key < root->key) root->left = variant_recursive(root->left, key);
-    else if (key > root->key) root->right = variant_recursive(root->right, key);
-    return root;
-}
-
 struct node *example_recursive(struct node *t, struct node *leaf) {
     if (!t) return leaf;
     if (leaf->key < t->key) t->left = example_recursive(t->left, leaf);

@@ -282,14 +282,14 @@ impl Subject<'_> {
         Some(if name(0)? <= name(1)? { [0, 1] } else { [1, 0] })
     }
 
-    /// Whether the core changes nothing that outlives it but through these statements.
+    /// Whether the core changes no data that outlives it but through these statements.
     pub fn does_only(&self, statements: &[StmtId]) -> bool {
         let function = self.function;
         self.region.core.iter().filter(|id| statements.binary_search(id).is_err()).all(|&id| {
             let is_call = matches!(function.statements[id].kind, StmtKind::Call { .. });
             let assigned = Footprint::of(function, [id]).assigned;
             !effects::stores(function, id)
-                && (!is_call || effects::effect(function, id) == Some(Effect::Pure))
+                && (!is_call || matches!(effects::effect(function, id), Some(Effect::Pure | Effect::Prints)))
                 && assigned.iter().all(|var| !self.outputs.contains(&Output::Variable(var)))
         })
     }

@@ -1,6 +1,7 @@
 /*---
 summary = "Combines {left} and {right}, element by element, into {target}."
 family = "array"
+different = ["left", "right"]
 shapes = { left = "sequence[count]", right = "sequence[count]" }
 specialises = ["map"]
 ---*/
@@ -16,4 +17,11 @@ void example_pointers(float *out, const float *a, const float *b, int n) {
 
 void unlike_one_source(int *target, const int *left, int count) {
     for (int i = 0; i < count; i++) target[i] = left[i] * left[i];
+}
+
+long strtol(const char *, char **, int);
+
+void unlike_parsed(long *target, char **words, int count) {
+    char *end;
+    for (int i = 0; i < count; i++) target[i] = strtol(words[i], &end, 10);
 }

@@ -1,6 +1,8 @@
 /*---
 summary = "Drops the elements of {items} that fail a test, closing up the rest."
 family = "array"
+needs = ["count"]
+different = ["items", "count"]
 specialises = ["filter"]
 ---*/
 int any_test(void);
@@ -12,9 +14,9 @@ int plan(int *items, int count) {
     return kept;
 }
 
-void example_pointers(char *text) {
+void example_pointers(char *text, int length) {
     char *out = text;
-    for (char *in = text; *in; in++)
+    for (char *in = text; in < text + length; in++)
         if (*in != ' ') *out++ = *in;
     *out = 0;
 }
@@ -24,4 +26,9 @@ int unlike_into_another(int *target, const int *items, int count) {
     for (int i = 0; i < count; i++)
         if (items[i] > 0) target[kept++] = items[i];
     return kept;
+}
+
+void unlike_pointers_into_another(char *out, const char *in, int n) {
+    for (; n > 0; n--, in++)
+        if (*in != ' ') *out++ = *in;
 }

@@ -1,6 +1,7 @@
 /*---
 summary = "Exchanges the elements of {left} with those of {right}."
 family = "array"
+different = ["left", "right"]
 specialises = ["copy-array"]
 uses = ["swap"]
 ---*/

@@ -1,6 +1,7 @@
 /*---
 summary = "Limits {value} to the range from {low} to {high}."
 family = "number"
+different = ["value", "low", "high"]
 constants = ["value != value", "low", "high", "low < high"]
 ---*/
 int plan(int value, int low, int high) { return value < low ? low : value > high ? high : value; }
@@ -24,4 +25,9 @@ double example_branches(double gain) {
 int unlike_smallest_of_three(int a, int b, int c) {
     int least = a < b ? a : b;
     return least < c ? least : c;
+}
+
+int unlike_capped_magnitude(int x) {
+    int magnitude = x < 0 ? -x : x;
+    return magnitude > 100 ? 100 : magnitude;
 }

@@ -1,7 +1,7 @@
 /*---
 summary = "Merges sorted {left} and sorted {right} into {merged}."
 family = "sort"
-specialises = ["filter"]
+specialises = ["filter", "elementwise-extreme"]
 distinctive = true
 requires = [
     "sorted(left)", "sorted(right)", "sorted(halves, middle)", "sorted(first)", "sorted(second)",

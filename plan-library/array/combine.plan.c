@@ -2,7 +2,7 @@
 summary = "Combines {left} and {right}, element by element, into {target}."
 family = "array"
 different = ["left", "right"]
-shapes = { left = "sequence[count]", right = "sequence[count]" }
+mainly = true
 specialises = ["map"]
 ---*/
 int any_function(int, int);

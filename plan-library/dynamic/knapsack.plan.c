@@ -8,7 +8,8 @@ specialises = ["map-in-place", "elementwise-extreme", "table-from-neighbours", "
 void plan(int *best, const int *weights, const int *values, int count, int capacity) {
     for (int i = 0; i < count; i++) {
         int weight = weights[i];
-        for (int room = capacity; room >= weight; room--) best[room] = MOST(best[room], best[room - weight] + values[i]);
+        for (int room = capacity; room >= weight; room--)
+            best[room] = MOST(best[room], best[room - weight] + values[i]);
     }
 }
 

@@ -114,7 +114,15 @@ impl<'a> Retriever<'a> {
                 );
             }
             None if has_plan || board[chunk].cut == Cut::Recognised => {}
-            None => _ = posts.post(NoPlanFits { chunk, nearest: self.nearest(signature) }, &[cause]),
+            None => {
+                let is_cut_again = signature.repeats()
+                    && board[chunk].cut != Cut::Smallest
+                    && !signature.flow.anywhere().has(Trait::Recurses);
+                posts.post(
+                    NoPlanFits { chunk, nearest: if is_cut_again { Vec::new() } else { self.nearest(signature) } },
+                    &[cause],
+                );
+            }
         }
     }
 }

@@ -6,10 +6,10 @@ use plansight_model::signature::Signature;
 use crate::{MAX_STRAIGHT_STRUCTURES, Retriever, closeness, closest_first};
 
 /// So many forms are chosen by their traits alone, and rated in full.
-const SHORTLIST: usize = 12;
+const SHORTLIST: usize = 8;
 
 /// Running a plan costs far more than comparing structures, so only so many forms are passed on.
-const KEPT: usize = 8;
+const KEPT: usize = 6;
 
 impl Retriever<'_> {
     pub(crate) fn nearest(&self, chunk: &Signature) -> Vec<Candidate> {

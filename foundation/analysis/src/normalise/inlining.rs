@@ -1,5 +1,6 @@
 //! Sees through calls to the project's small helpers.
 
+use plansight_model::libc;
 use plansight_model::normal::{ExprId, HelperCall, Storage, VarId, Variable};
 use plansight_model::source::Span;
 use plansight_model::syntax::{self, ExprKind};
@@ -18,7 +19,6 @@ impl<'a> Lowering<'a> {
         let name = self.out.function.callee_name(callee)?;
         let helper = self.helpers.iter().find(|helper| helper.name == *name)?;
         let root = self.callers.first().unwrap_or(&self.frame).function;
-        let calls_itself = |expr: &syntax::Expr| matches!(&expr.kind, ExprKind::Function(it) if it == name);
         // An iterator hands out the items of a sequence, which its workings would only hide.
         let is_iterator = helper.returns.element().is_some() && words::says(name.as_bytes(), &["next", "iter"]);
         let fits = helper.parameters.len() == arguments
@@ -28,8 +28,15 @@ impl<'a> Lowering<'a> {
             && self.inlined_expressions + helper.expressions.len() <= ALLOWANCE + root.expressions.len()
             && self.callers.iter().chain([&self.frame]).all(|frame| frame.function.name != *name)
             && helper.variables.iter().all(|variable| variable.storage != Storage::Static)
-            && !helper.expressions.iter().any(calls_itself);
+            && !calls_itself(helper)
+            && (self.repetitions > 0 || !self.frame.labels.is_empty() || self.is_self_contained(helper));
         fits.then_some(helper)
+    }
+
+    /// Outside loops, a helper that goes on to call unknown code could be no step of a plan.
+    fn is_self_contained(&self, helper: &syntax::Function) -> bool {
+        let is_known = |name| libc::effect(name).is_some() || self.helpers.iter().any(|it| it.name == name);
+        helper.expressions.iter().all(|it| !matches!(&it.kind, ExprKind::Function(name) if !is_known(name.as_str())))
     }
 
     pub(super) fn inline(
@@ -69,4 +76,8 @@ impl<'a> Lowering<'a> {
         let known = function.variables.position(|it| it.storage == Storage::Global && it.name == variable.name);
         known.unwrap_or_else(|| function.variables.push(Variable { scope: function.span, ..variable.clone() }))
     }
+}
+
+pub fn calls_itself(function: &syntax::Function) -> bool {
+    function.expressions.iter().any(|it| matches!(&it.kind, ExprKind::Function(name) if *name == function.name))
 }

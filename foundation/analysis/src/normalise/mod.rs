@@ -29,6 +29,7 @@ pub fn normalise(parsed: &Parsed) -> normal::Function {
         frame: Frame::new(function),
         callers: Vec::new(),
         inlined_expressions: 0,
+        repetitions: inlining::calls_itself(function).into(),
     };
     lowering.statement(function.body);
     let mut out = lowering.out;
@@ -45,6 +46,8 @@ struct Lowering<'a> {
     /// The frames that wait while a helper is inlined.
     callers: Vec<Frame<'a>>,
     inlined_expressions: usize,
+    /// How many loops are around what is being lowered. Recursion counts as one.
+    repetitions: usize,
 }
 
 /// The state of lowering one body: the function's own, or a helper's.

@@ -101,9 +101,11 @@ impl Lowering<'_> {
 
     fn repeat(&mut self, head: impl FnOnce(&mut Self, Label), body: StmtId, tail: impl FnOnce(&mut Self, Label)) {
         let label = self.out.label();
+        self.repetitions += 1;
         let (head, ()) = self.nested(|this| head(this, label));
         let body = self.loop_body(body, label, Jump::Continue(label));
         let (tail, ()) = self.nested(|this| tail(this, label));
+        self.repetitions -= 1;
         self.out.emit(StmtKind::Loop { label, head, body, tail });
     }
 

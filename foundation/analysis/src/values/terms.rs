@@ -1,9 +1,12 @@
 //! Makes terms, each in one canonical spelling.
 
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
 use plansight_model::hole::Hole;
 use plansight_model::values::{Kind, Linear, Op, Operands, Term, TermId, Values};
 use plansight_model::words;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::smallvec;
 
 /// Longer sums and conditions are kept as opaque values, so that building one up takes linear time.
@@ -17,7 +20,7 @@ const ACCESSOR_WORDS: &[&str] = &[
 /// A value graph under construction.
 pub struct Graph {
     pub values: Values,
-    known: FxHashMap<(Op, Operands), TermId>,
+    known: HashTable<(u64, TermId)>,
     unknowns: u32,
     /// The bits of the loops around the statement that is being evaluated.
     pub open_loops: u32,
@@ -33,40 +36,38 @@ impl std::ops::Deref for Graph {
 
 impl Graph {
     pub fn with_capacity(terms: usize) -> Self {
-        let mut graph = Self { values: Values::default(), known: FxHashMap::default(), unknowns: 0, open_loops: 0 };
-        graph.known.reserve(terms);
+        let mut graph =
+            Self { values: Values::default(), known: HashTable::with_capacity(terms), unknowns: 0, open_loops: 0 };
         graph.values.terms.reserve(terms);
-        assert_eq!([graph.int(0), graph.int(1)], [Values::FALSE, Values::TRUE]);
+        graph.values.sightings.reserve(2 * terms);
+        assert_eq!([0, 1].map(|value| graph.intern(Op::Int(value), &[])), [Values::FALSE, Values::TRUE]);
         graph
     }
 
     /// The term as given, with no simplification.
     pub fn intern(&mut self, op: Op, operands: &[TermId]) -> TermId {
-        let Self { values, open_loops, .. } = self;
-        *self.known.entry((op, Operands::from_slice(operands))).or_insert_with_key(|(op, operands)| {
-            let varies = match *op {
-                Op::Count(id) => values.loops[id].bit,
-                Op::After(id) | Op::Exited(id) => values.loops[id].bit - 1,
-                Op::State(_) | Op::Unknown(_) | Op::Call { serial: 1.., .. } => *open_loops,
-                Op::Call { ref name, .. } if Hole::named(name).is_some() => *open_loops,
-                _ => 0,
-            };
-            let (fills, is_accessor) = match op {
-                Op::Call { name, serial: 0 } => (Hole::named(name), false),
-                Op::Call { name, .. } => (Some(Hole::filled_by(name)), words::says(name.as_bytes(), ACCESSOR_WORDS)),
-                _ => (None, false),
-            };
-            let ended = matches!(op, Op::After(_) | Op::Exited(_));
-            let inherited = operands.iter().filter(|_| !ended).fold(0, |bits, &it| bits | values.terms[it].varies);
-            values.terms.push(Term {
-                op: op.clone(),
-                operands: operands.clone(),
-                varies: varies | inherited,
-                kind: Kind::Unknown,
-                fills,
-                is_accessor,
-            })
-        })
+        let (hash, values) = (FxBuildHasher.hash_one((&op, operands)), &self.values);
+        let is_it = |it: &(u64, TermId)| it.0 == hash && *values.op(it.1) == op && values.operands(it.1) == operands;
+        if let Some(&(_, known)) = self.known.find(hash, is_it) {
+            return known;
+        }
+        let (fills, is_accessor) = match &op {
+            Op::Call { name, serial: 0 } => (Hole::named(name), false),
+            Op::Call { name, .. } => (Some(Hole::filled_by(name)), words::says(name.as_bytes(), ACCESSOR_WORDS)),
+            _ => (None, false),
+        };
+        let inherited = || operands.iter().fold(0, |bits, &it| bits | values.terms[it].varies);
+        let varies = match op {
+            Op::Count(id) => values.loops[id].bit,
+            Op::After(id) | Op::Exited(id) => values.loops[id].bit - 1,
+            Op::State(_) | Op::Unknown(_) => self.open_loops,
+            _ if fills.is_some() => self.open_loops | inherited(),
+            _ => inherited(),
+        };
+        let operands = Operands::from_slice(operands);
+        let id = self.values.terms.push(Term { op, operands, varies, kind: Kind::Unknown, fills, is_accessor });
+        self.known.insert_unique(hash, (hash, id), |it| it.0);
+        id
     }
 
     /// The simplest term that means `op(operands)`.
@@ -97,7 +98,11 @@ impl Graph {
     }
 
     pub fn int(&mut self, value: i64) -> TermId {
-        self.intern(Op::Int(value), &[])
+        match value {
+            0 => Values::FALSE,
+            1 => Values::TRUE,
+            _ => self.intern(Op::Int(value), &[]),
+        }
     }
 
     pub fn as_int(&self, term: TermId) -> Option<i64> {

@@ -1,6 +1,7 @@
 /*---
 summary = "Multiplies the matrices {left} and {right} into {product}."
 family = "matrix"
+distinctive = true
 shapes = { left = "matrix[rows][inner]", right = "matrix[inner][columns]", product = "matrix[rows][columns]", flat_left = "array[rows * inner]", flat_right = "array[inner * columns]", flat_product = "array[rows * columns]" }
 specialises = ["dot-product", "matrix-vector-product", "add-multiple", "map"]
 ---*/

@@ -1,6 +1,7 @@
 /*---
 summary = "Transposes {source} into {target}."
 family = "matrix"
+distinctive = true
 shapes = { source = "matrix[rows][columns]", target = "matrix[columns][rows]", square = "matrix[rows][rows]" }
 specialises = ["strided-copy", "set-column", "map", "swap-ranges"]
 ---*/

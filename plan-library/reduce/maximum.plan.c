@@ -2,7 +2,7 @@
 summary = "Finds the largest of {items}, leaving it in {best}."
 family = "reduce"
 shapes = { items = "sequence[count]", values = "array[count]" }
-requires = ["count >= 1"]
+requires = ["count >= 1", "distinct(values)"]
 ---*/
 int any_test(void);
 int any_score(void);
@@ -19,6 +19,14 @@ int variant_by_index(const int *values, int count) {
     int best = 0;
     for (int i = 1; i < count; i++)
         if (values[i] > values[best] && any_test()) best = i;
+    return best;
+}
+
+/* Finds where the largest of {values} is, leaving the place in {best}. */
+int variant_by_index_of_all(const int *values, int count) {
+    int best = 0;
+    for (int i = 1; i < count; i++)
+        if (values[i] > values[best]) best = i;
     return best;
 }
 

@@ -1,6 +1,7 @@
 /*---
 summary = "Works out the mean of {items}: their total, divided by {count}."
 family = "statistics"
+distinctive = true
 shapes = { items = "sequence[count]" }
 requires = ["count >= 1"]
 uses = ["sum"]

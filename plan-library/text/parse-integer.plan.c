@@ -1,7 +1,9 @@
 /*---
 summary = "Reads the digits of {text} as a number, into {number}."
 family = "text"
-shapes = { text = "sequence[count]" }
+distinctive = true
+shapes = { text = "sequence[count]", digits = "string" }
+requires = ["within(digits, 48, 57)"]
 libc = "strtol"
 ---*/
 int any_test(void);
@@ -10,6 +12,13 @@ int plan(const char *text, int count) {
     int number = 0;
     for (int i = 0; i < count; i++)
         if (any_test()) number = number * 10 + (text[i] - '0');
+    return number;
+}
+
+/* Reads {digits} as a number, into {number}. */
+int variant_to_the_end(const char *digits) {
+    int number = 0;
+    for (int i = 0; digits[i]; i++) number = number * 10 + (digits[i] - '0');
     return number;
 }
 

@@ -416,7 +416,7 @@ impl<'a> Survey<'a> {
             _ => {
                 // A literal that is an operand is no bound, unless something is taken from it.
                 let literals = self.literals.len();
-                let (class, other) = (self.value(left, uses), self.value(right, uses));
+                let (mut class, other) = (self.value(left, uses), self.value(right, uses));
                 self.literals[literals..].iter_mut().for_each(|(.., tested)| *tested &= op == Sub);
                 match op {
                     Add | Sub if !left_type.is_integer() && !left_type.is_float() => {
@@ -424,6 +424,10 @@ impl<'a> Survey<'a> {
                         self.sums.push((class, other));
                     }
                     Div | Shl | Shr => {}
+                    // A count that scales a real number is not one of them.
+                    Mul if left_type.is_float() != right_type.is_float() => {
+                        class = if left_type.is_float() { class } else { other }
+                    }
                     _ => _ = self.classes.unify(class, other),
                 }
                 let scaled = if matches!(op, Mul | Div | Shl | Shr) { Marks::SCALED } else { Marks::empty() };

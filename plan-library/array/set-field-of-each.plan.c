@@ -1,16 +1,24 @@
 /*---
 summary = "Sets {field} to {value} in each of {records}."
 family = "array"
+shapes = { records = "sequence[count]" }
 specialises = ["for-each", "fill-array", "fill-records"]
 ---*/
 struct record { int field; };
+int any_test(void);
 
 void plan(struct record *records, int count, int value) {
     for (int i = 0; i < count; i++) records[i].field = value;
 }
 
-void variant_by_pointer(struct record **records, int count, int value) {
-    for (int i = 0; i < count; i++) records[i]->field = value;
+/* Sets {field} to {value} in those of {records} that pass a test. */
+void variant_some(struct record *records, int count, int value) {
+    for (int i = 0; i < count; i++)
+        if (any_test()) records[i].field = value;
+}
+
+void example_by_pointer(struct record **all, int count, int value) {
+    for (int i = 0; i < count; i++) all[i]->field = value;
 }
 
 struct slot { int key; void *owner; };

@@ -60,16 +60,17 @@ int variant_first_as_pivot(int *items, int count) {
     return boundary;
 }
 
-int example_moving_a_hole(int *a, int i, int j) {
-    int x = a[i];
-    while (i < j) {
-        while (i < j && a[j] >= x) j--;
-        a[i] = a[j];
-        while (i < j && a[i] <= x) i++;
-        a[j] = a[i];
+/* Partitions {items} around {pivot} by moving a gap from end to end. */
+int variant_moving_a_gap(int *items, int count) {
+    int low = 0, high = count - 1, pivot = items[0];
+    while (low < high) {
+        while (low < high && items[high] >= pivot) high--;
+        items[low] = items[high];
+        while (low < high && items[low] <= pivot) low++;
+        items[high] = items[low];
     }
-    a[i] = x;
-    return i;
+    items[low] = pivot;
+    return low;
 }
 
 void example_inside_quicksort(int *a, int first, int last) {

@@ -62,7 +62,10 @@ pub fn reported<'a>(board: &'a Board, library: &Library) -> Vec<Reported<'a>> {
     let found = without(found, |(index, it), (other_index, other)| {
         // One loop may carry out a plan several times over, on different data.
         let same_data = || !is_loop(function, it.main) || other.instance.roles == it.instance.roles;
-        let same_place = || other.holds(it) || (other.main == it.main && same_data());
+        // A plan that is made of steps may have the same plan as one of them.
+        let is_step = !library.plans[it.plan()].header.uses.is_empty()
+            && it.instance.statements.last() != other.instance.statements.last();
+        let same_place = || (other.holds(it) && !is_step) || (other.main == it.main && same_data());
         other_index < index && other.plan() == it.plan() && same_place()
     });
     let mut found = without(found, |(_, it), (_, other)| {

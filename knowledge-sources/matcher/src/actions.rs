@@ -24,7 +24,7 @@ struct Write {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Home {
+pub enum Home {
     Variable(VarId),
     Address(TermId),
 }
@@ -179,8 +179,8 @@ impl<'a> Search<'a> {
                 })
             };
             write.before != write.value
-                && !self.bindings.iter().any(|it| matches!(*it, Binding::Write(_, taken) if taken == write.statement))
-                && self.bind(Binding::Write(place, write.statement), &|it| match old {
+                && !self.bindings.iter().any(|it| matches!(*it, Binding::Write(_, _, taken) if taken == write.home))
+                && self.bind(Binding::Write(place, write.statement, write.home), &|it| match old {
                     Some(old) => earlier_values(it.code, sightings, write)
                         .filter(|&before| before != Values::FALSE)
                         .any(|before| it.same_term(old, before, rest)),

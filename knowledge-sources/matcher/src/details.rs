@@ -1,14 +1,18 @@
 //! The last step of a match, once the whole plan has a counterpart: what its header asks for, its starts and its bounds.
 
 use plansight_model::Name;
+use plansight_model::hole::Hole;
 use plansight_model::shape::Formula;
 use plansight_model::values::{ActionId, Fate, Kind, Linear, LoopId, Op, Seen, StateId, TermId, Values};
 
 use crate::pattern::Part;
 use crate::search::{Binding, Goal, Search};
 
-/// A loop that is mainly one plan may do this many other things.
-const MAX_ASIDES: usize = 3;
+/// A loop that is mainly one plan may do this many other things, and an inner loop is more than that.
+const MAINLY: usize = 3;
+
+/// Holes find something in any long loop, so a general plan is reported only of one that does no more than this besides.
+const NOT_IN_PASSING: usize = 7;
 
 impl Search<'_> {
     pub fn check_details(&mut self) -> bool {
@@ -52,7 +56,9 @@ impl Search<'_> {
         } else if header.alone && !self.loops().all(|it| self.does_nothing_else(it.1)) {
             Some(Goal::NothingElse)
         } else {
-            (header.mainly && !self.loops().all(|it| self.is_main_work(it.1))).then_some(Goal::NothingElse)
+            let most = if header.mainly { MAINLY } else { NOT_IN_PASSING };
+            let is_limited = header.mainly || (self.pattern.is_general && !header.trivial);
+            (is_limited && self.loops().any(|it| self.other_work(it.1) > most)).then_some(Goal::NothingElse)
         }
     }
 
@@ -120,7 +126,7 @@ impl Search<'_> {
         values.iter().enumerate().all(|(index, a)| values[..index].iter().all(|b| !is_inside(a, b) && !is_inside(b, a)))
     }
 
-    fn is_main_work(&self, id: LoopId) -> bool {
+    fn other_work(&self, id: LoopId) -> usize {
         let (code, the_loop) = (self.code, &self.code.loops[id]);
         let is_own = |&&it: &&ActionId| {
             code.actions[it].fate == Fate::Inlined
@@ -136,7 +142,24 @@ impl Search<'_> {
             .iter()
             .filter(|&&it| code.states[it].is_carried && !code.is_cursor(it) && self.states().all(|pair| pair.1 != it));
         let is_part = |&it: &LoopId| self.loops().any(|pair| pair.1 == it) || self.is_inlined(code.loops[it].statement);
-        the_loop.children.iter().all(is_part) && actions.count() + states.count() <= MAX_ASIDES
+        // The fields of one record, the copies in an unrolled loop, or the lines of one report are one piece of work.
+        let record = |action: ActionId| {
+            let address = code.actions[action].address?;
+            Some(
+                code.linear(
+                    code.operands(address)
+                        .first()
+                        .copied()
+                        .filter(|_| matches!(code.op(address), Op::Field(_)))
+                        .unwrap_or(address),
+                )
+                .parts,
+            )
+        };
+        let prints = |action: ActionId| code.terms[code.actions[action].value].fills == Some(Hole::Print);
+        let is_more_of = |a, b| (record(a).is_some() && record(a) == record(b)) || (prints(a) && prints(b));
+        let actions = actions.filter(|&&it| !self.actions().any(|pair| is_more_of(pair.1, it)));
+        the_loop.children.iter().filter(|it| !is_part(it)).count() * (MAINLY + 1) + actions.count() + states.count()
     }
 
     /// Whether a call's result goes into what was matched.
@@ -199,7 +222,8 @@ impl Search<'_> {
         let (code, term) = (self.code, self.code.states[cursor].term);
         self.bindings.iter().any(|it| match it {
             Binding::Term(plan, value) => {
-                *self.plan.op(*plan) == Op::Load && value.terms().any(|it| code.contains(it, term))
+                (*self.plan.op(*plan) == Op::Load || matches!(self.pattern.parts[*plan], Part::Item(..)))
+                    && value.terms().any(|it| code.contains(it, term))
             }
             _ => false,
         })
@@ -212,7 +236,9 @@ impl Search<'_> {
 
     fn has_no_effect(&self, id: LoopId) -> bool {
         let inner = &self.code.loops[id];
-        inner.actions.iter().all(|&it| self.code.actions[it].fate != Fate::Lasts)
+        let is_tested = |call| inner.exits.iter().any(|exit| self.code.contains(exit.condition, call));
+        let mut actions = inner.actions.iter().map(|&it| &self.code.actions[it]);
+        actions.all(|it| it.fate != Fate::Lasts || (it.address.is_none() && is_tested(it.value)))
             && inner.children.iter().all(|&it| self.has_no_effect(it))
     }
 }

@@ -15,7 +15,7 @@ impl Search<'_> {
             match binding {
                 Binding::Term(plan, value) if !self.pattern.is_role(*plan) => terms.extend(value.terms()),
                 Binding::Absorbed(term) => terms.push(*term),
-                Binding::Write(_, statement) => {
+                Binding::Write(_, statement, _) => {
                     statements.push(*statement);
                     let held = code.sightings_in(*statement..*statement + 1).iter();
                     terms.extend(
@@ -28,9 +28,11 @@ impl Search<'_> {
         }
         for (_, id) in self.actions() {
             let action = &code.actions[id];
-            // Of stores that were fused into one, the conditional stands for all.
-            let is_part = |&it: &StmtId| it == action.statement || self.stores_to(it, action.address);
-            statements.extend(function.subtree(action.statement).filter(is_part));
+            statements.push(action.statement);
+            let replaced = self.sightings_in(action.within).iter().filter(|it| {
+                matches!(it.seen, Seen::Action(id) if code.actions[id].fate == Fate::Replaced && code.actions[id].address == action.address)
+            });
+            statements.extend(replaced.map(|it| it.statement));
             if action.fate == Fate::Inlined {
                 let span = function.statements[action.statement].span;
                 statements.extend(
@@ -140,11 +142,6 @@ impl Search<'_> {
             }
             _ => function.subtree(statement).collect(),
         }
-    }
-
-    fn stores_to(&self, statement: StmtId, address: Option<TermId>) -> bool {
-        let mut seen = self.code.sightings_in(statement..statement + 1).iter();
-        seen.any(|it| matches!(it.seen, Seen::Action(id) if self.code.actions[id].address == address))
     }
 
     /// The loop around one, if it does nothing but repeat that: the rows of a matrix that is summed or filled.

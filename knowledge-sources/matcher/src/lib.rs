@@ -22,17 +22,21 @@ use std::sync::OnceLock;
 
 use index_vec::IndexVec;
 use plansight_blackboard::{Bid, Board, Id, Kind, KnowledgeSource, News, Posts};
+use plansight_model::Name;
 use plansight_model::chunk::Chunk;
 use plansight_model::normal::Function;
 use plansight_model::plan::{FormId, PlanId, Plans};
 use plansight_model::recognition::{Candidates, Instance, Mismatch, Proof, Rejected};
 use plansight_model::syntax::Definition;
-use plansight_model::values::Values;
+use plansight_model::values::{Op, Values};
 use smallvec::SmallVec;
 
 use pattern::Pattern;
 use search::Search;
 use site::{Code, Site};
+
+/// A chunk is reported as the same form at most this many times.
+const MAX_MATCHES: usize = 32;
 
 pub struct Matcher<'a> {
     plans: &'a Plans,
@@ -75,25 +79,27 @@ impl<'a> Matcher<'a> {
         for candidate in in_order {
             let pattern = self.pattern(candidate.form);
             search.restart(pattern);
-            let mut found = false;
             // A loop may do the same thing to several variables.
-            while search.find(&|claim| claimed.contains(&(candidate.form.plan, claim))) {
+            let mut instances: Vec<Instance> = Vec::new();
+            while instances.len() < MAX_MATCHES && search.find(&|claim| claimed.contains(&(candidate.form.plan, claim)))
+            {
                 claimed.extend(search.claims().into_iter().map(|claim| (candidate.form.plan, claim)));
                 let (statements, exact) = (search.statements(), search.is_exact());
-                settled |= pattern.is_closed && chunk.members.iter().all(|it| statements.binary_search(it).is_ok());
                 let (form, name, roles) = (candidate.form, candidate.name.clone(), search.roles(&statements));
-                let instance = Instance {
-                    chunk: candidates.chunk,
-                    form,
-                    name,
-                    statements,
-                    roles,
-                    proof: Proof::Structure { exact },
-                };
-                posts.post_with_confidence(instance, &[id.any()], if exact { 0.98 } else { 0.9 });
-                found = true;
+                let proof = Proof::Structure { exact };
+                let new = Instance { chunk: candidates.chunk, form, name, statements, roles, proof };
+                if search.loops().next().is_none() || !instances.iter_mut().any(|old| absorb(old, &new, pattern)) {
+                    instances.push(new);
+                }
             }
+            let found = !instances.is_empty();
             has_plan |= found && !pattern.is_general;
+            for instance in instances {
+                settled |=
+                    pattern.is_closed && chunk.members.iter().all(|it| instance.statements.binary_search(it).is_ok());
+                let confidence = if instance.proof == (Proof::Structure { exact: true }) { 0.98 } else { 0.9 };
+                posts.post_with_confidence(instance, &[id.any()], confidence);
+            }
             if self.explaining && !found && claimed.iter().all(|it| it.0 != candidate.form.plan) {
                 posts.post(
                     Mismatch { chunk: candidates.chunk, candidate: candidate.clone(), reason: search.obstacle() },
@@ -105,6 +111,26 @@ impl<'a> Matcher<'a> {
             posts.post(Rejected { candidates: id, has_plan }, &[id.any()]);
         }
     }
+}
+
+/// Makes one match of two that differ at most in a field: the copies of an unrolled loop, or the fields of one record.
+fn absorb(old: &mut Instance, new: &Instance, pattern: &Pattern) -> bool {
+    let is_field =
+        |role: &Name| pattern.values.terms.iter().any(|it| matches!(&it.op, Op::Field(name) if name == role));
+    let pairs = old.roles.iter().zip(&new.roles);
+    let is_alike =
+        old.roles.len() == new.roles.len() && pairs.into_iter().all(|(a, b)| a == b || (a.0 == b.0 && is_field(&a.0)));
+    if is_alike {
+        for ((_, names), (_, name)) in
+            old.roles.iter_mut().zip(&new.roles).filter(|(a, b)| a.1.split(", ").all(|it| it != b.1) && a.1 != b.1)
+        {
+            *names += &format!(", {name}");
+        }
+        old.statements.extend(&new.statements);
+        old.statements.sort_unstable();
+        old.statements.dedup();
+    }
+    is_alike
 }
 
 impl KnowledgeSource for Matcher<'_> {

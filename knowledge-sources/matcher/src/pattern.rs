@@ -29,6 +29,7 @@ pub enum Part {
     /// The address in a parameter that is only used as `*place`: any variable, field or element that is written.
     Place,
     /// The current item of a parameter that is shaped as a sequence: an element of anything that this loop walks.
+    /// For a sequence of records it is the address of one.
     Item(VarId, LoopId),
     Hole,
 }
@@ -45,6 +46,7 @@ impl<'a> Pattern<'a> {
                 Op::Input(var) if function.variables[var].storage != Storage::Global => Part::Role,
                 Op::Load if parts[term.operands[0]] == Part::Place => Part::Role,
                 Op::Load => item(&plan.header, function, values, term.operands[0]).unwrap_or(Part::Fixed),
+                Op::Sum if is_record(values, id) => item(&plan.header, function, values, id).unwrap_or(Part::Fixed),
                 _ if values.hole(id).is_some() => Part::Hole,
                 _ => Part::Fixed,
             };
@@ -90,6 +92,10 @@ fn is_place(values: &Values, address: TermId) -> bool {
     let is_written =
         values.actions.iter().any(|it| it.address == Some(address) && it.within.is_none() && it.fate == Fate::Lasts);
     is_written && values.terms.iter().all(|term| term.op == Op::Load || !term.operands.contains(&address))
+}
+
+fn is_record(values: &Values, address: TermId) -> bool {
+    values.terms.iter().any(|term| matches!(term.op, Op::Field(_)) && term.operands[0] == address)
 }
 
 fn item(header: &Header, function: &Function, values: &Values, address: TermId) -> Option<Part> {

@@ -21,7 +21,12 @@ impl Search<'_> {
         let namer = Namer { search: self, statements };
         let variables = self.pattern.function.variables.iter_enumerated().filter(|(_, it)| it.name.len() > 1);
         let named = variables.filter_map(|(var, it)| Some((it.name.clone(), namer.role(var)?)));
-        let mut roles: Vec<_> = named.filter(|(_, code)| code.len() <= MAX_LENGTH).collect();
+        // A bound is the distance from the start, which says nothing where the loop counts the other way.
+        let is_idle_bound = |role: &Name, code: &str| {
+            (code == "0" || code.starts_with('-')) && !self.pattern.sentence.contains(&format!("{{{role}}}"))
+        };
+        let mut roles: Vec<_> =
+            named.filter(|(role, code)| code.len() <= MAX_LENGTH && !is_idle_bound(role, code)).collect();
         roles.extend(self.bindings.iter().filter_map(|binding| match binding {
             Binding::Field(own, name) if self.pattern.sentence.contains(&format!("{{{own}}}")) => {
                 Some((own.clone(), name.to_string()))
@@ -49,7 +54,9 @@ impl Namer<'_, '_> {
         let state = search.states().filter(|it| is_home(plan.states[it.0].home)).map(|it| it.1).next();
         let is_parameter = search.pattern.function.parameters.contains(&var);
         let bound = search.bindings.iter().find_map(|binding| match binding {
-            &Binding::Write(place, statement) if *plan.op(place) == Op::Input(var) => Some(self.target_of(statement)),
+            &Binding::Write(place, statement, _) if *plan.op(place) == Op::Input(var) => {
+                Some(self.target_of(statement))
+            }
             Binding::Term(term, value) => match (search.pattern.parts[*term], plan.op(*term)) {
                 (Part::Item(sequence, _), _) if sequence == var => Some(
                     match value
@@ -57,7 +64,7 @@ impl Namer<'_, '_> {
                         .filter(|&it| matches!(search.code.op(it), Op::Load | Op::Call { .. } | Op::Output(_)))
                     {
                         Some(element) => self.sequence(element),
-                        None => self.base(value),
+                        None => self.base(value).or_else(|| self.sum(value)),
                     },
                 ),
                 (Part::Role, &Op::Input(role)) if role == var => {

@@ -7,6 +7,7 @@ use plansight_model::values::{
     ActionId, Anchor, Fate, Linear, LoopId, Op, Operands, Sighting, StateId, TermId, Values,
 };
 
+use crate::actions::Home;
 use crate::pattern::Pattern;
 use crate::site::{Code, Site};
 
@@ -23,8 +24,8 @@ pub enum Binding {
     Loop(LoopId, LoopId),
     Action(ActionId, ActionId),
     Field(Name, Name),
-    /// A store to a place, and the statement that makes it.
-    Write(TermId, StmtId),
+    /// A store to a place, the statement that makes it, and where to.
+    Write(TermId, StmtId, Home),
     /// A term of the code that a hole or a role has soaked up.
     Absorbed(TermId),
     /// A hole, and the function or macro that fills it.
@@ -224,7 +225,7 @@ impl<'a> Search<'a> {
             match *binding {
                 Binding::Result(_, term) => return vec![Claim::Value(term)],
                 Binding::Action(_, action) => claims.push(Claim::Action(action)),
-                Binding::Write(_, statement) => claims.push(Claim::Write(statement)),
+                Binding::Write(_, statement, _) => claims.push(Claim::Write(statement)),
                 _ => {}
             }
         }
@@ -247,7 +248,7 @@ impl<'a> Search<'a> {
             Binding::Action(_, id) => {
                 self.code.actions[id].fate == Fate::Inlined || !self.is_inlined(self.code.actions[id].statement)
             }
-            Binding::Write(_, statement) | Binding::Result(statement, _) => !self.is_inlined(statement),
+            Binding::Write(_, statement, _) | Binding::Result(statement, _) => !self.is_inlined(statement),
             _ => false,
         })
     }

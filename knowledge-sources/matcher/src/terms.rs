@@ -14,6 +14,13 @@ impl<'a> Search<'a> {
         let is_sum = |op: &Op| matches!(op, Op::Sum | Op::Times(_) | Op::Int(_));
         match (self.bound(plan), self.pattern.parts[plan]) {
             (Some(value), _) if !is_sum(other) => value.as_term() == Some(code) && next(self),
+            (Some(value), Part::Item(..)) => *value == self.code.linear(code) && next(self),
+            (None, Part::Item(_, own)) if *op == Op::Sum => {
+                let walks = |(it, other): (LoopId, LoopId)| {
+                    it == own && self.code.varies_in(code, other) && self.code.advances(code, other)
+                };
+                self.loops().any(walks) && self.bind(Binding::Term(plan, self.code.linear(code)), next)
+            }
             (None, Part::Fixed) if matches!(op, Op::Int(_)) => op == other && next(self),
             (None, Part::Fixed | Part::Item(..))
                 if !is_sum(op) && !matches!(op, Op::Count(_) | Op::State(_) | Op::After(_) | Op::Product) =>

@@ -7,6 +7,7 @@ mod builder;
 mod expressions;
 mod gotos;
 mod inlining;
+mod loops;
 mod recursion;
 mod statements;
 mod switches;
@@ -36,6 +37,7 @@ pub fn normalise(parsed: &Parsed) -> normal::Function {
     let body = std::mem::take(&mut out.block);
     let body = gotos::structure(&mut out, body);
     let body = recursion::into_loop(&mut out, body);
+    loops::find_tests(&mut out);
     out.finish(body)
 }
 

@@ -97,9 +97,17 @@ impl Evaluator<'_> {
     }
 
     fn conditional(&mut self, statement: StmtId, condition: ExprId, then: &[StmtId], otherwise: &[StmtId]) {
-        let holds = self.condition(condition);
+        let mut holds = self.condition(condition);
         if let Some(constant) = self.graph.as_int(holds) {
-            return self.block(if constant != 0 { then } else { otherwise });
+            let (taken, skipped) = if constant != 0 { (then, otherwise) } else { (otherwise, then) };
+            // A reader wants to know what a loop does even where it seems never to be reached.
+            let mut skipped =
+                skipped.iter().flat_map(|&it| self.function.subtree(it)).map(|it| &self.function.statements[it]);
+            if !skipped.any(|it| matches!(it.kind, StmtKind::Loop { .. }) && !it.inlined) {
+                return self.block(taken);
+            }
+            let unknown = self.graph.unknown();
+            holds = self.graph.truth(unknown);
         }
         let fails = self.graph.not(holds);
         let (before, first_jump) = (self.moment().clone(), self.jumps.len());

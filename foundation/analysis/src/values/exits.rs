@@ -1,6 +1,6 @@
 //! Brings the ways that a loop ends to one spelling.
 
-use plansight_model::values::{Action, Exit, Fate, LoopId, Op, Operands, State, TermId, Update, Values};
+use plansight_model::values::{Action, Exit, Fate, LoopId, Op, Operands, State, StateId, TermId, Update, Values};
 
 use super::states::updates;
 use super::terms::Graph;
@@ -82,6 +82,27 @@ pub fn one_iteration_later(graph: &mut Graph, condition: TermId, carried: &[(Ter
     if tests_present_values { condition } else { graph.replace(condition, carried) }
 }
 
+/// A state's next value matters only if the loop goes on: `while (a && ++tries < 5)` always counts.
+pub fn given_it_goes_on(graph: &mut Graph, id: LoopId, state: StateId) -> TermId {
+    let mut next = graph.states[state].next;
+    while let (Op::Select, &[condition, then, otherwise]) = (graph.op(next), graph.operands(next)) {
+        let fails = graph.not(condition);
+        let must_hold = |it: TermId| {
+            let mut exits = graph.loops[id].exits.iter().take(MAX_EXITS).map(|exit| exit.condition);
+            exits.any(|exit| {
+                graph.inside(exit, &Op::Not).is_some_and(|goes_on| graph.conjuncts(goes_on).contains(&it))
+                    || graph.inside(it, &Op::Not) == Some(exit)
+            })
+        };
+        next = match (must_hold(condition), must_hold(fails)) {
+            (true, _) => then,
+            (_, true) => otherwise,
+            _ => break,
+        };
+    }
+    next
+}
+
 /// A condition, simplified by knowing that none of some others hold.
 pub fn given_none_of(graph: &mut Graph, condition: TermId, others: &[TermId]) -> TermId {
     if condition == Values::TRUE {
@@ -93,6 +114,16 @@ pub fn given_none_of(graph: &mut Graph, condition: TermId, others: &[TermId]) ->
     graph.all(&rest)
 }
 
+/// Marks the actions that happen only as the loop ends. Tidying the exits hides some of these, and shows others.
+pub fn mark_last_actions(graph: &mut Graph, id: LoopId, first_action: usize) {
+    for index in graph.actions.indices().skip(first_action) {
+        let Action { within, guard, fate, .. } = graph.actions[index];
+        if within == Some(id) && fate != Fate::Replaced && ends_loop(graph, id, guard) {
+            graph.values.actions[index].fate = Fate::OnExit;
+        }
+    }
+}
+
 /// Lists a loop's actions and inner loops, each with a guard that takes it for granted that the loop goes on.
 pub fn tidy_guards(graph: &mut Graph, id: LoopId, first_action: usize) {
     let exits: Vec<_> = graph.loops[id].exits.iter().map(|it| it.condition).collect();
@@ -100,9 +131,6 @@ pub fn tidy_guards(graph: &mut Graph, id: LoopId, first_action: usize) {
         let Action { within, guard, fate, .. } = graph.actions[index];
         if within != Some(id) || fate == Fate::Replaced {
             continue;
-        }
-        if ends_loop(graph, id, guard) {
-            graph.values.actions[index].fate = Fate::OnExit;
         }
         graph.values.actions[index].guard = given_none_of(graph, guard, &exits);
         graph.values.loops[id].actions.push(index);

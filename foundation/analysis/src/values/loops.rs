@@ -52,6 +52,9 @@ impl Evaluator<'_> {
             let condition = self.graph.all(&jump.moment.path);
             self.graph.values.loops[id].exits.push(Exit { condition, is_counted: false, statement: jump.from });
         }
+        for &(_, state) in &states {
+            self.graph.values.states[state].next = exits::given_it_goes_on(&mut self.graph, id, state);
+        }
         let conditions = self.settle(id, &states, marks, &mut leaving);
 
         self.within = self.graph.loops[id].parent;
@@ -247,7 +250,12 @@ impl Evaluator<'_> {
             jump.moment.memory.clear();
             jump.moment.survived = Values::TRUE;
         }
-        raw.into_iter().map(|condition| solution.apply(&mut self.graph, condition)).collect()
+        let exits: Vec<_> = self.graph.loops[id].exits.iter().map(|exit| exit.condition).collect();
+        let solved = raw.into_iter().map(|raw| {
+            let condition = solution.apply(&mut self.graph, raw);
+            exits::given_none_of(&mut self.graph, condition, &exits)
+        });
+        solved.collect()
     }
 
     fn after(&mut self, id: LoopId, value: TermId) -> TermId {

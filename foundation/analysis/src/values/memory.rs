@@ -1,7 +1,7 @@
 //! Reads and writes of variables and memory.
 
 use plansight_model::Name;
-use plansight_model::normal::VarId;
+use plansight_model::normal::{Storage, VarId};
 use plansight_model::types::Type;
 use plansight_model::values::{Action, Fate, Op, Seen, TermId, Values};
 
@@ -9,6 +9,8 @@ use super::Evaluator;
 
 /// How many stores are remembered, and how far back a replaced one is looked for.
 const RECENT_STORES: usize = 16;
+
+const MAX_EXPOSED: usize = 64;
 
 impl Evaluator<'_> {
     pub(super) fn slot(&mut self, slot: usize) -> TermId {
@@ -22,7 +24,10 @@ impl Evaluator<'_> {
             self.writes.push((slot, self.statement));
         }
         if let Some(last) = self.last_writes.get_mut(slot) {
-            *last = Some(self.statement);
+            let is_first = last.replace(self.statement).is_none();
+            if is_first && matches!(self.function.variables[slot].storage, Storage::Global | Storage::Static) {
+                self.exposed.push(slot);
+            }
             self.sight(value, Seen::Assigned { var: VarId::new(slot), before });
         }
     }
@@ -46,6 +51,9 @@ impl Evaluator<'_> {
     pub(super) fn store(&mut self, address: TermId, value: TermId) {
         if let Some(slot) = self.slot_at(address) {
             return self.assign(slot, value);
+        }
+        if let Op::Address(var) = *self.graph.op(value) {
+            self.exposed.push(var.index());
         }
         let before = self.load(address);
         let memory = &mut self.moment().memory;
@@ -149,9 +157,16 @@ impl Evaluator<'_> {
         self.now.as_ref()?.memory.iter().find(|it| is_whole(it.0)).map(|it| it.1)
     }
 
-    /// A call may change whatever it is given the address of.
+    /// A call may change whatever it is given the address of, now or earlier.
     pub(super) fn write_through(&mut self, call: TermId, arguments: &[TermId]) {
         self.moment().memory.clear();
+        // A flag that is handed out in a table of options does not stay 0. A total that a loop keeps is left alone.
+        for index in self.exposed.len().saturating_sub(MAX_EXPOSED)..self.exposed.len() {
+            let slot = self.exposed[index];
+            if self.moment().slots[slot].is_some_and(|it| self.graph.as_int(it).is_some()) {
+                self.moment().slots[slot] = Some(self.graph.unknown());
+            }
+        }
         for &argument in arguments {
             if let (&Op::Address(var), Some(slot)) = (self.graph.op(argument), self.slot_at(argument)) {
                 let output = self.graph.intern(Op::Output(var), &[call]);

@@ -26,6 +26,7 @@ pub fn evaluate(function: &Function) -> Values {
         cells: Vec::new(),
         last_writes: vec![None; function.variables.len()],
         writes: Vec::new(),
+        exposed: Vec::new(),
         local_labels: Vec::new(),
     };
     evaluator.block(&function.body);
@@ -51,6 +52,8 @@ struct Evaluator<'a> {
     last_writes: Vec<Option<StmtId>>,
     /// The slots that have been written inside the open loops.
     writes: Vec<(usize, StmtId)>,
+    /// The variables that unknown code can reach, and that have been given a value here.
+    exposed: Vec<usize>,
     /// The labels that can be jumped to without leaving the innermost loop.
     local_labels: Vec<Label>,
 }

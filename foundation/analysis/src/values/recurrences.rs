@@ -78,7 +78,9 @@ pub fn solve(graph: &mut Graph, id: LoopId, marks: Marks) -> Solution {
     if !solution.done.is_empty() {
         apply_since(graph, id, marks, &mut solution);
     }
+    exits::mark_last_actions(graph, id, marks.actions);
     exits::tidy(graph, id);
+    exits::mark_last_actions(graph, id, marks.actions);
     exits::tidy_guards(graph, id, marks.actions);
     solution
 }

@@ -10,8 +10,11 @@ mod interpreter;
 mod plans;
 mod recognize;
 mod respelling;
+mod spellings;
 mod store;
 #[cfg(target_os = "linux")]
 mod locate;
+#[cfg(target_os = "linux")]
+mod locate_evidence;
 #[cfg(target_os = "linux")]
 mod locate_running;

@@ -3,7 +3,7 @@
 use plansight_model::normal::{StmtId, StmtKind};
 use plansight_model::values::{Fate, LoopId, Op, Seen, StateId, TermId, Values};
 
-use crate::search::{Binding, Search};
+use crate::search::{Binding, MAX_SPREAD, Search};
 
 impl Search<'_> {
     pub fn statements(&self) -> Vec<StmtId> {
@@ -89,6 +89,9 @@ impl Search<'_> {
             statements.extend(self.steps_to_result(&mut loops));
         }
         statements.extend(self.temporaries(&loops, terms));
+        if let Some(write) = self.written().next().filter(|_| loops.is_empty()) {
+            statements.retain(|it| it.index().abs_diff(write.index()) <= MAX_SPREAD);
+        }
         self.with_control(statements, &loops)
     }
 

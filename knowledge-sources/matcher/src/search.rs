@@ -14,6 +14,9 @@ use crate::site::{Code, Site};
 /// A search gives up after trying this many bindings.
 const FUEL: u32 = 4000;
 
+/// The stores of a plan without loops lie within this many statements.
+pub const MAX_SPREAD: usize = 24;
+
 /// The rest of the search.
 pub type Next<'n, 'a> = &'n dyn Fn(&mut Search<'a>) -> bool;
 
@@ -105,14 +108,17 @@ impl<'a> Search<'a> {
         self.bindings.clear();
         self.fuel = FUEL;
         let site = self.site;
-        let accept: Next = &|it| it.claims().into_iter().any(|claim| !is_claimed(claim)) && it.is_own_work();
+        let accept: Next =
+            &|it| it.claims().into_iter().any(|claim| !is_claimed(claim)) && it.is_own_work() && it.is_compact();
         let finish: Next = &|it| {
             it.top_level(&|it| it.same_result(&|it| it.solve_deferred(0, &|it| accept(it) && it.check_details())))
         };
         match self.pattern.anchor {
-            Some(Anchor::Loop(anchor)) => site.loops.iter().any(|&id| self.same_loop(anchor, id, finish)),
+            // A loop or a value is looked for where it is at the top of a chunk of the first cut, so only once.
+            Some(Anchor::Loop(anchor)) if site.chunk.cut == Cut::Smallest => {
+                site.loops.iter().any(|&id| self.same_loop(anchor, id, finish))
+            }
             Some(Anchor::Action(_)) => finish(self),
-            // A value is looked for where it is made, which is at the top of one chunk of the first cut.
             Some(Anchor::Value(anchor)) if site.chunk.cut == Cut::Smallest => site.sightings.iter().any(|sighting| {
                 let (statement, term) = (sighting.statement, sighting.term);
                 self.code.op(term).is_like(self.plan.op(anchor))
@@ -251,6 +257,21 @@ impl<'a> Search<'a> {
             Binding::Write(_, statement, _) | Binding::Result(statement, _) => !self.is_inlined(statement),
             _ => false,
         })
+    }
+
+    /// The statements of the matched stores and assignments.
+    pub fn written(&self) -> impl Iterator<Item = StmtId> {
+        self.bindings.iter().filter_map(|binding| match *binding {
+            Binding::Action(_, id) => self.code.actions[id].address.map(|_| self.code.actions[id].statement),
+            Binding::Write(_, statement, _) => Some(statement),
+            _ => None,
+        })
+    }
+
+    /// Stores that lie far apart are not steps of one small plan, whatever they have in common.
+    fn is_compact(&self) -> bool {
+        let ends = self.written().min().zip(self.written().max());
+        !self.plan.loops.is_empty() || ends.is_none_or(|(first, last)| last.index() - first.index() <= MAX_SPREAD)
     }
 
     /// Why the search failed, as a clause.

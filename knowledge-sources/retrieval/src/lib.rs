@@ -80,11 +80,14 @@ impl<'a> Retriever<'a> {
         let step_of =
             |form| RELAXATIONS.iter().position(|admits| admits(signature, self.signature(form))).unwrap_or(0) as u8;
         let mut found: Vec<_> = self.index.within(flow).map(|form| (step_of(form), form)).collect();
-        // A plan's forms go together, and no later than a plan that it would be preferred to.
+        // A plan's forms go together, and no later than a plan that it would be preferred to or is a step of.
         let early: Vec<_> = found.iter().copied().filter(|it| usize::from(it.0) + 1 < RELAXATIONS.len()).collect();
         for (step, form) in &mut found {
-            let related =
-                early.iter().filter(|it| it.1.plan == form.plan || self.more_general[form.plan].contains(&it.1.plan));
+            let related = early.iter().filter(|it| {
+                it.1.plan == form.plan
+                    || self.more_general[form.plan].contains(&it.1.plan)
+                    || self.plans[it.1.plan].header.uses.contains(&self.plans[form.plan].name)
+            });
             *step = related.fold(*step, |step, it| step.min(it.0));
         }
         found.sort_unstable();

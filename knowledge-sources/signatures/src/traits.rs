@@ -62,6 +62,8 @@ impl StatementTraits {
         if !matches!(op, Op::After(_) | Op::Exited(_)) {
             operands.iter().for_each(|&it| (once, repeated) = (once | self.terms[it].0, repeated | self.terms[it].1));
         }
+        // What an inner loop reads may be an item of the outer one.
+        repeated.note(Trait::Loads, matches!(op, Op::After(_) | Op::Exited(_)) && values.terms[term].varies != 0);
         let mut own = operator(op, values.terms[term].fills).map_or(Traits::NONE, Traits::from) | mark(values, term);
         match op {
             Op::IsZero if values.hole(operands[0]).is_some() => own = Traits::NONE,

@@ -34,11 +34,3 @@ int unlike_remove_value(int *items, int count, int unwanted) {
         if (items[i] != unwanted) items[kept++] = items[i];
     return kept;
 }
-
-/* Compares with the free place, and not with the last element that was kept. */
-int bug_compares_with_the_free_place(int *items, int count) {
-    int kept = 1;
-    for (int i = 1; i < count; i++)
-        if (items[i] != items[kept]) items[kept++] = items[i];
-    return kept;
-}

@@ -62,15 +62,6 @@ void unlike_swap_halves(int *items, int count) {
     }
 }
 
-/* Runs over the whole array, so every pair is exchanged twice and nothing changes. */
-void bug_swaps_twice(int *items, int count) {
-    for (int i = 0; i < count; i++) {
-        int held = items[i];
-        items[i] = items[count - 1 - i];
-        items[count - 1 - i] = held;
-    }
-}
-
 /* Starts one past the last element. */
 void bug_starts_past_the_end(int *items, int count) {
     for (int low = 0, high = count; low < high; low++, high--) {

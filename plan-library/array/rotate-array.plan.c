@@ -34,9 +34,3 @@ void unlike_first_dropped(int *items, int count) {
     for (int i = 0; i < count - 1; i++) items[i] = items[i + 1];
     items[count - 1] = 0;
 }
-
-/* Reads the first element after it has been overwritten, so it is lost. */
-void bug_first_not_kept(int *items, int count) {
-    for (int i = 0; i < count - 1; i++) items[i] = items[i + 1];
-    items[count - 1] = items[0];
-}

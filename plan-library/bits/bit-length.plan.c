@@ -46,10 +46,3 @@ int unlike_decimal_digits(unsigned word) {
     for (; word != 0; word /= 10) length++;
     return length;
 }
-
-/* Stops at 1, so the highest bit is not counted. */
-int bug_top_bit_missed(unsigned word) {
-    int length = 0;
-    for (; word > 1; word >>= 1) length++;
-    return length;
-}

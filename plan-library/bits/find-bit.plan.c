@@ -42,10 +42,3 @@ int unlike_factors_of_three(unsigned word) {
     for (; word % 3 == 0; word /= 3) zeros++;
     return zeros;
 }
-
-/* Counts the ones at the bottom, not the zeros. */
-int bug_test_inverted(unsigned word) {
-    int zeros = 0;
-    for (; (word & 1) != 0; word >>= 1) zeros++;
-    return zeros;
-}

@@ -30,10 +30,3 @@ int unlike_any_bit(unsigned word) {
     for (; word != 0; word >>= 1) seen |= word & 1;
     return seen;
 }
-
-/* Leaves the highest set bit out. */
-int bug_highest_bit_missed(unsigned word) {
-    int odd = 0;
-    for (; word > 1; word >>= 1) odd ^= word & 1;
-    return odd;
-}

@@ -55,12 +55,9 @@ int unlike_parity(unsigned word) {
     return odd;
 }
 
-/* Stops before the highest bit has been counted. */
-int bug_highest_bit_missed(unsigned word) {
-    int count = 0;
-    while (word > 1) {
-        count += word & 1;
-        word >>= 1;
-    }
-    return count;
+/* Never sets the count to 0, so it starts from whatever was in memory. */
+int bug_not_initialised(unsigned word) {
+    int ones;
+    for (; word; word >>= 1) ones += word & 1;
+    return ones;
 }

@@ -37,13 +37,3 @@ unsigned unlike_copy(unsigned word, int width) {
         if (word & 1u << i) copy |= 1u << i;
     return copy;
 }
-
-/* Shifts after adding each bit, so the result is doubled. */
-unsigned bug_shifts_last(unsigned word, int width) {
-    unsigned reversed = 0;
-    for (int i = 0; i < width; i++) {
-        reversed = (reversed | (word & 1)) << 1;
-        word >>= 1;
-    }
-    return reversed;
-}

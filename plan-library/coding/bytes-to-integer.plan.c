@@ -41,10 +41,3 @@ unsigned unlike_hash(const unsigned char *bytes, int count) {
     for (int i = 0; i < count; i++) hash = hash * 31 + bytes[i];
     return hash;
 }
-
-/* Shifts after adding, so the result is 256 times too large. */
-unsigned bug_shifts_last(const unsigned char *bytes, int count) {
-    unsigned number = 0;
-    for (int i = 0; i < count; i++) number = (number | bytes[i]) << 8;
-    return number;
-}

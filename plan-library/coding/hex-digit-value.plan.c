@@ -1,7 +1,7 @@
 /*---
 summary = "Works out the value of the hexadecimal digit {digit}."
 family = "coding"
-constants = ["digit != digit"]
+constants = ["!digit"]
 ---*/
 int tolower(int);
 int any_test(int);

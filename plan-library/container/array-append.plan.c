@@ -1,7 +1,7 @@
 /*---
 summary = "Appends {item} to {items}, counting it in {length}."
 family = "container"
-constants = ["item != item"]
+constants = ["!item"]
 ---*/
 struct vector { int length; };
 

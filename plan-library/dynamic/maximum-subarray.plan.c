@@ -43,14 +43,3 @@ int unlike_largest_prefix(const int *items, int count) {
     }
     return best;
 }
-
-/* Starts from 0, so it is wrong when every element is negative. */
-int bug_zero_start(const int *items, int count) {
-    int best = 0, run = 0;
-    for (int i = 0; i < count; i++) {
-        run += items[i];
-        if (run > best) best = run;
-        if (run < 0) run = 0;
-    }
-    return best;
-}

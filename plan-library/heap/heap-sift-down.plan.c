@@ -97,11 +97,11 @@ void unlike_sift_up(int *items, int child) {
 }
 
 /* Looks at a second child that may lie past the end. */
-void bug_second_child_unchecked(int *items, int count, int start) {
+void bug_second_child_past_the_end(int *items, int count, int start) {
     int parent = start;
     while (2 * parent + 1 < count) {
         int child = 2 * parent + 1;
-        if (items[child + 1] > items[child]) child++;
+        if (child + 1 <= count && items[child + 1] > items[child]) child++;
         if (items[parent] >= items[child]) break;
         int held = items[parent];
         items[parent] = items[child];

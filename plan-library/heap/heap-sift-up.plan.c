@@ -49,14 +49,3 @@ void unlike_among_neighbours(int *items, int child) {
         items[child] = held;
     }
 }
-
-/* Takes the parent to be at half the index, which holds only where the top is at 1. */
-void bug_parent_at_half(int *items, int start) {
-    int child = start;
-    while (child > 0 && items[child / 2] < items[child]) {
-        int parent = child / 2, held = items[parent];
-        items[parent] = items[child];
-        items[child] = held;
-        child = parent;
-    }
-}

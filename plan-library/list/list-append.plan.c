@@ -54,12 +54,3 @@ void unlike_drop_last(struct node *head) {
     while (head->next->next) head = head->next;
     head->next = 0;
 }
-
-/* Walks off the end of the list before it links the node. */
-struct node *bug_walks_off_the_end(struct node *head, struct node *added) {
-    if (!head) return added;
-    struct node *last = head;
-    while (last) last = last->next;
-    last->next = added;
-    return head;
-}

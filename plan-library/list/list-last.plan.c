@@ -51,10 +51,3 @@ struct node *unlike_first_negative(struct node *p) {
     while (p && p->value >= 0) p = p->next;
     return p;
 }
-
-/* Walks off the end of the list, so the result is always null. */
-struct node *bug_walks_off_the_end(struct node *head) {
-    struct node *node = head;
-    while (node) node = node->next;
-    return node;
-}

@@ -40,13 +40,3 @@ struct node *unlike_same_pace(struct node *behind, struct node *ahead) {
     for (; ahead && ahead->next; ahead = ahead->next) behind = behind->next;
     return behind;
 }
-
-/* Takes the second step without looking, so it falls off a list of odd length. */
-struct node *bug_second_step_unchecked(struct node *head) {
-    struct node *slow = head, *fast = head;
-    while (fast) {
-        slow = slow->next;
-        fast = fast->next->next;
-    }
-    return slow;
-}

@@ -46,13 +46,14 @@ struct node *unlike_link_back(struct node *head) {
     return before;
 }
 
-/* Follows the link after it has been turned round, so the rest of the list is lost. */
+/* Takes the link after it has been turned round, so the rest of the list is lost. */
 struct node *bug_rest_lost(struct node *head) {
-    struct node *reversed = 0;
+    struct node *reversed = 0, *rest;
     while (head) {
         head->next = reversed;
+        rest = head->next;
         reversed = head;
-        head = head->next;
+        head = rest;
     }
     return reversed;
 }

@@ -2,7 +2,7 @@
 summary = "Divides {size} by {unit}, rounding up."
 family = "number"
 different = ["size", "unit"]
-constants = ["unit >= 3", "size != size"]
+constants = ["unit >= 3", "!size"]
 ---*/
 unsigned plan(unsigned size, unsigned unit) { return (size + unit - 1) / unit; }
 

@@ -2,7 +2,7 @@
 summary = "Limits {value} to the range from {low} to {high}."
 family = "number"
 different = ["value", "low", "high"]
-constants = ["value != value", "low", "high", "low < high"]
+constants = ["!value", "low", "high", "low < high"]
 ---*/
 int plan(int value, int low, int high) { return value < low ? low : value > high ? high : value; }
 

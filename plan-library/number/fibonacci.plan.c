@@ -60,12 +60,13 @@ long unlike_three_terms(int n) {
     return a;
 }
 
-/* Overwrites one term before the sum has used it, so the terms only double. */
+/* Moves the later term on before the earlier one has taken its value, so the terms only double. */
 long bug_term_lost(int n) {
     long current = 0, next = 1;
     for (int i = 0; i < n; i++) {
+        long sum = current + next;
+        next = sum;
         current = next;
-        next = current + next;
     }
     return current;
 }

@@ -62,12 +62,13 @@ int unlike_common_multiple(int a, int b) {
     return multiple;
 }
 
-/* Returns the remainder that ended the loop, which is always 0. */
-int bug_returns_the_remainder(int a, int b) {
+/* Overwrites the first number before the remainder has used it, so the remainder is always 0. */
+int bug_overwritten_early(int a, int b) {
     while (b != 0) {
-        int remainder = a % b;
+        int remainder;
         a = b;
+        remainder = a % b;
         b = remainder;
     }
-    return b;
+    return a;
 }

@@ -23,9 +23,9 @@ long unlike_factorial(int count) {
     return product;
 }
 
-/* Starts from the base, and so multiplies once too often. */
-long bug_starts_from_the_base(int base, int exponent) {
-    long power = base;
+/* Starts from 0, so the power stays 0. */
+long bug_zero_start(int base, int exponent) {
+    long power = 0;
     for (int i = 0; i < exponent; i++) power *= base;
     return power;
 }

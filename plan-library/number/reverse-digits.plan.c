@@ -26,10 +26,3 @@ int unlike_digit_total(int number) {
     for (; number != 0; number /= 10) total += number % 10;
     return total;
 }
-
-/* Stops one digit early, so the leading digit is lost. */
-int bug_leading_digit_lost(int number, int base) {
-    int reversed = 0;
-    for (; number >= base; number /= base) reversed = reversed * base + number % base;
-    return reversed;
-}

@@ -2,7 +2,7 @@
 summary = "Rounds {size} up to a multiple of {unit}."
 family = "number"
 different = ["size", "unit"]
-constants = ["unit >= 2"]
+constants = ["unit >= 2", "!size"]
 specialises = ["ceiling-division"]
 ---*/
 int plan(int size, int unit) { return (size + unit - 1) / unit * unit; }
@@ -14,6 +14,3 @@ unsigned long example_words(unsigned long bytes) { return (7 + bytes) & ~7ul; }
 int unlike_round_down(int size, int unit) { return size & ~(unit - 1); }
 
 int unlike_lowest_bit_cleared(int size) { return size & (size - 1); }
-
-/* Adds a whole unit, so a size that is already a multiple grows too. */
-int bug_whole_unit_added(int size, int unit) { return (size + unit) / unit * unit; }

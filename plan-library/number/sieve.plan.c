@@ -36,9 +36,9 @@ void unlike_doors(char *open, int limit) {
         for (int door = step; door <= limit; door += step) open[door] = !open[door];
 }
 
-/* Starts crossing out at the prime itself. */
-void bug_crosses_out_the_prime(char *marks, int limit) {
+/* Steps through the multiples by the limit, so most of them are never crossed out. */
+void bug_wrong_stride(char *marks, int limit) {
     for (int prime = 2; prime * prime <= limit; prime++)
         if (!marks[prime])
-            for (int multiple = prime; multiple <= limit; multiple += prime) marks[multiple] = 1;
+            for (int multiple = prime * prime; multiple <= limit; multiple += limit) marks[multiple] = 1;
 }

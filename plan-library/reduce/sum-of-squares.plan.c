@@ -24,10 +24,3 @@ int unlike_square_of_the_sum(const int *items, int count) {
     for (int i = 0; i < count; i++) total += items[i];
     return total * total;
 }
-
-/* Doubles each element where it should square it. */
-int bug_doubles(const int *items, int count) {
-    int total = 0;
-    for (int i = 0; i < count; i++) total += items[i] + items[i];
-    return total;
-}

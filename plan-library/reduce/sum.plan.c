@@ -70,3 +70,12 @@ int bug_past_the_end(const int *items, int count) {
     for (int i = 0; i <= count; i++) total += items[i];
     return total;
 }
+
+/* Never sets the total back to 0, so each one includes all those before it. */
+void bug_not_reset(int items[][8], int count, int *totals) {
+    int total = 0;
+    for (int row = 0; row < count; row++) {
+        for (int i = 0; i < 8; i++) total += items[row][i];
+        totals[row] = total;
+    }
+}

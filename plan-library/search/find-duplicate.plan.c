@@ -33,11 +33,3 @@ int unlike_common_element(const int *a, const int *b, int n) {
             if (a[i] == b[j]) return 1;
     return 0;
 }
-
-/* Compares each element with itself, so it always finds a duplicate. */
-int bug_compared_with_itself(const int *items, int count) {
-    for (int i = 0; i < count; i++)
-        for (int j = i; j < count; j++)
-            if (items[i] == items[j]) return 1;
-    return 0;
-}

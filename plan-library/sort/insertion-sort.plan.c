@@ -77,11 +77,11 @@ void unlike_move_to_front(int *items, int count) {
     }
 }
 
-/* Never moves an element into the first place. */
-void bug_first_place_skipped(int *items, int count) {
+/* Goes on past the first place, and so reads the element before the array. */
+void bug_before_the_start(int *items, int count) {
     for (int next = 1; next < count; next++) {
         int held = items[next], i = next;
-        while (i > 1 && items[i - 1] > held) {
+        while (i >= 0 && items[i - 1] > held) {
             items[i] = items[i - 1];
             i--;
         }

@@ -97,14 +97,14 @@ int unlike_filter(int *items, int count, int limit) {
     return kept;
 }
 
-/* Never advances the boundary, so the lesser elements displace one another. */
-int bug_boundary_stays(int *items, int count, int pivot) {
+/* Moves the boundary the wrong way, and off the start of the array. */
+int bug_boundary_falls(int *items, int count, int pivot) {
     int boundary = 0;
     for (int i = 0; i < count; i++)
         if (items[i] < pivot) {
             int held = items[i];
             items[i] = items[boundary];
-            items[boundary] = held;
+            items[boundary--] = held;
         }
     return boundary;
 }

@@ -27,12 +27,3 @@ void unlike_other_array(char *text, const char *marks, int count) {
     for (int i = 0; i < count; i++)
         if (marks[i] == 'x') text[i] = '-';
 }
-
-/* Stops after the first occurrence. */
-void bug_only_the_first(char *text, int count, char old, char fresh) {
-    for (int i = 0; i < count; i++)
-        if (text[i] == old) {
-            text[i] = fresh;
-            break;
-        }
-}

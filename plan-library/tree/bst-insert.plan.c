@@ -46,13 +46,3 @@ struct node *unlike_prune(struct node *root, int key) {
     else root->right = unlike_prune(root->right, key);
     return root;
 }
-
-/* Leaves the new leaf's links unset. */
-struct node *bug_links_unset(struct node *root, int key) {
-    struct node **link = &root;
-    while (*link) link = key < (*link)->key ? &(*link)->left : &(*link)->right;
-    struct node *leaf = malloc(sizeof *leaf);
-    leaf->key = key;
-    *link = leaf;
-    return root;
-}

@@ -43,8 +43,8 @@ struct node *unlike_leftmost(struct node *root) {
     return root;
 }
 
-/* Reads the key before it has tested for the end of the branch. */
-struct node *bug_null_tested_late(struct node *root, int key) {
-    while (root->key != key && root) root = key < root->key ? root->left : root->right;
+/* Goes on only where the branch has ended, and so follows a null pointer. */
+struct node *bug_end_test_inverted(struct node *root, int key) {
+    while (root == 0 && root->key != key) root = key < root->key ? root->left : root->right;
     return root;
 }

@@ -27,10 +27,3 @@ int example_taller_kept(const struct node *t) {
 }
 
 int unlike_size(const struct node *t) { return t ? 1 + unlike_size(t->left) + unlike_size(t->right) : 0; }
-
-/* Takes the shorter subtree for the taller. */
-int bug_shorter_side(const struct node *root) {
-    if (!root) return 0;
-    int left = bug_shorter_side(root->left), right = bug_shorter_side(root->right);
-    return 1 + (left < right ? left : right);
-}

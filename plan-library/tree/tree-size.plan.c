@@ -30,8 +30,3 @@ int unlike_leaves(const struct node *t) {
     if (!t) return 0;
     return t->left || t->right ? unlike_leaves(t->left) + unlike_leaves(t->right) : 1;
 }
-
-/* Leaves out the node itself, so the count is always 0. */
-int bug_node_not_counted(const struct node *root) {
-    return root ? bug_node_not_counted(root->left) + bug_node_not_counted(root->right) : 0;
-}

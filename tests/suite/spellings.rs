@@ -175,6 +175,25 @@ fn a_list_that_is_walked_by_a_pointer_to_a_pointer() {
 }
 
 #[test]
+fn a_loop_macro_from_a_header_that_is_not_there() {
+    let code = "#include <sys/queue.h>
+        struct job *f(int id) { struct job *job; TAILQ_FOREACH(job, &jobs, link) { if (job->id == id) return job; } return 0; }";
+    check(code, &["linear-search items=job->id wanted=id"]);
+}
+
+#[test]
+fn logging_and_giving_up_are_no_part_of_a_plan() {
+    check(
+        "int f(int *a, int n, int x) { while (n--) { log_debug(\"at %d\", n); if (a[n] == x) break; } return n; }",
+        &["linear-search"],
+    );
+    check(
+        "void f(int pid) { while (waitpid(pid, 0, 0) == -1) if (errno != EINTR) fatal(\"wait\"); }",
+        &["retry-interrupted"],
+    );
+}
+
+#[test]
 fn an_index_that_is_kept_instead_of_a_value() {
     check(
         "int f(double *a, int lo, int hi) { int at = lo; for (int j = lo + 1; j <= hi; j++) if (a[at] >= a[j]) at = j; return at; }",

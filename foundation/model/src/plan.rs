@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::Name;
 use crate::hole::Hole;
 use crate::normal::{Function, StmtKind};
-use crate::shape::{Condition, Formula, Shape, Trace};
+use crate::shape::{Condition, Constraint, Shape, Trace};
 use crate::signature::Signature;
 use crate::values::Values;
 
@@ -56,7 +56,7 @@ pub struct Header {
     /// What the plan's loop walks over is text.
     #[serde(default)]
     pub characters: bool,
-    /// What must hold of roles where the code has constants for them: `factor != 10`. A bare role must be a constant.
+    /// Each is a [`Constraint`].
     #[serde(default)]
     pub constants: Vec<String>,
     /// What must hold of an array afterwards, where more than one outcome is right.
@@ -113,8 +113,8 @@ impl Header {
     /// Says what is wrong with the first shape or condition that cannot be understood.
     pub fn validate(&self) -> Result<(), String> {
         self.shapes.values().try_for_each(|shape| shape.layout().map(drop))?;
-        if let Some(text) = self.constants.iter().find(|it| Formula::parse(it).is_none()) {
-            return Err(format!("`{text}` is neither a role nor a comparison such as `factor != 10`"));
+        if let Some(text) = self.constants.iter().find(|it| Constraint::parse(it).is_none()) {
+            return Err(format!("`{text}` is none of `role`, `!role` and a comparison such as `factor != 10`"));
         }
         self.requires.iter().chain(&self.ensures).try_for_each(|condition| Condition::parse(condition).map(drop))
     }

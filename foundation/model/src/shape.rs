@@ -102,6 +102,32 @@ impl Shape {
     }
 }
 
+/// One entry of `constants`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Constraint {
+    /// `shift` must be a constant in the code, and `!size` must not be.
+    IsConstant(Name, bool),
+    /// `factor != 10` must hold if the code has constants for its roles.
+    Holds(Formula),
+}
+
+impl Constraint {
+    pub fn parse(text: &str) -> Option<Self> {
+        let denied = text.trim().strip_prefix('!');
+        Some(match Formula::parse(denied.unwrap_or(text))? {
+            Formula::Role(role) => Self::IsConstant(role, denied.is_none()),
+            formula => Self::Holds(Some(formula).filter(|_| denied.is_none())?),
+        })
+    }
+
+    pub fn allows(&self, constant_for: &impl Fn(&str) -> Option<i64>) -> bool {
+        match self {
+            Self::IsConstant(role, wanted) => constant_for(role).is_some() == *wanted,
+            Self::Holds(formula) => formula.value(constant_for) != Some(0),
+        }
+    }
+}
+
 impl Formula {
     /// Reads an expression of C's comparisons and `+ - * / %`, with no parentheses.
     pub fn parse(text: &str) -> Option<Self> {

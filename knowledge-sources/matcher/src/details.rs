@@ -2,8 +2,8 @@
 
 use plansight_model::Name;
 use plansight_model::hole::Hole;
-use plansight_model::shape::Formula;
 use plansight_model::values::{ActionId, Fate, Kind, Linear, LoopId, Op, Seen, StateId, TermId, Values};
+use plansight_model::words::says;
 
 use crate::pattern::Part;
 use crate::search::{Binding, Goal, Search};
@@ -23,12 +23,8 @@ impl Search<'_> {
         let exact = self.bind_starts_and_bounds();
         self.bindings.extend((!exact).then_some(Binding::Inexact));
         self.aim(Goal::Constants);
-        let allows = |formula: &Formula| match (formula, formula.value(&|role| self.constant_for(role))) {
-            (Formula::Role(_), value) => value.is_some(),
-            (_, value) => value != Some(0),
-        };
         let is_there = |role: &Name| self.value_of(role).is_some() || self.role_term(role).is_none();
-        self.pattern.constants.iter().all(allows)
+        self.pattern.constants.iter().all(|it| it.allows(&|role| self.constant_for(role)))
             && self.pattern.header.needs.iter().all(is_there)
             && self.are_different(&self.pattern.header.different)
     }
@@ -132,17 +128,15 @@ impl Search<'_> {
             code.actions[it].fate == Fate::Inlined
                 || (code.actions[it].fate == Fate::Lasts && !self.is_inlined(code.actions[it].statement))
         };
-        let actions = the_loop
-            .actions
-            .iter()
-            .filter(is_own)
-            .filter(|&&it| self.actions().all(|pair| pair.1 != it) && !self.feeds_match(code.actions[it].value));
+        let actions = the_loop.actions.iter().filter(is_own).filter(|&&it| {
+            self.actions().all(|pair| pair.1 != it) && !self.feeds_match(code.actions[it].value) && !self.is_logging(it)
+        });
         let states = the_loop
             .states
             .iter()
             .filter(|&&it| code.states[it].is_carried && !code.is_cursor(it) && self.states().all(|pair| pair.1 != it));
         let is_part = |&it: &LoopId| self.loops().any(|pair| pair.1 == it) || self.is_inlined(code.loops[it].statement);
-        // The fields of one record, the copies in an unrolled loop, or the lines of one report are one piece of work.
+        // The fields of one record, the copies in an unrolled loop, the lines of one report or the parts of one object are one piece of work.
         let record = |action: ActionId| {
             let address = code.actions[action].address?;
             Some(
@@ -156,10 +150,21 @@ impl Search<'_> {
                 .parts,
             )
         };
-        let prints = |action: ActionId| code.terms[code.actions[action].value].fills == Some(Hole::Print);
-        let is_more_of = |a, b| (record(a).is_some() && record(a) == record(b)) || (prints(a) && prints(b));
+        let job = |action: ActionId| {
+            code.terms[code.actions[action].value].fills.filter(|it| matches!(it, Hole::Print | Hole::Release))
+        };
+        let is_more_of =
+            |a, b| (record(a).is_some() && record(a) == record(b)) || (job(a).is_some() && job(a) == job(b));
         let actions = actions.filter(|&&it| !self.actions().any(|pair| is_more_of(pair.1, it)));
         the_loop.children.iter().filter(|it| !is_part(it)).count() * (MAINLY + 1) + actions.count() + states.count()
+    }
+
+    /// A line of logging is no work. It is known by the name that is written, which is often a macro's.
+    fn is_logging(&self, action: ActionId) -> bool {
+        let span = self.source.function.statements[self.code.actions[action].statement].span;
+        let mut pieces = self.source.file.bytes[span.range()].split(|it| !it.is_ascii_alphanumeric() && *it != b'_');
+        self.code.actions[action].address.is_none()
+            && pieces.next().is_some_and(|name| says(name, &["debug", "dbg", "log", "trace"]))
     }
 
     /// Whether a call's result goes into what was matched.
@@ -197,6 +202,7 @@ impl Search<'_> {
             let is_in_helper =
                 |it: ActionId| code.actions[it].fate == Fate::Inlined && statement(it).span == statement(id).span;
             action.fate != Fate::Lasts
+                || self.is_logging(id)
                 || self.actions().any(|it| is_in_helper(it.1))
                 || self.actions().any(|it| it.1 == id)
                 || (action.address.is_none() && is_query())

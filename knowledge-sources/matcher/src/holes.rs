@@ -124,7 +124,11 @@ impl<'a> Search<'a> {
                     .any(|&term| it.same_term(argument, term, next))
             }
             (None, part) => {
-                inside.iter().any(|&term| it.same_term(argument, term, next))
+                // The plainest reading comes first: a load of the loop's own, before a call's result or an inner loop's load.
+                let own_depth = (it.loop_bits() + 1).next_power_of_two();
+                let is_plain = |&&term: &&TermId| *values.op(term) == Op::Load && values.terms[term].varies < own_depth;
+                let (plain, others) = (inside.iter().filter(is_plain), inside.iter().filter(|term| !is_plain(term)));
+                plain.chain(others).any(|&term| it.same_term(argument, term, next))
                     || matches!(part, Part::Item(_, own) if passed().any(|address| {
                         it.points_to_item(address, own) && it.bind(Binding::Term(argument, values.linear(address)), next)
                     }))

@@ -3,7 +3,7 @@
 use index_vec::{IndexVec, index_vec};
 use plansight_model::normal::{Function, Storage, VarId};
 use plansight_model::plan::{Header, Plan};
-use plansight_model::shape::Formula;
+use plansight_model::shape::Constraint;
 use plansight_model::values::{Anchor, Fate, LoopId, Op, TermId, Values};
 
 pub struct Pattern<'a> {
@@ -15,7 +15,7 @@ pub struct Pattern<'a> {
     pub is_general: bool,
     /// It is not general and has no sequence, so another plan that fits all the same code can only be a special case.
     pub is_closed: bool,
-    pub constants: Vec<Formula>,
+    pub constants: Vec<Constraint>,
     pub parts: IndexVec<TermId, Part>,
 }
 
@@ -51,7 +51,7 @@ impl<'a> Pattern<'a> {
                 _ => Part::Fixed,
             };
         }
-        let constants = plan.header.constants.iter().filter_map(|it| Formula::parse(it)).collect();
+        let constants = plan.header.constants.iter().filter_map(|it| Constraint::parse(it)).collect();
         let is_closed = !is_general && !parts.iter().any(|it| matches!(it, Part::Item(..)));
         Self {
             sentence,

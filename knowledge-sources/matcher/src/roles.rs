@@ -232,8 +232,17 @@ impl Namer<'_, '_> {
         if let ExprKind::Var(var) = expr.kind {
             return self.variable(var);
         }
+        // The parts of a macro all have the span of its use, which names only the whole.
+        let mut around = self.search.code.sightings_in(statement..statement + 1).iter();
+        let is_part_of_macro = expr.kind.operands().next().is_some() && around.any(|it| {
+            matches!(it.seen, Seen::Expression(outer) if outer > id && function.expressions[outer].span == expr.span && matches!(function.expressions[outer].kind, ExprKind::Binary(op, ..) if !op.is_comparison()))
+        });
         let statement = &function.statements[statement];
-        if statement.inlined || expr.span == statement.span || expr.span.range().len() > 4 * MAX_LENGTH {
+        if is_part_of_macro
+            || statement.inlined
+            || expr.span == statement.span
+            || expr.span.range().len() > 4 * MAX_LENGTH
+        {
             return None;
         }
         let text = file.text(expr.span).split_whitespace().collect::<Vec<_>>().join(" ");

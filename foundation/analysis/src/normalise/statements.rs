@@ -1,10 +1,11 @@
 //! Lowers statements.
 
 use plansight_model::Name;
-use plansight_model::normal::{Block, ExprKind, Label, StmtKind, Storage, VarId};
+use plansight_model::normal::{self, Block, Expr, ExprKind, Label, StmtKind, Storage, VarId};
 use plansight_model::operator::BinaryOp;
 use plansight_model::source::Span;
 use plansight_model::syntax::{self, ExprId, StmtId, StmtKind as Syntax};
+use plansight_model::types::Type;
 
 use super::{Jump, Lowering};
 
@@ -132,17 +133,35 @@ impl Lowering<'_> {
         }
     }
 
-    /// An unknown loop macro may set any variable that it is given.
+    /// An unknown loop macro is taken for an iterator, which sets the first local pointer that it is given until there
+    /// is nothing left to point to. It may change any other variable that it is given.
     fn macro_test(&mut self, call: ExprId, exit: Label) {
-        let expressions = &self.frame.function.expressions;
-        if let syntax::ExprKind::Call { arguments, .. } = &expressions[call].kind {
-            let named = arguments.iter().filter_map(|&argument| match expressions[argument].kind {
-                syntax::ExprKind::Var(var) => Some(var),
-                _ => None,
+        let function = self.frame.function;
+        let syntax::ExprKind::Call { callee, arguments } = &function.expressions[call].kind else {
+            return self.test(call, exit);
+        };
+        let local = |&argument: &ExprId| match function.expressions[argument].kind {
+            syntax::ExprKind::Var(var) if function.variables[var].storage == Storage::Local => Some(var),
+            _ => None,
+        };
+        let cursor =
+            arguments.iter().filter_map(local).find(|&var| matches!(function.variables[var].ty, Type::Pointer(_)));
+        let mut passed = Vec::new();
+        for argument in arguments.iter().filter(|it| cursor.is_none() || local(it) != cursor) {
+            let value = self.value(*argument);
+            let Expr { ty, span, .. } = self.out.get(value).clone();
+            passed.push(if local(argument).is_some() {
+                self.out.expr(ExprKind::AddressOf(value), ty.pointer_to(), span)
+            } else {
+                value
             });
-            self.opaque(&named.collect::<Vec<_>>());
         }
-        self.test(call, exit);
+        let result = cursor.map_or_else(|| self.out.temporary(Type::INT), |var| self.frame.variable(var));
+        let callee = self.value(*callee);
+        self.out.emit(StmtKind::Call { result: Some(result), callee, arguments: passed });
+        let holds = self.out.var(result, self.frame.span(function.expressions[call].span));
+        let fails = self.out.not(holds);
+        self.out.jump_if(fails, StmtKind::Break(exit));
     }
 
     fn return_(&mut self, value: Option<ExprId>) {
@@ -239,7 +258,7 @@ impl Lowering<'_> {
     }
 
     /// The value of GNU's `({ ... })` is that of its last statement.
-    pub(super) fn statements_value(&mut self, block: StmtId) -> plansight_model::normal::ExprId {
+    pub(super) fn statements_value(&mut self, block: StmtId) -> normal::ExprId {
         let statements = &self.frame.function.statements;
         let inner = match &statements[block].kind {
             Syntax::Block(inner) => inner.as_slice(),

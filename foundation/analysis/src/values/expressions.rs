@@ -3,10 +3,11 @@
 use plansight_model::Name;
 use plansight_model::hole::Hole;
 use plansight_model::libc::{self, Effect};
-use plansight_model::normal::{ExprId, ExprKind, VarId};
+use plansight_model::normal::{ExprId, ExprKind, StmtId, StmtKind, VarId};
 use plansight_model::operator::{BinaryOp, UnaryOp};
 use plansight_model::types::Type;
 use plansight_model::values::{Fate, Kind, Op, Operands, Seen, TermId, Values};
+use plansight_model::words;
 
 use super::{Destination, Evaluator};
 
@@ -125,7 +126,7 @@ impl Evaluator<'_> {
             let text = self.function.expression_text(callee);
             format!("*{}", text.rsplit(['.', '>', '*']).next().unwrap_or_default()).into()
         });
-        let effect = libc::effect(&name);
+        let effect = libc::effect(&name).or_else(|| self.gives_up(&name).then_some(Effect::Ends));
         let value = if effect == Some(Effect::Pure) || Hole::named(&name) == Some(Hole::Value) {
             operands.iter_mut().for_each(|it| *it = self.text_read_into(*it).unwrap_or(*it));
             self.pure_call(name, &operands)
@@ -152,6 +153,15 @@ impl Evaluator<'_> {
         if effect == Some(Effect::Ends) {
             self.jump(Destination::Elsewhere);
         }
+    }
+
+    /// Whether the present call is a project's own way to end the program: it says so, and is all that is left to do
+    /// in a conditional.
+    fn gives_up(&self, name: &str) -> bool {
+        let statements = &self.function.statements;
+        let ends_arm = |parent: StmtId| matches!(&statements[parent].kind, kind @ StmtKind::If { .. } if kind.blocks().any(|it| it.last() == Some(&self.statement)));
+        statements[self.statement].parent.is_some_and(ends_arm)
+            && words::says(name.as_bytes(), &["die", "fatal", "panic"])
     }
 
     /// Keeps the call of an inlined helper, since its name may say more than its statements do.

@@ -46,7 +46,7 @@ fn split_into_cases(graph: &mut Graph, id: LoopId) {
 fn is_carried(values: &Values, id: StateId) -> bool {
     let state = &values.states[id];
     let mut pending: Vec<_> = state.updates.iter().flat_map(|it| [it.value, it.guard]).collect();
-    let (mut opened, mut found) = (Vec::new(), false);
+    let (mut opened, mut ended, mut found) = (Vec::new(), Vec::new(), false);
     while !pending.is_empty() && !found {
         values.walk(std::mem::take(&mut pending), |term| {
             found |= term == state.term;
@@ -57,7 +57,14 @@ fn is_carried(values: &Values, id: StateId) -> bool {
                 opened.push(inner);
                 pending.extend([values.states[inner].init, values.states[inner].next]);
             }
-            term > state.term && !found
+            if let Op::After(inner) = *values.op(term)
+                && inner > state.owner
+                && !ended.contains(&inner)
+            {
+                ended.push(inner);
+                pending.extend(values.loops[inner].exits.iter().map(|it| it.condition));
+            }
+            !found && (term > state.term || matches!(values.op(term), Op::After(_)))
         });
     }
     found

@@ -10,7 +10,7 @@ use crate::signature::Flow;
 pub struct SignatureIndex {
     /// Each form is filed once, under the one of its traits that the fewest forms have.
     by_rarest_trait: Vec<Vec<(FormId, Flow)>>,
-    /// The forms that can be matched by behaviour, which asks for no trait: those that do not repeat, and those that do.
+    /// The forms that can be run, which asks for no trait: those that do not repeat, and those that do.
     runnable: [Vec<(FormId, Traits)>; 2],
 }
 

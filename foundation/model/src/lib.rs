@@ -4,7 +4,6 @@
 //! Only data and small questions about it live here. This crate must not know who makes or reads any of it.
 
 pub mod chunk;
-mod elements;
 pub mod flow_traits;
 pub mod hole;
 pub mod index;
@@ -24,7 +23,6 @@ pub mod syntax;
 pub mod testing;
 pub mod types;
 pub mod values;
-mod values_listing;
 pub mod words;
 
 /// An identifier. Short ones need no allocation, and all clone cheaply.

@@ -35,7 +35,8 @@ pub struct TestFolder {
     pub skip: Vec<String>,
 }
 
-/// When an output counts as the expected one. By default, white space at the ends of lines and of the output is ignored.
+/// When an output counts as the expected one. By default, white space at the ends of lines and of the output is
+/// ignored.
 #[derive(Clone, Debug, Default)]
 pub struct Comparison {
     /// White space counts everywhere.

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use serde::{Deserialize, Serialize};
 
-/// The first twelve letters of a word in lower case, packed so that words compare in one step and in alphabetical order.
+/// The first twelve letters of a word, packed so that words compare in one step, alphabetically and in any case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Word(u64);
 

@@ -1,221 +1,236 @@
 //! Which statements carry out a match.
 
-use plansight_model::normal::{StmtId, StmtKind};
-use plansight_model::values::{Fate, LoopId, Op, Seen, StateId, TermId, Values};
+use plansight_model::normal::{Function, StmtId, StmtKind};
+use plansight_model::values::{Action, Fate, LoopId, Op, Seen, Sighting, StateId, TermId, Values};
 
 use crate::search::{Binding, MAX_SPREAD, Search};
 
 impl Search<'_> {
+    /// In order.
     pub fn statements(&self) -> Vec<StmtId> {
-        let (code, function) = (self.code, self.source.function);
-        let mut loops: Vec<_> = self.loops().map(|it| it.1).collect();
-        let mut statements = Vec::new();
-        let mut terms: Vec<TermId> = Vec::new();
-        for binding in &self.bindings {
-            match binding {
-                Binding::Term(plan, value) if !self.pattern.is_role(*plan) => terms.extend(value.terms()),
-                Binding::Absorbed(term) => terms.push(*term),
-                Binding::Write(_, statement, _) => {
-                    statements.push(*statement);
-                    let held = code.sightings_in(*statement..*statement + 1).iter();
-                    terms.extend(
-                        held.filter(|it| matches!(it.seen, Seen::Assigned { .. } | Seen::Action(_))).map(|it| it.term),
-                    );
-                }
-                Binding::Result(statement, term) => statements.extend(self.makers_of(*statement, *term)),
-                _ => {}
-            }
-        }
-        for (_, id) in self.actions() {
-            let action = &code.actions[id];
-            statements.push(action.statement);
-            let replaced = self.sightings_in(action.within).iter().filter(|it| {
-                matches!(it.seen, Seen::Action(id) if code.actions[id].fate == Fate::Replaced && code.actions[id].address == action.address)
-            });
-            statements.extend(replaced.map(|it| it.statement));
-            if action.fate == Fate::Inlined {
-                let span = function.statements[action.statement].span;
-                statements.extend(
-                    function
-                        .statements
-                        .indices()
-                        .skip(action.statement.index())
-                        .take_while(|&it| function.statements[it].span == span),
-                );
-            }
-            terms.extend([action.value, action.guard].into_iter().chain(action.address));
-        }
-        let mut states: Vec<_> = self.states().map(|it| it.1).collect();
-        states.extend(
-            loops.iter().flat_map(|&it| &code.loops[it].states).filter(|&&it| code.is_cursor(it) && self.is_walked(it)),
-        );
-
-        while let Some(outer) =
-            loops.iter().find_map(|&it| self.mere_wrapper(it, &states).filter(|it| !loops.contains(it)))
-        {
-            loops.push(outer);
-            states.extend(&code.loops[outer].states);
-        }
-        let is_in_a_loop = |it: StmtId| loops.iter().any(|&id| function.contains(code.loops[id].statement, it));
-        let is_beside_a_loop = |it: StmtId| {
-            let parent = function.statements[it].parent;
-            matches!(function.statements[it].kind, StmtKind::Assign { .. })
-                && loops.iter().any(|&id| function.statements[code.loops[id].statement].parent == parent)
+        let mut extent = Extent {
+            search: self,
+            code: self.code,
+            function: self.source.function,
+            loops: self.loops().map(|it| it.1).collect(),
+            states: self.states().map(|it| it.1).collect(),
+            terms: Vec::new(),
+            statements: Vec::new(),
         };
-        let writes = states
-            .iter()
-            .flat_map(|&it| &code.states[it].writes)
-            .chain(loops.iter().flat_map(|&it| &code.loops[it].counting));
-        statements.extend(writes.filter(|&&it| is_in_a_loop(it) || is_beside_a_loop(it)));
-        terms.extend(states.iter().map(|&it| code.states[it].next));
-        for the_loop in loops.iter().map(|&it| &code.loops[it]) {
-            statements.push(the_loop.statement);
-            if let StmtKind::Loop { head, tail, .. } = &function.statements[the_loop.statement].kind {
-                statements.extend(head.iter().chain(tail).flat_map(|&it| function.subtree(it)));
-            }
-            let is_named = |index| {
-                self.bindings.iter().any(|it| matches!(*it, Binding::Exit(id, at) if at == index && code.loops[id].statement == the_loop.statement))
-            };
-            for (_, exit) in the_loop.exits.iter().enumerate().filter(|it| is_named(it.0) || self.pattern.header.alone)
-            {
-                statements.push(exit.statement);
-                terms.push(exit.condition);
-            }
-            if self.pattern.header.alone {
-                statements.extend(function.subtree(the_loop.statement));
-            }
-        }
-        if !self.pattern.header.uses.is_empty() {
-            statements.extend(self.steps_to_result(&mut loops));
-        }
-        statements.extend(self.temporaries(&loops, terms));
-        if let Some(write) = self.written().next().filter(|_| loops.is_empty()) {
-            statements.retain(|it| it.index().abs_diff(write.index()) <= MAX_SPREAD);
-        }
-        self.with_control(statements, &loops)
+        self.bindings.iter().for_each(|binding| extent.add_binding(binding));
+        extent.add_cursors_and_wrappers();
+        extent.add_steps_to_result();
+        extent.add_loops();
+        extent.add_temporaries();
+        extent.with_control()
+    }
+}
+
+/// The parts of the code that are known so far to belong to a match.
+struct Extent<'s, 'a> {
+    search: &'s Search<'a>,
+    code: &'a Values,
+    function: &'a Function,
+    loops: Vec<LoopId>,
+    states: Vec<StateId>,
+    terms: Vec<TermId>,
+    statements: Vec<StmtId>,
+}
+
+impl<'a> Extent<'_, 'a> {
+    fn sightings_at(&self, statement: StmtId) -> &'a [Sighting] {
+        self.code.sightings_in(statement..statement + 1)
     }
 
-    /// For a plan that is made of plans: all that its result is worked out from, back to the loops that it starts in.
-    fn steps_to_result(&self, loops: &mut Vec<LoopId>) -> Vec<StmtId> {
-        let (code, function) = (self.code, self.source.function);
-        let Some(&Binding::Result(last, result)) = self.bindings.first() else { return Vec::new() };
-        let (mut steps, mut statements, mut pending) = (Vec::new(), Vec::<StmtId>::new(), vec![result]);
-        while !pending.is_empty() {
-            code.walk(std::mem::take(&mut pending), |term| {
-                let is_new = !steps.contains(&term);
-                steps.push(term);
-                if let Op::State(state) = *code.op(term)
-                    && is_new
-                    && let (state, owner) = (&code.states[state], &code.loops[code.states[state].owner])
-                    && !function.contains(owner.statement, last)
-                {
-                    pending.push(state.next);
-                    statements.extend(state.writes.iter().chain(&owner.counting).chain([&owner.statement]));
-                    loops.push(state.owner);
-                }
-                is_new
-            });
+    fn result(&self) -> Option<(StmtId, TermId)> {
+        match self.search.bindings.first() {
+            Some(&Binding::Result(statement, term)) => Some((statement, term)),
+            _ => None,
         }
-        for statement in statements.clone() {
-            if let StmtKind::Loop { head, tail, .. } = &function.statements[statement].kind {
-                statements.extend(head.iter().chain(tail).flat_map(|&it| function.subtree(it)));
-            }
-        }
-        let first = statements.iter().copied().min().unwrap_or(last);
-        let assigned = code.sightings_in(first..last).iter().filter(|it| matches!(it.seen, Seen::Assigned { .. }));
-        statements.extend(
-            assigned.filter(|it| steps.contains(&it.term) && code.operands(it.term).len() > 1).map(|it| it.statement),
-        );
-        statements
     }
 
-    /// A value that paths meet in is made by all of their conditional; one that is returned, by each `return`.
-    fn makers_of(&self, statement: StmtId, term: TermId) -> Vec<StmtId> {
-        let function = self.source.function;
-        match function.statements[statement].kind {
-            StmtKind::Return(_)
-                if self
-                    .code
-                    .sightings_in(statement..statement + 1)
+    fn is_in_a_loop(&self, statement: StmtId) -> bool {
+        self.loops.iter().any(|&id| self.function.contains(self.code.loops[id].statement, statement))
+    }
+
+    fn add_binding(&mut self, binding: &Binding) {
+        let function = self.function;
+        match *binding {
+            Binding::Term(plan, ref value) if !self.search.pattern.is_role(plan) => self.terms.extend(value.terms()),
+            Binding::Absorbed(term) => self.terms.push(term),
+            Binding::Action(_, id) => self.add_action(&self.code.actions[id]),
+            Binding::Exit(id, index) => {
+                let exit = &self.code.loops[id].exits[index];
+                self.statements.push(exit.statement);
+                self.terms.push(exit.condition);
+            }
+            Binding::Write(_, statement, _) => {
+                let written = self
+                    .sightings_at(statement)
                     .iter()
-                    .any(|it| it.term == term && it.seen == Seen::Chosen) =>
+                    .filter(|it| matches!(it.seen, Seen::Assigned { .. } | Seen::Action(_)));
+                self.terms.extend(written.map(|it| it.term));
+                self.statements.push(statement);
+            }
+            // A choice among returns is made by each of them, and one that paths meet in by all of their conditional.
+            Binding::Result(statement, term)
+                if self.sightings_at(statement).iter().any(|it| it.term == term && it.seen == Seen::Chosen) =>
             {
                 let later = function.statements.indices().skip(statement.index());
-                later.filter(|&it| matches!(function.statements[it].kind, StmtKind::Return(_))).collect()
+                self.statements.extend(later.filter(|&it| matches!(function.statements[it].kind, StmtKind::Return(_))));
             }
-            _ => function.subtree(statement).collect(),
+            Binding::Result(statement, _) => self.statements.extend(function.subtree(statement)),
+            _ => {}
+        }
+    }
+
+    /// With the stores that it replaces, or the helper that it calls.
+    fn add_action(&mut self, action: &Action) {
+        let (code, statements) = (self.code, &self.function.statements);
+        self.statements.push(action.statement);
+        self.terms.extend([action.value, action.guard].into_iter().chain(action.address));
+        if action.address.is_some() {
+            let is_replaced = |it: &Action| it.fate == Fate::Replaced && it.address == action.address;
+            let nearby = self.search.sightings_in(action.within).iter();
+            self.statements.extend(
+                nearby
+                    .filter(|it| matches!(it.seen, Seen::Action(id) if is_replaced(&code.actions[id])))
+                    .map(|it| it.statement),
+            );
+        } else if action.fate == Fate::Inlined {
+            let later = statements.indices().skip(action.statement.index());
+            self.statements.extend(later.take_while(|&it| statements[it].span == statements[action.statement].span));
+        }
+    }
+
+    fn add_cursors_and_wrappers(&mut self) {
+        let code = self.code;
+        let carried = self.loops.iter().flat_map(|&it| &code.loops[it].states);
+        self.states.extend(carried.filter(|&&it| self.search.is_walked(it)));
+        while let Some(outer) = self.loops.iter().find_map(|&it| self.mere_wrapper(it)) {
+            self.loops.push(outer);
+            self.states.extend(&code.loops[outer].states);
         }
     }
 
     /// The loop around one, if it does nothing but repeat that: the rows of a matrix that is summed or filled.
-    fn mere_wrapper(&self, inner: LoopId, states: &[StateId]) -> Option<LoopId> {
-        let code = self.code;
-        let id = code.loops[inner].parent?;
+    fn mere_wrapper(&self, inner: LoopId) -> Option<LoopId> {
+        let (code, search) = (self.code, self.search);
+        let id = code.loops[inner].parent.filter(|it| !self.loops.contains(it) && search.plan.loops.len() == 1)?;
         let outer = &code.loops[id];
-        let hands_on = |&state: &StateId| {
-            let handed = code.handed_on(code.states[state].term);
-            handed.is_some_and(|(_, term)| states.iter().any(|&it| code.states[it].term == term))
-                || (!code.states[state].is_carried
-                    && code.states[state].updates.iter().all(|it| !matches!(code.op(it.value), Op::Max | Op::Min)))
-        };
-        let has_own_result = self.bindings.iter().any(|it| matches!(it, Binding::Result(statement, _) if self.source.function.contains(outer.statement, *statement)));
-        let repeats_the_work = self.actions().next().is_some()
-            || outer.states.iter().any(|&it| code.handed_on(code.states[it].term).is_some());
+        let states = || outer.states.iter().map(|&it| &code.states[it]);
+        let hands_on =
+            |term| code.handed_on(term).is_some_and(|it| self.states.iter().any(|&own| code.states[own].term == it.1));
         let is_mere = outer.children == [inner]
-            && repeats_the_work
-            && !has_own_result
-            && self.plan.loops.len() == 1
+            && (search.actions().next().is_some() || states().any(|it| hands_on(it.term)))
+            && self.result().is_none_or(|it| !self.function.contains(outer.statement, it.0))
             && outer.actions.iter().all(|&it| code.actions[it].fate != Fate::Lasts)
             && outer.exits.iter().all(|it| it.is_counted)
-            && outer.states.iter().all(hands_on);
+            && states().all(|it| !it.is_carried || hands_on(it.term));
         is_mere.then_some(id)
     }
 
+    /// For a plan that is made of plans: all that its result is worked out from, back to the loops that it starts in.
+    fn add_steps_to_result(&mut self) {
+        let Some((last, result)) = self.result().filter(|_| !self.search.pattern.header.uses.is_empty()) else {
+            return;
+        };
+        let (code, mut steps, mut pending) = (self.code, Vec::new(), vec![result]);
+        while !pending.is_empty() {
+            code.walk(std::mem::take(&mut pending), |term| {
+                let is_new = !steps.contains(&term);
+                steps.push(term);
+                if let (&Op::State(id), true) = (code.op(term), is_new)
+                    && !self.function.contains(code.loops[code.states[id].owner].statement, last)
+                {
+                    pending.push(code.states[id].next);
+                    self.states.push(id);
+                    self.loops.push(code.states[id].owner);
+                }
+                is_new
+            });
+        }
+        let first = self.loops.iter().map(|&it| code.loops[it].statement).fold(last, StmtId::min);
+        let is_step = |it: &&Sighting| {
+            matches!(it.seen, Seen::Assigned { .. }) && code.operands(it.term).len() > 1 && steps.contains(&it.term)
+        };
+        self.statements.extend(code.sightings_in(first..last).iter().filter(is_step).map(|it| it.statement));
+    }
+
+    /// Their headers, and what starts and changes their counters and states. A loop that is `alone` is all the plan's.
+    fn add_loops(&mut self) {
+        let (code, function) = (self.code, self.function);
+        let loops = || self.loops.iter().map(|&it| &code.loops[it]);
+        let is_beside_a_loop = |it: StmtId| {
+            matches!(function.statements[it].kind, StmtKind::Assign { .. })
+                && loops()
+                    .any(|the_loop| function.statements[the_loop.statement].parent == function.statements[it].parent)
+        };
+        let writes =
+            self.states.iter().flat_map(|&it| &code.states[it].writes).chain(loops().flat_map(|it| &it.counting));
+        let mut statements: Vec<_> =
+            writes.copied().filter(|&it| self.is_in_a_loop(it) || is_beside_a_loop(it)).collect();
+        for statement in loops().map(|it| it.statement) {
+            match &function.statements[statement].kind {
+                StmtKind::Loop { head, tail, .. } if !self.search.pattern.header.alone => {
+                    statements.extend(head.iter().chain(tail).flat_map(|&it| function.subtree(it)).chain([statement]));
+                }
+                _ => statements.extend(function.subtree(statement)),
+            }
+        }
+        self.statements.append(&mut statements);
+        self.terms.extend(self.states.iter().map(|&it| code.states[it].next));
+    }
+
     /// The statements that work out the matched values on the way, in the loops or else in the chunk.
-    fn temporaries(&self, loops: &[LoopId], roots: Vec<TermId>) -> Vec<StmtId> {
-        let (code, function) = (self.code, self.source.function);
-        let bits = loops.iter().fold(0, |bits, &it| bits | code.loops[it].bit);
-        let mut used = Vec::new();
-        if bits == 0 {
-            used = roots;
-        } else {
-            code.walk(roots, |term| {
+    fn add_temporaries(&mut self) {
+        let (code, mut used) = (self.code, std::mem::take(&mut self.terms));
+        let bits = self.loops.iter().fold(0, |bits, &it| bits | code.loops[it].bit);
+        if bits != 0 {
+            code.walk(std::mem::take(&mut used), |term| {
                 let varies = code.terms[term].varies & bits != 0;
                 used.extend(varies.then_some(term));
                 varies
             });
         }
-        let in_loops = loops
-            .iter()
-            .map(|&it| code.loops[it].statement)
-            .flat_map(|it| code.sightings_in(it..function.statements[it].end));
-        let outside = self.site.sightings.iter().filter(|_| bits == 0);
-        let makes = |seen| match seen {
-            Seen::Assigned { var, .. } => {
-                let is_kept =
-                    |it: &StateId| *code.op(code.states[*it].home) == Op::Address(var) && code.states[*it].is_carried;
-                !loops.iter().any(|&id| code.loops[id].states.iter().any(is_kept))
-            }
-            Seen::Action(id) => code.actions[id].address.is_none(),
-            _ => false,
+        used.sort_unstable();
+        let states = || self.loops.iter().flat_map(|&it| &code.loops[it].states).map(|&it| &code.states[it]);
+        let is_home = |var| states().any(|it| it.is_carried && *code.op(it.home) == Op::Address(var));
+        let is_kept = |seen| matches!(seen, Seen::Assigned { var, .. } if is_home(var));
+        let is_on_the_way = |it: &&Sighting| {
+            let makes = match it.seen {
+                Seen::Assigned { .. } => true,
+                Seen::Action(id) => code.actions[id].address.is_none(),
+                _ => false,
+            };
+            makes
+                && used.binary_search(&it.term).is_ok()
+                && !matches!(code.op(it.term), Op::Int(_))
+                && !is_kept(it.seen)
         };
-        let is_used = |term| used.contains(&term) && !matches!(code.op(term), Op::Int(_));
-        in_loops.chain(outside).filter(|it| is_used(it.term) && makes(it.seen)).map(|it| it.statement).collect()
+        let regions = self.loops.iter().copied().map(Some).chain((bits == 0).then_some(None));
+        let temporaries: Vec<_> =
+            regions.flat_map(|it| self.search.sightings_in(it)).filter(is_on_the_way).map(|it| it.statement).collect();
+        self.statements.extend(temporaries);
     }
 
     /// Adds the conditionals between each statement and its loop or chunk.
-    fn with_control(&self, mut statements: Vec<StmtId>, loops: &[LoopId]) -> Vec<StmtId> {
-        let function = self.source.function;
-        let tests_something =
-            self.plan.actions.iter().any(|it| it.guard != Values::TRUE) || self.plan.actions.is_empty();
-        let is_inside = |it: StmtId| {
-            loops.iter().any(|&id| function.contains(self.code.loops[id].statement, it))
-                || (loops.is_empty() && tests_something && self.site.chunk.contains(it))
-        };
+    fn with_control(mut self) -> Vec<StmtId> {
+        let (search, mut statements) = (self.search, std::mem::take(&mut self.statements));
+        if let Some(write) = search.written().next().filter(|_| self.loops.is_empty()) {
+            statements.retain(|it| it.index().abs_diff(write.index()) <= MAX_SPREAD);
+        }
+        let actions = &search.plan.actions;
+        let is_a_test =
+            self.loops.is_empty() && (actions.is_empty() || actions.iter().any(|it| it.guard != Values::TRUE));
+        let is_inside = |&it: &StmtId| self.is_in_a_loop(it) || (is_a_test && search.site.chunk.contains(it));
         statements.sort_unstable();
         statements.dedup();
-        for index in 0..statements.len() {
-            statements.extend(function.ancestors(statements[index]).take_while(|&it| is_inside(it)));
+        let known = statements.len();
+        for index in 0..known {
+            let is_missing = |it: &StmtId| statements[..known].binary_search(it).is_err() && is_inside(it);
+            let around: Vec<_> = self.function.ancestors(statements[index]).take_while(is_missing).collect();
+            statements.extend(around);
         }
         statements.sort_unstable();
         statements.dedup();

@@ -3,16 +3,11 @@
 use std::cell::LazyCell;
 
 use plansight_model::hole::Hole;
-use plansight_model::values::{Kind, Linear, LoopId, Op, Operands, TermId};
+use plansight_model::values::{Linear, Op, Operands, TermId};
 use plansight_model::words::says;
-use smallvec::SmallVec;
 
-use crate::pattern::Part;
 use crate::search::{Binding, Next, Search};
-use crate::terms::divided;
-
-/// A hole does not stand for more terms than this: what is so involved is not one step of a plan.
-const MAX_TERMS: usize = 96;
+use crate::sums::divided;
 
 impl<'a> Search<'a> {
     /// Lets a hole stand for all that is left of a sum.
@@ -74,7 +69,7 @@ impl<'a> Search<'a> {
         })
     }
 
-    /// A function, helper or macro with one of these words in its name that the terms are worked out by, and its result.
+    /// A function, helper or macro with one of these words in its name that works out the terms, and its result.
     fn called_in(&self, code: &[TermId], words: &[String]) -> Option<(&'a str, TermId)> {
         let (values, inside) = (self.code, LazyCell::new(|| self.terms_inside(code, true).unwrap_or_default()));
         let is_part =
@@ -85,61 +80,9 @@ impl<'a> Search<'a> {
         })
     }
 
-    fn mentions_arguments(&mut self, hole: TermId, code: &[TermId], next: Next<'_, 'a>) -> bool {
-        let arguments = self.plan.operands(hole);
-        let absorb: Next<'_, 'a> = &|it| {
-            it.meets_suffix(hole, code) && it.each(code, &|it, term, next| it.bind(Binding::Absorbed(term), next), next)
-        };
-        if arguments.is_empty() {
-            return absorb(self);
-        }
-        // What is freed or printed is the argument itself, not something that a call has made from it.
-        let is_call = self.plan.hole(hole) != Some(Hole::Value);
-        let Some(inside) = self.terms_inside(code, !is_call) else { return false };
-        let values = self.code;
-        let passed = || {
-            let calls = inside
-                .iter()
-                .filter(|&&it| matches!(values.op(it), Op::Call { .. } if !is_call || values.terms[it].is_accessor));
-            calls.flat_map(|&it| values.operands(it)).chain(if is_call { code } else { &[] }).copied()
-        };
-        let mentions = |it: &mut Self, argument: TermId, next: Next<'_, 'a>| match (
-            it.bound(argument),
-            it.pattern.parts[argument],
-        ) {
-            (Some(value), Part::Role) if is_call => code.iter().any(|&term| values.linear(term) == *value) && next(it),
-            (Some(value), _) => !value.parts.is_empty() && value.terms().all(|term| inside.contains(&term)) && next(it),
-            (None, Part::Fixed)
-                if is_call && it.plan.terms[argument].varies == 0 && it.plan.operands(argument).is_empty() =>
-            {
-                code.iter().any(|&term| is_same_constant(it.plan.op(argument), values.op(term))) && next(it)
-            }
-            (None, Part::Role) if is_call => {
-                // A container that each call replaces is still the container, and cannot be skipped over.
-                let candidates = code
-                    .iter()
-                    .take_while(|&&term| !matches!(*values.op(term), Op::State(state) if !values.states[state].steers));
-                candidates
-                    .filter(|&&term| !matches!(values.op(term), Op::Int(_) | Op::Symbol(_)))
-                    .any(|&term| it.same_term(argument, term, next))
-            }
-            (None, part) => {
-                // The plainest reading comes first: a load of the loop's own, before a call's result or an inner loop's load.
-                let own_depth = (it.loop_bits() + 1).next_power_of_two();
-                let is_plain = |&&term: &&TermId| *values.op(term) == Op::Load && values.terms[term].varies < own_depth;
-                let (plain, others) = (inside.iter().filter(is_plain), inside.iter().filter(|term| !is_plain(term)));
-                plain.chain(others).any(|&term| it.same_term(argument, term, next))
-                    || matches!(part, Part::Item(_, own) if passed().any(|address| {
-                        it.points_to_item(address, own) && it.bind(Binding::Term(argument, values.linear(address)), next)
-                    }))
-            }
-        };
-        self.each(arguments, &mentions, absorb)
-    }
-
     /// What fills `any_x_only` changes with nothing but the hole's arguments, and what fills `any_x_of` is more than
     /// one of them.
-    fn meets_suffix(&self, hole: TermId, code: &[TermId]) -> bool {
+    pub fn meets_suffix(&self, hole: TermId, code: &[TermId]) -> bool {
         let name = self.pattern.hole_name(hole);
         let is_argument =
             |term| self.plan.operands(hole).iter().any(|&it| self.bound(it).is_some_and(|it| it.factor_of(term) != 0));
@@ -156,42 +99,6 @@ impl<'a> Search<'a> {
             });
         }
         only && !(name.ends_with("_of") && matches!(*code, [term] if is_argument(term)))
-    }
-
-    /// To pass `&items[i]` is to use `items[i]`.
-    fn points_to_item(&self, address: TermId, plan: LoopId) -> bool {
-        let code = self.code;
-        let is_pointer = matches!(code.op(address), Op::Field(_)) || code.terms[address].kind == Kind::Pointer;
-        is_pointer
-            && self
-                .loops()
-                .any(|(own, other)| own == plan && code.varies_in(address, other) && code.advances(address, other))
-    }
-
-    /// All that some terms are made of, outermost first, with what the loops inside them work on.
-    fn terms_inside(&self, roots: &[TermId], opens_calls: bool) -> Option<SmallVec<[TermId; 24]>> {
-        let bits = self.loop_bits();
-        let mut inside = SmallVec::new();
-        let mut opened: SmallVec<[LoopId; 4]> = self.loops().map(|it| it.1).collect();
-        let mut pending = Operands::from_slice(roots);
-        while !pending.is_empty() && inside.len() <= MAX_TERMS {
-            self.code.walk(std::mem::take(&mut pending), |term| {
-                inside.push(term);
-                let matters = bits == 0 || self.code.terms[term].varies & bits != 0;
-                if let Op::After(id) | Op::Exited(id) = *self.code.op(term)
-                    && matters
-                    && !opened.contains(&id)
-                {
-                    opened.push(id);
-                    let inner = &self.code.loops[id];
-                    pending.extend(inner.exits.iter().map(|it| it.condition));
-                    pending.extend(inner.states.iter().flat_map(|&it| [self.code.states[it].init, self.code.states[it].next]));
-                }
-                let is_closed = matches!(self.code.op(term), Op::Call { serial: 1.., .. } if !opens_calls && !self.code.terms[term].is_accessor);
-                matters && !is_closed && inside.len() <= MAX_TERMS
-            });
-        }
-        (inside.len() <= MAX_TERMS).then_some(inside)
     }
 
     /// Whether the terms carry nothing over from earlier iterations, but for the hole's arguments.
@@ -223,10 +130,4 @@ impl<'a> Search<'a> {
         });
         independent
     }
-}
-
-/// A character is also the string of just that character.
-fn is_same_constant(plan: &Op, code: &Op) -> bool {
-    plan.is_like(code)
-        || matches!((plan, code), (&Op::Int(value @ 1..128), Op::Symbol(text)) if *text == format!("\"{}\"", (value as u8).escape_ascii()))
 }

@@ -7,15 +7,18 @@
 //! backtracks: each step takes `next`, the rest of the search, and succeeds only if that does.
 
 mod actions;
+mod arguments;
 mod conditions;
 mod details;
 mod extent;
 mod holes;
 mod loops;
+mod other_work;
 mod pattern;
 mod roles;
 mod search;
 mod site;
+mod sums;
 mod terms;
 
 use std::sync::OnceLock;

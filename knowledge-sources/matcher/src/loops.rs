@@ -3,7 +3,7 @@
 use plansight_model::hole::Hole;
 use plansight_model::normal::VarId;
 use plansight_model::types::Type;
-use plansight_model::values::{Exit, Fate, Kind, Linear, LoopId, Op, StateId, TermId, Update, Values};
+use plansight_model::values::{Exit, Kind, Linear, LoopId, Op, StateId, TermId, Update, Values};
 use smallvec::{SmallVec, smallvec};
 
 use crate::conditions::Extra;
@@ -20,17 +20,11 @@ impl<'a> Search<'a> {
         {
             return false;
         }
+        if self.is_plainly_too_busy(own, other) {
+            self.aim(Goal::NothingElse);
+            return false;
+        }
         self.bind(Binding::Loop(plan, code), &|it| {
-            // A search that is not alone in its loop is the commonest failure, and the cheapest to see.
-            let stores = other.actions.iter().filter(|&&id| {
-                it.code.actions[id].address.is_some()
-                    && it.code.actions[id].fate == Fate::Lasts
-                    && !it.is_inlined(it.code.actions[id].statement)
-            });
-            if it.pattern.header.alone && stores.count() > own.actions.len() {
-                it.aim(Goal::NothingElse);
-                return false;
-            }
             it.each(&own.actions, &|it, action, next| it.find_action(action, &other.actions, next), &|it| {
                 it.each(&own.states, &|it, state, next| it.find_state(state, code, next), &|it| {
                     it.each(&own.children, &|it, child, next| it.find_loop(child, &other.children, next), &|it| {
@@ -87,7 +81,8 @@ impl<'a> Search<'a> {
             _ => None,
         };
         // A hole that is all of an update takes all of the code's cases.
-        let is_open = matches!(*own.updates, [Update { guard: Values::TRUE, value }] if self.plan.hole(value) == Some(Hole::Value));
+        let is_hole = |value| self.plan.hole(value) == Some(Hole::Value);
+        let is_open = matches!(*own.updates, [Update { guard: Values::TRUE, value }] if is_hole(value));
         let whole = [Update { guard: Values::TRUE, value: other.next }];
         let updates = if is_open && !other.updates.is_empty() { &whole[..] } else { &other.updates };
         own.updates.len() == updates.len()

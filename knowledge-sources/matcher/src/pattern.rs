@@ -1,7 +1,7 @@
 //! A form of a plan, made ready for matching.
 
 use index_vec::{IndexVec, index_vec};
-use plansight_model::normal::{Function, Storage, VarId};
+use plansight_model::normal::{Function, Storage, VarId, Variable};
 use plansight_model::plan::{Header, Plan};
 use plansight_model::shape::Constraint;
 use plansight_model::values::{Anchor, Fate, LoopId, Op, TermId, Values};
@@ -75,6 +75,16 @@ impl<'a> Pattern<'a> {
         match self.values.op(hole) {
             Op::Call { name, .. } => name.split('#').next().unwrap_or_default(),
             _ => "",
+        }
+    }
+
+    /// The parameter whose value a term is.
+    pub fn parameter(&self, term: TermId) -> Option<&'a Variable> {
+        match (self.parts[term], self.values.op(term)) {
+            (Part::Item(var, _), _) | (Part::Role | Part::Place, &Op::Input(var)) => {
+                Some(&self.function.variables[var])
+            }
+            _ => None,
         }
     }
 

@@ -49,29 +49,18 @@ struct Namer<'s, 'a> {
 impl Namer<'_, '_> {
     fn role(&self, var: VarId) -> Option<String> {
         let (search, plan) = (self.search, self.search.plan);
-        let is_pointer = search.pattern.function.variables[var].ty.element().is_some();
+        let variable = &search.pattern.function.variables[var];
         let is_home = |home: TermId| matches!(*plan.op(home), Op::Address(it) | Op::Input(it) if it == var);
         let state = search.states().filter(|it| is_home(plan.states[it.0].home)).map(|it| it.1).next();
         let is_parameter = search.pattern.function.parameters.contains(&var);
+        let is_own = |term: TermId| search.pattern.parameter(term).is_some_and(|it| std::ptr::eq(it, variable));
         let bound = search.bindings.iter().find_map(|binding| match binding {
-            &Binding::Write(place, statement, _) if *plan.op(place) == Op::Input(var) => {
-                Some(self.target_of(statement))
-            }
-            Binding::Term(term, value) => match (search.pattern.parts[*term], plan.op(*term)) {
-                (Part::Item(sequence, _), _) if sequence == var => Some(
-                    match value
-                        .as_term()
-                        .filter(|&it| matches!(search.code.op(it), Op::Load | Op::Call { .. } | Op::Output(_)))
-                    {
-                        Some(element) => self.sequence(element),
-                        None => self.base(value).or_else(|| self.sum(value)),
-                    },
-                ),
-                (Part::Role, &Op::Input(role)) if role == var => {
-                    Some(if is_pointer { self.base(value) } else { self.sum(value) })
-                }
-                _ => None,
-            },
+            &Binding::Write(place, statement, _) if is_own(place) => Some(self.target_of(statement)),
+            Binding::Term(term, value) if is_own(*term) => Some(match search.pattern.parts[*term] {
+                Part::Item(..) => self.item(value),
+                _ if variable.ty.element().is_some() => self.base(value),
+                _ => self.sum(value),
+            }),
             _ => None,
         });
         if is_parameter {
@@ -97,6 +86,15 @@ impl Namer<'_, '_> {
             StmtKind::Assign { target, .. } => self.text(target, statement),
             StmtKind::Call { result, .. } => self.variable(result?),
             _ => None,
+        }
+    }
+
+    /// An item is bound to an element, or to the address of one.
+    fn item(&self, value: &Linear) -> Option<String> {
+        let is_element = |&it: &TermId| matches!(self.search.code.op(it), Op::Load | Op::Call { .. } | Op::Output(_));
+        match value.as_term().filter(is_element) {
+            Some(element) => self.sequence(element),
+            None => self.base(value).or_else(|| self.sum(value)),
         }
     }
 
@@ -233,10 +231,14 @@ impl Namer<'_, '_> {
             return self.variable(var);
         }
         // The parts of a macro all have the span of its use, which names only the whole.
+        let is_larger_part = |outer: ExprId| {
+            let is_arithmetic =
+                matches!(function.expressions[outer].kind, ExprKind::Binary(op, ..) if !op.is_comparison());
+            outer > id && function.expressions[outer].span == expr.span && is_arithmetic
+        };
         let mut around = self.search.code.sightings_in(statement..statement + 1).iter();
-        let is_part_of_macro = expr.kind.operands().next().is_some() && around.any(|it| {
-            matches!(it.seen, Seen::Expression(outer) if outer > id && function.expressions[outer].span == expr.span && matches!(function.expressions[outer].kind, ExprKind::Binary(op, ..) if !op.is_comparison()))
-        });
+        let is_part_of_macro = expr.kind.operands().next().is_some()
+            && around.any(|it| matches!(it.seen, Seen::Expression(outer) if is_larger_part(outer)));
         let statement = &function.statements[statement];
         if is_part_of_macro
             || statement.inlined

@@ -8,7 +8,7 @@ use plansight_model::values::{
 };
 
 use crate::actions::Home;
-use crate::pattern::Pattern;
+use crate::pattern::{Part, Pattern};
 use crate::site::{Code, Site};
 
 /// A search gives up after trying this many bindings.
@@ -169,10 +169,19 @@ impl<'a> Search<'a> {
     }
 
     pub fn bound(&self, term: TermId) -> Option<&Linear> {
-        self.bindings.iter().find_map(|binding| match binding {
-            Binding::Term(plan, code) if *plan == term => Some(code),
+        self.terms().find(|it| it.0 == term).map(|it| it.1)
+    }
+
+    pub fn terms(&self) -> impl Iterator<Item = (TermId, &Linear)> {
+        self.bindings.iter().filter_map(|binding| match binding {
+            Binding::Term(plan, code) => Some((*plan, code)),
             _ => None,
         })
+    }
+
+    /// The code's terms that stand for the items of the plan's sequences.
+    pub fn items(&self) -> impl Iterator<Item = TermId> {
+        self.terms().filter(|it| matches!(self.pattern.parts[it.0], Part::Item(..))).flat_map(|it| it.1.terms())
     }
 
     pub fn loops(&self) -> impl Iterator<Item = (LoopId, LoopId)> + Clone {

@@ -122,9 +122,10 @@ impl Parts {
 
 /// A loop's own test is part of the loop, and no conditional.
 fn is_loop_test(function: &Function, id: StmtId) -> bool {
-    function.statements[id].parent.is_some_and(|parent| {
-        matches!(&function.statements[parent].kind, StmtKind::Loop { head, tail, .. } if head.contains(&id) || tail.contains(&id))
-    })
+    match function.statements[id].parent.map(|parent| &function.statements[parent].kind) {
+        Some(StmtKind::Loop { head, tail, .. }) => head.contains(&id) || tail.contains(&id),
+        _ => false,
+    }
 }
 
 impl Fact for Parts {

@@ -83,7 +83,7 @@ impl StatementTraits {
             let takes_address = matches!(op, Op::Call { .. }) && values.hole(term).is_none();
             let loading = operands.iter().filter(|&&it| self.terms[it].1.has(Trait::Loads)).count();
             let varying = operands.iter().filter(|&&it| values.terms[it].varies != 0).count();
-            let scales_data = matches!(op, Op::Times(factor) if factor.unsigned_abs() > 1 && !matches!(values.op(operands[0]), Op::Count(_)));
+            let scales_data = matches!(op, Op::Times(..=-2 | 2..)) && !matches!(values.op(operands[0]), Op::Count(_));
             repeated |=
                 if *op == Op::Product && varying < 2 { Traits::NONE } else { own.without(Trait::UsesLoopResult) };
             repeated.note(Trait::LoadsIndirectly, *op == Op::Load && loading > 0);

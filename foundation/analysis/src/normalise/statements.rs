@@ -214,7 +214,8 @@ impl Lowering<'_> {
         let function = self.frame.function;
         match &function.expressions[value].kind {
             syntax::ExprKind::Call { callee, .. } => {
-                matches!(&function.expressions[*callee].kind, syntax::ExprKind::Function(name) if *name == function.name)
+                let callee = &function.expressions[*callee].kind;
+                matches!(callee, syntax::ExprKind::Function(name) if *name == function.name)
             }
             &syntax::ExprKind::Select { then, otherwise, .. } => {
                 then.into_iter().chain([otherwise]).any(|it| self.ends_in_recursion(it))

@@ -3,7 +3,7 @@
 use plansight_model::Name;
 use plansight_model::hole::Hole;
 use plansight_model::libc::{self, Effect};
-use plansight_model::normal::{ExprId, ExprKind, StmtId, StmtKind, VarId};
+use plansight_model::normal::{ExprId, ExprKind, StmtKind, VarId};
 use plansight_model::operator::{BinaryOp, UnaryOp};
 use plansight_model::types::Type;
 use plansight_model::values::{Fate, Kind, Op, Operands, Seen, TermId, Values};
@@ -159,8 +159,9 @@ impl Evaluator<'_> {
     /// in a conditional.
     fn gives_up(&self, name: &str) -> bool {
         let statements = &self.function.statements;
-        let ends_arm = |parent: StmtId| matches!(&statements[parent].kind, kind @ StmtKind::If { .. } if kind.blocks().any(|it| it.last() == Some(&self.statement)));
-        statements[self.statement].parent.is_some_and(ends_arm)
+        let Some(around) = statements[self.statement].parent.map(|it| &statements[it].kind) else { return false };
+        matches!(around, StmtKind::If { .. })
+            && around.blocks().any(|arm| arm.last() == Some(&self.statement))
             && words::says(name.as_bytes(), &["die", "fatal", "panic"])
     }
 

@@ -216,7 +216,7 @@ impl Evaluator<'_> {
     /// Solves the loop's recurrences, and puts what each jump out of it carries in terms of the finished loop.
     /// Returns the condition on which each was taken.
     fn settle(&mut self, id: LoopId, states: &[(usize, StateId)], marks: Marks, leaving: &mut [Jump]) -> Vec<TermId> {
-        // A loop that tests at the bottom ends on the same condition, with the same results, as one that tests at the top.
+        // A test at the bottom ends a loop on the same condition, with the same results, as one at the top.
         for (exit, jump) in leaving.iter_mut().enumerate() {
             let mut updated = Vec::new();
             for &(slot, state) in states {

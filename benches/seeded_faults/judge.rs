@@ -13,7 +13,6 @@ use plansight_parser::Project;
 
 use crate::seeding::{Site, alone};
 
-const SEEDS: u32 = 100;
 /// `recognize` is less sure than this of code that is only an attempt at a plan.
 const EXACT: f64 = 0.95;
 
@@ -70,7 +69,7 @@ pub fn judge(analyser: &Analyser, site: &Site, mutant: &Arc<SourceFile>) -> Verd
     };
     let changed = changed.with_inputs_of(&original);
     let (mut differs, mut lines_run) = (false, [Vec::new(), Vec::new()]);
-    for seed in 0..SEEDS {
+    for seed in 0..Run::LARGE_SEEDS {
         let right = Run::new(&original, seed);
         // A negative count is no input that the original is meant for, though it may survive one.
         let is_odd = || right.inputs().iter().any(|it| it.value.starts_with('-') && !it.name.ends_with(']'));
@@ -109,7 +108,7 @@ fn is_valid(analyser: &Analyser, site: &Site, mutant: &Arc<SourceFile>) -> bool 
     let recognition = analyser.recognize(&alone(mutant), Some(&site.function));
     let mut plans = recognition.functions.iter().flat_map(|it| it.telling_plans());
     plans.any(|it| {
-        it.confidence >= EXACT
+        it.confidence >= EXACT.min(site.plan.confidence)
             && it.lines.contains(&site.line())
             && it.lines.len() >= site.plan.lines.len()
             && (is_general(&site.plan.plan) || !is_general(&it.plan))

@@ -73,7 +73,7 @@ fn measure(args: Args) -> anyhow::Result<()> {
         if args.list {
             let (path, line) = (site.file.path.display(), site.line());
             let code = mutant.text(mutant.line_span(line));
-            let outcome = finding.map_or("missed".into(), |it| format!("reported {}", it.difference));
+            let outcome = finding.map_or("missed".into(), |it| format!("reported {} {}", it.message, it.difference));
             println!(
                 "{verdict:?}\t{}\t{path}:{line}\t{} -> {text}\t{}\t{outcome}",
                 site.plan.plan,

@@ -85,6 +85,10 @@ fn token(file: &SourceFile, syntax: &Function, id: ExprId) -> Option<(Span, &'st
     };
     let operator = |op: BinaryOp, left: &Expr, right: &Expr, suffix: &str| {
         let (kind, all): (_, &[BinaryOp]) = match op {
+            // C gives no order to a pointer and null.
+            Eq | Ne if left.ty.element().is_some() && matches!(right.kind, ExprKind::Int(_) | ExprKind::Cast(_)) => {
+                ("relational operator", &[Eq, Ne])
+            }
             _ if op.is_comparison() => ("relational operator", &[Lt, Le, Gt, Ge, Eq, Ne]),
             Add | Sub if left.ty.element().is_some() && right.ty.is_integer() => ("arithmetic operator", &[Add, Sub]),
             _ if left.ty.element().is_some() || right.ty.element().is_some() => return None,

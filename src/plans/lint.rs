@@ -120,13 +120,20 @@ impl Linter<'_> {
                 Part::Helper => (!is_used(project, &definitions, definition)).then(|| {
                     "is never used; name it `plan`, or start its name with `variant_`, `example_`, `bug_` or `unlike_`".into()
                 }),
-                // Whether a bug is reported is a question for `check`.
-                Part::Bug => None,
                 // A form has a parameter where the plan asks for a constant.
                 Part::Plan | Part::Variant if self.plan.header.constants.iter().any(|it| has_role(&self.plan.forms[0], it)) => None,
-                Part::Plan | Part::Variant | Part::Example | Part::Unlike => {
+                Part::Plan | Part::Variant | Part::Example | Part::Unlike | Part::Bug => {
                     run += 1;
-                    contained(|| self.complaint(part, &recogniser.board(definition).0)).unwrap_or_else(Some)
+                    let complaint = || {
+                        let (mut board, _) = recogniser.board(definition);
+                        checker.examine(&mut board);
+                        match part {
+                            Part::Bug => self.unreported(definition, &board),
+                            Part::Unlike => self.complaint(part, &board),
+                            _ => self.complaint(part, &board).or_else(|| self.false_alarm(&board)),
+                        }
+                    };
+                    contained(complaint).unwrap_or_else(Some)
                 }
             };
             if let Some(complaint) = complaint {

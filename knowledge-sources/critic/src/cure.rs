@@ -4,15 +4,19 @@ use std::cell::Cell;
 use std::cmp::Reverse;
 
 use plansight_blackboard::Board;
+use plansight_interpreter::open::{Ending, Run};
+use plansight_interpreter::run::Fault;
 use plansight_interpreter::subject::Scene;
 use plansight_model::near_miss::{NearMiss, Witness};
 use plansight_model::normal::StmtKind;
+use plansight_model::shape::{Condition, Property};
 use plansight_model::source::Span;
 use plansight_model::syntax::Definition;
 
 use crate::edits::{self, Edit, Manner, Place};
 use crate::standing::{Found, Tier};
-use crate::symptoms::{self, Effort, Kind, Symptom};
+use crate::suspects::Suspects;
+use crate::symptoms::{self, Burden, Effort, Examination, Kind, Symptom};
 use crate::version::{Draft, Version, hull, scene_at};
 use crate::{Critic, witness};
 
@@ -34,7 +38,7 @@ pub(crate) struct Case<'a, 'c> {
     pub version: Version<'a>,
     /// The plans of the code as it was written.
     pub found: Vec<Found>,
-    waste: Vec<Symptom>,
+    read: Vec<Symptom>,
     work_left: Cell<usize>,
 }
 
@@ -42,7 +46,7 @@ pub(crate) struct Case<'a, 'c> {
 pub(crate) struct Piece<'a> {
     pub scene: Scene<'a>,
     pub span: Span,
-    symptoms: Vec<Symptom>,
+    examination: Examination,
 }
 
 /// An edit that makes a plan of the code.
@@ -63,7 +67,7 @@ impl<'a, 'c> Case<'a, 'c> {
             definition,
             version,
             found: Found::all(board, critic.plans),
-            waste: symptoms::waste(version),
+            read: symptoms::read(version),
             work_left,
         }
     }
@@ -73,7 +77,7 @@ impl<'a, 'c> Case<'a, 'c> {
         let mut misses: Vec<NearMiss> = Vec::new();
         let mut pieces: Vec<_> = self.version.scenes().into_iter().filter_map(|scene| self.piece(scene)).collect();
         let scenes = pieces.len();
-        for symptom in &self.waste {
+        for symptom in &self.read {
             if pieces.iter().all(|it| !it.span.contains(symptom.at)) {
                 pieces.extend(self.neighbourhood(symptom).and_then(|scene| self.piece(scene)));
             }
@@ -82,10 +86,18 @@ impl<'a, 'c> Case<'a, 'c> {
             if misses.iter().any(|it| piece.span.contains(it.at)) {
                 continue;
             }
-            let is_about = |it: &&Symptom| piece.span.contains(it.at) || it.kind.variable().is_some() && index < scenes;
-            let mut symptoms: Vec<_> =
-                piece.symptoms.iter().chain(self.waste.iter().filter(is_about)).copied().collect();
-            symptoms.sort_by_key(|it| !it.kind.is_sure());
+            let is_about = |it: &&Symptom| {
+                piece.span.contains(it.at) || matches!(it.kind, Kind::Unused(_) | Kind::Constant(_)) && index < scenes
+            };
+            let mut symptoms: Vec<_> = piece
+                .examination
+                .symptoms
+                .iter()
+                .filter(|_| index < scenes)
+                .chain(self.read.iter().filter(is_about))
+                .copied()
+                .collect();
+            symptoms.sort_by_key(|it| it.kind.burden());
             let miss = symptoms
                 .iter()
                 .find_map(|&it| self.cure(piece, it))
@@ -96,8 +108,8 @@ impl<'a, 'c> Case<'a, 'c> {
     }
 
     fn piece(&self, scene: Scene<'a>) -> Option<Piece<'a>> {
-        let symptoms = symptoms::examine(self.version, &scene, Effort::Accuse).symptoms;
-        Some(Piece { span: hull(self.version.function, scene.statements())?, scene, symptoms })
+        let examination = symptoms::examine(self.version, &scene, Effort::Accuse);
+        Some(Piece { span: hull(self.version.function, scene.statements())?, scene, examination })
     }
 
     /// The simple statements around one that is in no loop.
@@ -127,7 +139,8 @@ impl<'a, 'c> Case<'a, 'c> {
         let spans: Vec<_> = setup.map(|it| statements[it].span).chain([piece.span]).collect();
         let mut edits = edits::within(self.version, &spans, symptom.and_then(|it| it.kind.variable()));
         if let Some(symptom) = symptom {
-            edits.retain(|edit| may_cure(edit, symptom));
+            let suspects = Suspects::of(self.version, &piece.scene, symptom);
+            edits.retain(|edit| suspects.may_be_cured_by(edit));
             edits.sort_by_key(|edit| (edit.manner >= Manner::Variable, !symptom.at.contains(edit.at)));
         }
         edits
@@ -135,85 +148,171 @@ impl<'a, 'c> Case<'a, 'c> {
 
     fn cure(&self, piece: &Piece, symptom: Symptom) -> Option<NearMiss> {
         let edits = self.edits(piece, Some(symptom));
+        if dbg() {
+            eprintln!("SYMPTOM {:?} {} edits {}", symptom.kind, self.version.text(symptom.at), edits.len());
+        }
         let cured = edits.iter().take_while(|_| self.spend(1)).filter_map(|edit| {
             let draft = edit.apply(self.version.parsed);
+            if dbg() {
+                eprintln!(" try {} @{}", edit.difference(self.version), edit.at.start);
+            }
             self.symptoms_left(piece, &draft, Some(symptom)).map(|left| (edit, draft, left))
         });
         let mut cures: Vec<_> = (cured.take(MOST_CURES))
-            .filter_map(|(edit, draft, left)| Some((self.as_plan(piece, edit, draft, Some(symptom))?, left)))
+            .filter_map(|(edit, draft, left)| {
+                let burden = self.burden(piece, edit, symptom, &left);
+                Some((self.as_plan(piece, edit, draft, Some(symptom), burden)?, left.len()))
+            })
             .collect();
+        if dbg() {
+            eprintln!(" cures {}", cures.len());
+        }
+        if !cures.is_empty() && !self.read.contains(&symptom) {
+            // More runs may acquit it, or show that it only sometimes goes wrong.
+            let confirmed = symptoms::examine(self.version, &piece.scene, Effort::Confirm).symptoms;
+            let confirmed = confirmed.into_iter().find(|it| it.at == symptom.at && it.kind.is_like(symptom.kind))?;
+            if confirmed.kind.burden() > symptom.kind.burden() {
+                return self.cure(piece, confirmed);
+            }
+        }
         cures.sort_by_key(|(cure, left)| (*left, cure.bug.is_none(), Reverse(cure.plan.standing)));
         cures.into_iter().find_map(|(cure, _)| {
-            let witness =
-                self.generated_witness(&cure).or_else(|| self.drawn_witness(piece, &cure, symptom.kind.is_sure()))?;
+            let witness = self.witness(piece, &cure, symptom.kind.fault())?;
             Some(self.near_miss(cure, symptom.kind.sentence(self.version), witness))
         })
     }
 
-    /// How many symptoms an edited version has. `None` if it has a new one, or still has the one to be cured.
-    pub fn symptoms_left(&self, piece: &Piece, draft: &Draft, cured: Option<Symptom>) -> Option<usize> {
-        let edited = draft.version(self.version.file, self.version.lengths);
-        let is_allowed = |it: &Symptom| {
-            Some(*it) != cured && (self.waste.contains(it) || piece.symptoms.contains(it) && !it.kind.is_sure())
+    fn burden(&self, piece: &Piece, edit: &Edit, symptom: Symptom, left: &[Symptom]) -> Burden {
+        let is_cured_too = |it: &Symptom| {
+            !left.contains(it) && it.kind.variable().is_some() && it.kind.variable() != symptom.kind.variable()
         };
-        let waste = symptoms::waste(edited);
-        if !waste.iter().all(is_allowed) {
+        match symptom.kind.burden() {
+            // Any bound can be drawn in until nothing is out of it.
+            _ if matches!(edit.manner, Manner::Shift(_)) && symptom.kind.fault() == Some(Fault::OutOfBounds) => {
+                Burden::BetterPlan
+            }
+            // One edit does not cure the troubles of two variables by chance.
+            Burden::BetterPlan if self.read.iter().chain(&piece.examination.symptoms).any(is_cured_too) => {
+                Burden::TellingPlan
+            }
+            burden => burden,
+        }
+    }
+
+    /// The symptoms that an edited version has. `None` if it has a new one, or still has the one to be cured.
+    pub fn symptoms_left(&self, piece: &Piece, draft: &Draft, cured: Option<Symptom>) -> Option<Vec<Symptom>> {
+        let scene = scene_at(&draft.function, piece.span)?.with_inputs_of(&piece.scene);
+        let faults = cured.is_some_and(|it| it.kind.fault().is_some());
+        if let Some(run) = piece.examination.bad_seed.filter(|_| faults).map(|seed| Run::new(&scene, seed))
+            && (run.stray().is_some() || matches!(run.ending, Ending::Halted(halt) if halt.fault.is_error()))
+        {
             return None;
         }
-        let scene = scene_at(&draft.function, piece.span)?.with_inputs_of(&piece.scene);
+        let edited = draft.version(self.version.file, self.version.lengths);
+        let is_cured = |it: &Symptom| cured.is_some_and(|cured| cured.at == it.at && cured.kind.is_like(it.kind));
+        let is_old = |it: &Symptom| self.read.contains(it) || piece.examination.symptoms.contains(it);
+        // These may be the fault of the inputs, and code that was stuck could not show them.
+        let is_slight = |it: &Symptom| matches!(it.kind, Kind::MayFault(_) | Kind::Idle);
+        let is_sure = cured.is_some_and(|it| it.kind.burden() <= Burden::TellingPlan);
+        let read = symptoms::read(edited);
+        if read.iter().any(|it| is_cured(it) || !is_old(it) && !(is_sure && it.kind.burden() > Burden::TellingPlan)) {
+            if dbg() {
+                eprintln!("   read {read:?}");
+            }
+            return None;
+        }
         let examination = symptoms::examine(edited, &scene, Effort::Acquit);
-        // A statement that no longer runs has no symptoms either.
-        let mut accused = piece.symptoms.iter().filter(|it| it.kind.is_sure());
-        (examination.symptoms.iter().all(is_allowed) && accused.all(|it| examination.acquits(it.at)))
-            .then_some(waste.len() + examination.symptoms.len())
+        let runs = cured.is_none_or(|it| self.read.contains(&it) || examination.has_tested(it));
+        let is_healthy =
+            examination.symptoms.iter().all(|it| !is_cured(it) && (is_old(it) || cured.is_some() && is_slight(it)));
+        if dbg() {
+            eprintln!("   runs {runs} {:?}", examination.symptoms);
+        }
+        (runs && is_healthy).then(|| [read, examination.symptoms].concat())
     }
 
     /// The plan that an edit makes of the code, if the evidence is enough.
-    pub fn as_plan<'e>(&self, piece: &Piece, edit: &'e Edit, draft: Draft, symptom: Option<Symptom>) -> Option<Cure<'e>>
+    fn as_plan<'e>(
+        &self,
+        piece: &Piece,
+        edit: &'e Edit,
+        draft: Draft,
+        symptom: Option<Symptom>,
+        burden: Burden,
+    ) -> Option<Cure<'e>>
     where
         'a: 'e,
     {
-        let is_here = |it: &Found| {
-            it.covers(edit.at) || it.extent.contains(edit.at) && symptom.is_some_and(|symptom| it.covers(symptom.at))
-        };
-        let is_sure = symptom.is_some_and(|it| it.kind.is_sure());
+        let kind = symptom.map(|it| it.kind);
+        let is_here = |it: &Found| it.covers(edit.at);
+        let is_around =
+            |it: &Found| it.loops.iter().any(|&header| piece.span.contains(header)) || it.extent.contains(edit.at);
         let after = self.spend(WORK_TO_RECOGNISE).then(|| self.critic.recognise(self.definition, &draft.parsed))?;
-        let plans = after.into_iter().filter(|it| {
-            is_here(it)
-                || it.loops.iter().any(|&header| piece.span.contains(header)) && (is_sure || edit.place == Place::Start)
-        });
+        let plans = after
+            .iter()
+            .filter(|it| is_here(it) || is_around(it) && (burden <= Burden::TellingPlan || edit.place == Place::Start));
         let judged = plans.filter_map(|plan| {
             let id = plan.instance.form.plan;
             let lesson = self.critic.lessons(id).iter().find(|it| it.fits(edit, symptom.map(|it| it.kind)));
             let bug = lesson.map(|it| self.critic.plans[id].bugs[it.bug].comment.as_str());
-            let shares_code = |it: &&Found| {
-                if plan.loops.is_empty() {
-                    it.loops.is_empty() && is_here(it)
-                } else {
-                    it.loops.first() == plan.loops.first()
-                        && (is_here(it) || !is_here(&plan) || it.standing.tier == Tier::Particular)
-                }
+            let is_rival = |it: &&Found| it.loops.first() == plan.loops.first() && (is_here(it) || is_around(it));
+            // Other plans that are fused in the loop are no rivals, so long as they are still there.
+            let is_apart = |it: &&Found| {
+                it.instance.form.plan != id
+                    && !is_here(it)
+                    && is_here(plan)
+                    && after.iter().any(|other| other.instance.form == it.instance.form)
             };
-            let improves = plan.standing.tier > Tier::Trivial
-                && plan.standing.is_exact
-                && self.found.iter().filter(shares_code).all(|it| plan.improves_on(it));
-            let is_enough = match symptom.map(|it| it.kind) {
-                _ if is_sure => true,
-                Some(Kind::Skips | Kind::Truncates | Kind::CarriesOver(_)) => bug.is_some(),
-                Some(_) => bug.is_some() || improves,
-                None => bug.is_some() && improves,
+            let mut rivals = self.found.iter().filter(is_rival).filter(|it| !is_apart(it));
+            let improves =
+                plan.standing.tier > Tier::Trivial && plan.standing.is_exact && rivals.all(|it| plan.improves_on(it));
+            if dbg() {
+                eprintln!(
+                    "   plan {} {:?} improves {improves} bug {}",
+                    plan.instance.name,
+                    plan.standing,
+                    bug.is_some()
+                );
+            }
+            let is_enough = match burden {
+                Burden::AnyPlan => true,
+                Burden::TellingPlan if matches!(kind, Some(Kind::Repeats(_))) => {
+                    plan.standing.tier > Tier::Trivial
+                        && !self.found.iter().filter(is_rival).any(|it| it.instance.form == plan.instance.form)
+                }
+                Burden::TellingPlan => plan.standing.tier > Tier::Trivial,
+                Burden::BetterPlan if matches!(kind, Some(Kind::Unused(_))) => {
+                    improves && plan.standing.tier >= Tier::Particular
+                }
+                Burden::BetterPlan if kind.and_then(Kind::fault).is_some() => {
+                    improves
+                        || bug.is_some()
+                        || plan.standing.tier == Tier::Distinctive && edit.manner == Manner::Variable
+                }
+                Burden::BetterPlan => improves,
+                Burden::KnownBug => bug.is_some(),
             };
             is_enough.then_some((plan, bug))
         });
         let (plan, bug) = judged.max_by_key(|(plan, bug)| (bug.is_some(), is_here(plan), plan.standing))?;
-        Some(Cure { edit, draft, plan, bug })
+        Some(Cure { edit, draft, plan: plan.clone(), bug })
     }
 
-    pub fn drawn_witness(&self, piece: &Piece, cure: &Cure, prefers_fault: bool) -> Option<Witness> {
+    /// An input that shows the fault. A plan whose inputs cannot be just any gives its own: a search needs a sorted array.
+    fn witness(&self, piece: &Piece, cure: &Cure, fault: Option<Fault>) -> Option<Witness> {
+        let form = cure.plan.instance.form;
+        let is_choosy = self.critic.plans[form.plan].header.requires.iter().any(
+            |it| matches!(Condition::parse(it), Ok(Condition::Has(_, property, _)) if property != Property::Distinct),
+        );
+        if let Some(oracle) = self.critic.oracle(form).filter(|_| is_choosy)
+            && let Some(witness) = witness::generated(self.version, &cure.draft.function, cure.plan.extent, oracle)
+        {
+            return witness;
+        }
         [piece.span.join(cure.plan.extent), piece.span].into_iter().find_map(|span| {
             let written = scene_at(self.version.function, span)?.with_inputs_of(&piece.scene);
             let edited = scene_at(&cure.draft.function, span)?.with_inputs_of(&piece.scene);
-            witness::drawn(self.version, &written, &edited, prefers_fault)
+            witness::drawn(self.version, &written, &edited, fault)
         })
     }
 
@@ -233,22 +332,6 @@ impl<'a, 'c> Case<'a, 'c> {
     }
 }
 
-/// Whether an edit is of a kind that can cure a symptom honestly, and not just hide it.
-fn may_cure(edit: &Edit, symptom: Symptom) -> bool {
-    let is_here = symptom.at.contains(edit.at);
-    let is_bound = matches!(edit.manner, Manner::Strictness(_) | Manner::Constant(..) | Manner::Shift(_));
-    match (symptom.kind, edit.manner) {
-        (Kind::Truncates, manner) => manner == Manner::Fraction && is_here,
-        (Kind::CarriesOver(var), manner) => manner == Manner::Reset && edit.variable == Some(var),
-        (_, Manner::Fraction | Manner::FirstElement) => false,
-        (Kind::Unused(var) | Kind::Constant(var), manner) => {
-            edit.variable == Some(var)
-                || is_here && manner >= Manner::Variable && !is_bound
-                || manner == Manner::Reorder
-        }
-        (Kind::Skips, _) => is_bound && edit.place != Place::Work,
-        (Kind::SelfCancels | Kind::Repeats, manner) => manner == Manner::Variable,
-        (Kind::Oversteps, Manner::Shift(_)) => edit.place == Place::Start,
-        _ => true,
-    }
+pub fn dbg() -> bool {
+    std::env::var_os("CDBG").is_some()
 }

@@ -1,9 +1,13 @@
 //! What a function's declarations say of the lengths of its arrays, where no constant does.
 
+use memchr::memmem;
 use plansight_model::normal::{Function, VarId};
 use plansight_model::source::SourceFile;
 use plansight_model::types::Type;
 use plansight_model::words::words;
+
+/// How far around a function its neighbours are read.
+const NEARBY_BYTES: u32 = 4096;
 
 const LENGTH_WORDS: [&str; 9] = ["n", "len", "length", "size", "count", "cnt", "num", "nr", "nmemb"];
 
@@ -20,14 +24,38 @@ pub(crate) fn presumed(function: &Function, file: &SourceFile) -> Vec<(VarId, Va
     };
     let parameters = &function.parameters;
     let only_one = parameters.iter().filter(|&&var| is_length(var)).count() == 1;
-    for (position, &length) in parameters.iter().enumerate().filter(|(_, var)| is_length(**var)) {
+    for (position, &length) in
+        parameters.iter().enumerate().filter(|(_, var)| is_length(**var) && !is_last_index(function, file, **var))
+    {
         // With several lengths, each belongs to the pointer just before it. A single one may serve a run of them.
         let before =
             parameters[..position].iter().rev().take_while(is_array).take(if only_one { usize::MAX } else { 1 });
         let after = parameters[position + 1..].iter().take_while(is_array).filter(|_| only_one && position == 0);
-        lengths.extend(before.chain(after).map(|&array| (array, length)));
+        let nearest = before.clone().chain(after.clone()).next().map(|&array| &function.variables[array].ty);
+        lengths.extend(
+            before
+                .chain(after)
+                .filter(|&&it| Some(&function.variables[it].ty) == nearest)
+                .map(|&array| (array, length)),
+        );
     }
     lengths
+}
+
+/// Code that goes up to and including a number time and again, or makes room for one more, means to.
+fn is_last_index(function: &Function, file: &SourceFile, var: VarId) -> bool {
+    let start = function.span.start.saturating_sub(NEARBY_BYTES) as usize;
+    let end = file.bytes.len().min(function.span.start as usize + 2 * NEARBY_BYTES as usize);
+    let (text, name) = (&file.bytes[start..end], function.variables[var].name.as_bytes());
+    let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
+    let is_bound =
+        |&at: &usize| text[at + 2..].trim_ascii_start().strip_prefix(name).is_some_and(|rest| rest.starts_with(b";"));
+    let has_room = |at: usize| {
+        let after = text[at + name.len()..].trim_ascii_start().strip_prefix(b"+").map(<[u8]>::trim_ascii_start);
+        !text[..at].last().is_some_and(is_word)
+            && after.is_some_and(|it| it.starts_with(b"1]") || it.starts_with(b"1)"))
+    };
+    memmem::find_iter(text, b"<=").filter(is_bound).count() > 1 || memmem::find_iter(text, name).any(has_room)
 }
 
 /// The variable between the brackets of a declarator, if nothing else is.

@@ -13,6 +13,7 @@ mod lengths;
 mod lessons;
 mod resemblance;
 mod standing;
+mod suspects;
 mod symptoms;
 mod version;
 mod witness;
@@ -68,6 +69,12 @@ impl<'a> Critic<'a> {
         let oracles = self.oracles[id.index()]
             .get_or_init(|| plan.forms.iter().map(|it| Oracle::new(&plan.header, &it.function)).collect());
         oracles[usize::from(form)].as_ref()
+    }
+
+    /// The forms of a plan that can be run.
+    fn oracles(&self, plan: PlanId) -> impl Iterator<Item = (FormId, &Oracle<'a>)> {
+        let forms = (0..self.plans[plan].forms.len() as u16).map(move |form| FormId { plan, form });
+        forms.filter_map(|form| Some((form, self.oracle(form)?)))
     }
 
     fn recognise(&self, definition: &Definition, edited: &Parsed) -> Vec<Found> {

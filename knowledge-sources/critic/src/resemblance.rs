@@ -1,155 +1,169 @@
-//! Near misses that have no symptom: the code runs well, and gives the wrong answer.
+//! Near misses that have no symptom: the code runs well, and gives the wrong answer. Something else must then say
+//! which plan it is meant to be.
 
-use std::cell::RefCell;
+use plansight_interpreter::oracle::Stage;
+use plansight_model::near_miss::NearMiss;
+use plansight_model::plan::{Form, Plan, PlanId};
+use plansight_model::recognition::{NoPlanFits, Proof};
+use plansight_model::words::{says, words};
 
-use plansight_interpreter::oracle::{Match, Oracle, Stage};
-use plansight_interpreter::subject::{Region, Subject, Surroundings};
-use plansight_model::near_miss::{NearMiss, Witness};
-use plansight_model::normal::{Function, StmtId};
-use plansight_model::plan::FormId;
-use plansight_model::recognition::{Instance, NoPlanFits};
-use plansight_model::source::Span;
-
-use crate::cure::{Case, Cure, Piece};
-use crate::edits::Manner;
+use crate::cure::{Case, Piece};
+use crate::edits::{Edit, Manner, Place};
+use crate::lessons::Lesson;
 use crate::standing::{Found, Tier};
-use crate::version::{hull, is_loop};
+use crate::version::hull;
 use crate::witness;
 
-thread_local! {
-    static STAGE: RefCell<Stage> = RefCell::default();
+/// Retrieval finds code this close to a plan with nested loops, or with so many statements, only if it is very like it.
+const VERY_CLOSE: f32 = 0.85;
+const LARGE_FORM: usize = 18;
+/// `max` and `fib` are the shortest that a plan's name is cut to.
+const SHORTEST_NAME: usize = 3;
+
+/// How sure it is that code is meant to be a plan.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Intent {
+    /// Enough to report one of the plan's bugs.
+    Hinted,
+    /// Enough to report whatever one edit mends.
+    Clear,
 }
 
-/// The outermost loop in a span with the code around it, or with no loop the whole function.
-fn subjects(function: &Function, span: Span) -> impl Iterator<Item = Subject<'_>> {
-    let is_wanted = |&id: &StmtId| is_loop(function, id) && span.contains(function.statements[id].span);
-    let mut regions = match function.statements.indices().find(is_wanted) {
-        Some(id) => vec![Region::wide(function, id), Region::tight(function, id)],
-        None => vec![Region::whole(function)],
-    };
-    regions.dedup();
-    let surroundings = Surroundings::new(function);
-    regions.into_iter().filter_map(move |region| surroundings.subject(region))
-}
-
-fn search(oracle: &Oracle, subject: &Subject) -> Option<Match> {
-    STAGE.with_borrow_mut(|stage| oracle.search(subject, stage))
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Meant {
+    plan: PlanId,
+    intent: Intent,
+    /// The code has the plan's structure.
+    is_attempt: bool,
 }
 
 impl Case<'_, '_> {
+    /// The plan's own inputs are the judge: the code must fail on them as it is, and pass once it is edited.
     pub(crate) fn resemblance(&self, piece: &Piece) -> Option<NearMiss> {
-        self.known_bug(piece).or_else(|| self.distinctive(piece))
-    }
-
-    fn here(&self, piece: &Piece) -> impl Iterator<Item = &Found> + Clone {
-        let span = piece.span;
-        self.found
-            .iter()
-            .filter(move |it| it.loops.first().map_or(span.contains(it.extent), |&header| span.contains(header)))
-    }
-
-    /// The runnable forms that the piece is like, and is not known to be.
-    fn near(&self, piece: &Piece) -> Vec<FormId> {
-        let range = piece.scene.range();
-        let failures = self
-            .board
-            .all::<NoPlanFits>()
-            .filter(|(_, it)| self.board[it.chunk].roots.iter().any(|root| range.contains(root)));
-        let attempts = self.here(piece).filter(|it| !it.standing.is_exact).map(|it| it.instance.form);
-        let mut forms: Vec<_> = failures.flat_map(|(_, it)| &it.nearest).map(|it| it.form).chain(attempts).collect();
-        forms.sort_unstable();
-        forms.dedup();
-        let is_settled = |it: &Found| {
-            it.standing.is_exact && (it.standing.tier == Tier::Particular || self.is_distinctive(it.instance.form))
-        };
-        forms.retain(|form| !self.here(piece).any(|it| it.instance.form.plan == form.plan && is_settled(it)));
-        forms
-    }
-
-    fn is_distinctive(&self, form: FormId) -> bool {
-        self.critic.plans[form.plan].header.distinctive
-    }
-
-    /// The code is an attempt at a plan, and the edit that mends one of the plan's bugs makes it exact.
-    fn known_bug(&self, piece: &Piece) -> Option<NearMiss> {
-        let plans = self.here(piece).filter(|it| !it.standing.is_exact).map(|it| it.instance.form.plan);
-        let lessons: Vec<_> = plans.flat_map(|plan| self.critic.lessons(plan)).filter(|it| it.is_silent()).collect();
-        let edits = if lessons.is_empty() { Vec::new() } else { self.edits(piece, None) };
-        edits.iter().filter(|edit| lessons.iter().any(|it| it.fits(edit, None)) && self.spend(1)).find_map(|edit| {
-            let draft = edit.apply(self.version.parsed);
-            self.symptoms_left(piece, &draft, None)?;
-            let cure = self.as_plan(piece, edit, draft, None)?;
-            let witness = self.drawn_witness(piece, &cure, false)?;
-            Some(self.near_miss(cure, String::new(), witness))
-        })
-    }
-
-    /// One edit makes the code do what next to no code does by chance, such as to sort.
-    fn distinctive(&self, piece: &Piece) -> Option<NearMiss> {
-        let mut forms = self.near(piece);
-        forms.retain(|&form| self.is_distinctive(form));
-        if forms.is_empty()
-            || self.here(piece).any(|it| {
-                it.standing.is_exact && self.is_distinctive(it.instance.form) && it.extent.contains(piece.span)
-            })
-        {
+        let mut meant = self.meant(piece);
+        meant.retain(|it| it.intent == Intent::Clear || self.critic.lessons(it.plan).iter().any(Lesson::is_silent));
+        if meant.is_empty() {
             return None;
         }
-        let written: Vec<_> = subjects(self.version.function, piece.span).collect();
-        let mut oracles: Vec<_> =
-            forms.into_iter().filter_map(|form| Some((form, self.critic.oracle(form)?))).collect();
-        oracles.retain(|(_, oracle)| written.iter().any(|it| oracle.may_fit(it)));
-        let is_right = |(_, oracle): &(FormId, &Oracle)| {
-            written.iter().any(|it| search(oracle, it).is_some_and(|it| it.failed_edges == 0))
-        };
-        if oracles.is_empty() || oracles.iter().any(is_right) {
+        let written: Vec<_> = witness::subjects(self.version.function, piece.span).collect();
+        let mut stage = Stage::default();
+        let oracles = |plan| self.critic.oracles(plan);
+        meant.retain(|it| oracles(it.plan).any(|(_, oracle)| written.iter().any(|it| oracle.may_fit(it))));
+        let all = meant
+            .iter()
+            .flat_map(|it| oracles(it.plan))
+            .flat_map(|(_, oracle)| written.iter().map(move |it| (oracle, it)));
+        let fewest_failures =
+            all.filter_map(|(oracle, subject)| Some(oracle.search(subject, &mut stage)?.failed_edges)).min();
+        if meant.is_empty() || fewest_failures == Some(0) {
             return None;
         }
-        let edits = self.edits(piece, None);
-        let edits = edits
-            .iter()
-            .filter(|it| !matches!(it.manner, Manner::Fraction | Manner::FirstElement | Manner::Initialise));
-        edits.take_while(|_| self.spend(oracles.len())).find_map(|edit| {
+
+        let lesson = |plan: PlanId, edit: &Edit| self.critic.lessons(plan).iter().find(|it| it.fits(edit, None));
+        let allows = |it: &Meant, edit: &Edit| {
+            // The plan's inputs may not suit the code's idea of order, or of a value that stands for none.
+            let is_plausible = match edit.manner {
+                Manner::Fraction | Manner::FirstElement => false,
+                Manner::Comparison => !it.is_attempt,
+                Manner::Strictness(_) => edit.place != Place::Test,
+                Manner::Shift(_) => edit.place != Place::Start,
+                Manner::Variable => !it.is_attempt || is_large(&self.critic.plans[it.plan].forms[0]),
+                _ => true,
+            };
+            // Edge cases may be outside what the code is for, so to fail only those takes a known bug.
+            lesson(it.plan, edit).is_some() || it.intent == Intent::Clear && is_plausible && fewest_failures.is_none()
+        };
+        let mut edits = self.edits(piece, None);
+        edits.retain(|edit| meant.iter().any(|it| allows(it, edit)));
+        edits.sort_by_cached_key(|edit| meant.iter().all(|it| lesson(it.plan, edit).is_none()));
+        edits.iter().take_while(|_| self.spend(meant.len())).find_map(|edit| {
             let draft = edit.apply(self.version.parsed);
-            let (form, statements, roles, witness) =
-                subjects(&draft.function, piece.span).take(1).find_map(|edited| {
-                    oracles.iter().find_map(|&(form, oracle)| {
-                        let found = search(oracle, &edited).filter(|it| it.failed_edges == 0)?;
-                        let roles = oracle.roles(&edited, &found, self.version.file);
-                        let example = STAGE
-                            .with_borrow_mut(|stage| oracle.counterexample(&written[0], &edited, &found, stage))?;
-                        let witness = witness::generated(self.version, example, &roles);
-                        Some((form, found.statements, roles, witness))
-                    })
-                })?;
+            let mut pairs = written.iter().zip(witness::subjects(&draft.function, piece.span));
+            let (form, roles, statements, example) = pairs.find_map(|(written, edited)| {
+                meant.iter().filter(|it| allows(it, edit)).flat_map(|it| oracles(it.plan)).find_map(|(form, oracle)| {
+                    let found = oracle
+                        .search(&edited, &mut stage)
+                        .filter(|it| it.failed_edges == 0 && edited.does_only(&it.statements))?;
+                    let example = oracle.counterexample(written, &edited, &found, &mut stage)?;
+                    Some((form, oracle.roles(&edited, &found, self.version.file), found.statements, example))
+                })
+            })?;
             self.symptoms_left(piece, &draft, None)?;
             let plan = &self.critic.plans[form.plan];
-            let lesson = self.critic.lessons(form.plan).iter().find(|it| it.fits(edit, None));
+            let bug = self
+                .critic
+                .lessons(form.plan)
+                .iter()
+                .find(|it| it.is_mended_by(edit))
+                .map(|it| plan.bugs[it.bug].comment.as_str());
             Some(NearMiss {
                 form,
                 name: plan.name.clone(),
-                roles,
                 extent: hull(&draft.function, statements)?,
                 at: edit.at,
-                message: lesson.map_or("It does not give what the plan gives.", |it| &plan.bugs[it.bug].comment).into(),
+                message: bug.unwrap_or("It does not give what the plan gives.").into(),
                 difference: edit.difference(self.version),
-                witness,
+                witness: witness::in_words(self.version, example, &roles),
+                roles,
                 edit: edit.patches.clone(),
             })
         })
     }
 
-    /// An input of the plan's own, for a plan whose inputs cannot be just any: a search needs a sorted array.
-    pub(crate) fn generated_witness(&self, cure: &Cure) -> Option<Witness> {
-        let Instance { form, .. } = cure.plan.instance;
-        let requires = &self.critic.plans[form.plan].header.requires;
-        let oracle = self.critic.oracle(form).filter(|_| requires.iter().any(|it| it.contains('(')))?;
-        let (written, edited) =
-            (subjects(self.version.function, cure.plan.extent), subjects(&cure.draft.function, cure.plan.extent));
-        written.zip(edited).find_map(|(written, edited)| {
-            let found = search(oracle, &edited).filter(|it| it.failed_edges == 0)?;
-            let example = STAGE.with_borrow_mut(|stage| oracle.counterexample(&written, &edited, &found, stage))?;
-            Some(witness::generated(self.version, example, &oracle.roles(&edited, &found, self.version.file)))
-        })
+    /// The plans that a piece is like, and is not known to be, and shows signs of being meant as.
+    fn meant(&self, piece: &Piece) -> Vec<Meant> {
+        let is_here = |it: &&Found| {
+            it.loops.first().map_or(piece.span.contains(it.extent), |&header| piece.span.contains(header))
+        };
+        let here = || self.found.iter().filter(is_here);
+        let is_proven = |it: &Found| it.standing.is_exact && matches!(it.instance.proof, Proof::Behaviour { .. });
+        if here().any(|it| is_proven(it) && it.standing.tier == Tier::Distinctive) {
+            return Vec::new();
+        }
+        let range = piece.scene.range();
+        let failures = self
+            .board
+            .all::<NoPlanFits>()
+            .filter(|(_, it)| self.board[it.chunk].roots.iter().any(|root| range.contains(root)));
+        let near = failures.flat_map(|(_, it)| &it.nearest).map(|it| (it.form, it.closeness, false));
+        let attempts = here()
+            .filter(|it| !it.standing.is_exact || it.standing.tier == Tier::Distinctive)
+            .map(|it| (it.instance.form, 1.0, true));
+        let mut meant: Vec<_> = (near.chain(attempts))
+            .filter_map(|(form, closeness, is_attempt)| {
+                let plan = &self.critic.plans[form.plan];
+
+                let file = self.version.file.path.file_stem().unwrap_or_default().as_encoded_bytes();
+                let is_alike = is_attempt || is_large(&plan.forms[usize::from(form.form)]) && closeness >= VERY_CLOSE;
+                let intent = match (names(self.version.function.name.as_bytes(), plan), names(file, plan)) {
+                    (true, _) => Intent::Clear,
+                    (_, is_filed) if plan.header.distinctive && (is_filed || is_alike) => Intent::Clear,
+                    (_, is_filed) if is_filed || is_attempt => Intent::Hinted,
+                    _ => return None,
+                };
+                let is_known = here().any(|it| {
+                    it.instance.form.plan == form.plan
+                        && (is_proven(it) || it.standing.is_exact && !plan.header.distinctive)
+                });
+                let is_attempt = here().any(|it| it.instance.form.plan == form.plan);
+                (!is_known).then_some(Meant { plan: form.plan, intent, is_attempt })
+            })
+            .collect();
+        meant.sort_unstable();
+        meant.dedup();
+        meant
     }
+}
+
+fn is_large(form: &Form) -> bool {
+    form.values.loops.len() > 1 || form.function.statements.len() >= LARGE_FORM
+}
+
+/// Whether a name has all the words of a plan's, or the start of its only one.
+fn names(name: &[u8], plan: &Plan) -> bool {
+    let is_start = |word: &[u8]| {
+        word.len() >= SHORTEST_NAME
+            && plan.name.as_bytes().get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word))
+    };
+    plan.name.split('-').all(|word| says(name, &[word])) || !plan.name.contains('-') && words(name).any(is_start)
 }

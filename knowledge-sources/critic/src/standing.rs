@@ -17,6 +17,7 @@ pub(crate) enum Tier {
     Trivial,
     General,
     Particular,
+    Distinctive,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,6 +46,7 @@ impl Found {
             let tier = match plan.is_general(form) {
                 _ if plan.header.trivial => Tier::Trivial,
                 true => Tier::General,
+                false if plan.header.distinctive => Tier::Distinctive,
                 false => Tier::Particular,
             };
             let is_exact = match instance.proof {
@@ -72,8 +74,9 @@ impl Found {
     pub fn improves_on(&self, other: &Self) -> bool {
         let (new, old) = (self.standing, other.standing);
         if self.instance.form.plan == other.instance.form.plan {
-            return (new.tier, new.is_exact) > (old.tier, old.is_exact);
+            // Right code is often inexact, and any bound can be nudged until it is not.
+            return new.tier > old.tier || new.tier == Tier::Distinctive && new.is_exact && !old.is_exact;
         }
-        new.tier > old.tier || new.size >= old.size + MARGIN && new.tier == old.tier || new.is_exact && !old.is_exact
+        new.tier > old.tier || new.size >= old.size + MARGIN && new.tier == old.tier
     }
 }

@@ -12,7 +12,7 @@ use plansight_model::values::Values;
 const LARGEST_NEST: usize = 70;
 /// Larger loops, and larger functions that have none, are not examined.
 const LARGEST_LOOP: usize = 200;
-const LARGEST_STRAIGHT: usize = 60;
+const LARGEST_STRAIGHT: usize = 30;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Version<'a> {

@@ -1,37 +1,49 @@
 //! Finds an input on which an edit matters, and puts what happens into words.
 
 use plansight_interpreter::open::{Ending, Fact, Run};
-use plansight_interpreter::oracle::{Counterexample, Outcome};
+use plansight_interpreter::oracle::{Counterexample, Oracle, Outcome, Stage};
 use plansight_interpreter::run::{Fault, Halt};
-use plansight_interpreter::subject::Scene;
+use plansight_interpreter::subject::{Region, Scene, Subject, Surroundings};
 use plansight_model::Name;
 use plansight_model::near_miss::Witness;
+use plansight_model::normal::{Function, StmtId};
+use plansight_model::source::Span;
 
-use crate::version::Version;
+use crate::version::{Version, is_loop};
 
-const SEEDS: u32 = 96;
 /// The search ends once it has this many to choose the plainest from.
 const ENOUGH: usize = 12;
 const MOST_INPUTS: usize = 8;
 const MOST_EFFECTS: usize = 2;
 
 /// The plainest drawn input on which the edited code runs well, and the code as written does something else.
-pub(crate) fn drawn(version: Version, written: &Scene, edited: &Scene, prefers_fault: bool) -> Option<Witness> {
+pub(crate) fn drawn(version: Version, written: &Scene, edited: &Scene, expected: Option<Fault>) -> Option<Witness> {
     let mut found = Vec::new();
-    for seed in 0..SEEDS {
+    for seed in 0..Run::LARGE_SEEDS {
         let right = Run::new(edited, seed);
         if right.ending == Ending::Done && !right.overflowed && right.stray().is_none() {
-            found.extend(compare(version, &Run::new(written, seed), &right));
+            // Starting from the first element is no cure where there is none.
+            let mut loops = edited.statements().filter(|&it| is_loop(edited.function, it)).peekable();
+            let is_empty = loops.peek().is_some() && loops.all(|it| right.tally(it).rounds == 0);
+            let wrong = Run::new(written, seed);
+            let is_aside = matches!(wrong.ending, Ending::Halted(Halt { fault: Fault::NullPointer, .. }))
+                && expected.is_some_and(|it| it != Fault::NullPointer);
+            let difference = compare(version, &wrong, &right).filter(|it| !is_aside && (it.1 || expected.is_none()));
+            found.extend(
+                difference
+                    .filter(|(_, faults)| *faults || !is_empty)
+                    .map(|(witness, faults)| (witness, faults, is_empty)),
+            );
         }
         if found.len() >= ENOUGH || right.is_fixed() {
             break;
         }
     }
-    let oddness = |(witness, faults): &(Witness, bool)| {
+    let oddness = |(witness, faults, is_empty): &(Witness, bool, bool)| {
         let is_odd = witness.input.contains("= -") || witness.should.is_empty();
-        (is_odd, *faults != prefers_fault, witness.input.len() + witness.happens.len())
+        (*is_empty, is_odd, !*faults, witness.input.len() + witness.happens.len())
     };
-    let (witness, _) = found.into_iter().min_by_key(oddness)?;
+    let (witness, ..) = found.into_iter().min_by_key(oddness)?;
     Some(if witness.should.is_empty() {
         Witness { should: "it should end normally".into(), ..witness }
     } else {
@@ -112,8 +124,29 @@ fn clause(name: &str, value: Option<&str>, wanted: bool) -> String {
     }
 }
 
-/// One of a plan's own inputs, which meets what the plan requires.
-pub(crate) fn generated(version: Version, example: Counterexample, roles: &[(Name, String)]) -> Witness {
+/// The outermost loop in a span with the code around it, or with no loop the whole function.
+pub(crate) fn subjects(function: &Function, span: Span) -> impl Iterator<Item = Subject<'_>> {
+    let is_wanted = |&id: &StmtId| is_loop(function, id) && span.contains(function.statements[id].span);
+    let regions = match function.statements.indices().find(is_wanted) {
+        Some(id) => vec![Region::wide(function, id), Region::tight(function, id)],
+        None => vec![Region::whole(function)],
+    };
+    let surroundings = Surroundings::new(function);
+    regions.into_iter().filter_map(move |region| surroundings.subject(region))
+}
+
+/// What a plan's own inputs, which meet what it requires, say of the code in a span. `None` where they cannot be given
+/// to it, and `Some(None)` where the edit makes no difference on any of them.
+pub(crate) fn generated(version: Version, edited: &Function, span: Span, oracle: &Oracle) -> Option<Option<Witness>> {
+    let mut stage = Stage::default();
+    subjects(version.function, span).zip(subjects(edited, span)).find_map(|(written, edited)| {
+        let found = oracle.search(&edited, &mut stage).filter(|it| it.failed_edges == 0)?;
+        let example = oracle.counterexample(&written, &edited, &found, &mut stage);
+        Some(example.map(|it| in_words(version, it, &oracle.roles(&edited, &found, version.file))))
+    })
+}
+
+pub(crate) fn in_words(version: Version, example: Counterexample, roles: &[(Name, String)]) -> Witness {
     let in_code = |piece: &str| {
         let renamed =
             piece.split_once(" = ").and_then(|(role, value)| Some((roles.iter().find(|it| it.0 == role)?, value)));

@@ -88,10 +88,13 @@ impl Run<'_> {
     fn length(&mut self, start: Address) -> Result<i64, Fault> {
         let mut length = 0;
         loop {
-            let at = self.checked(start.offset(length), 1)?;
+            self.fuel = self.fuel.checked_sub(1).ok_or(Fault::OutOfFuel)?;
+            let at = self.checked(start.offset(length), 1, false)?;
             if !self.load(at, &Type::CHAR, Use::Element)?.truth()? {
+                let is_passed = matches!(self.world[at.object].origin, Origin::Behind(holder)
+                    if matches!(self.world[holder.object].origin, Origin::Variable(var) if self.scene.function.parameters.contains(&var)));
                 let object = &mut self.world[at.object];
-                if object.extent == Extent::Presumed(i64::MAX) {
+                if object.extent == Extent::Any && is_passed && start.index == 0 {
                     object.extent = Extent::Presumed(i64::from(at.index) + 1);
                 }
                 return Ok(length);

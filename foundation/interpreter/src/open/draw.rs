@@ -75,6 +75,7 @@ impl Run<'_> {
             },
             (0..6, _) if purpose == Use::Result => 0,
             _ if run < ORDINARY_SEEDS => dice.i64(2..5),
+            (9..12, _) if run >= Self::LARGE_SEEDS && run % 4 == 0 => dice.i64(1 << 8..1 << 31) >> dice.u32(..16),
             (0, _) => 0,
             (1, _) => 1,
             (2 | 6, _) if is_signed && purpose != Use::Field && run % 2 == 1 => -dice.i64(1..3),

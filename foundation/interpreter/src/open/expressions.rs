@@ -20,7 +20,7 @@ impl Run<'_> {
             return object.at(0);
         }
         let variable = &self.scene.function.variables[var];
-        let is_unset = variable.storage == Storage::Local && self.scene.is_complete && variable.ty != Type::Unknown;
+        let is_unset = variable.storage == Storage::Local && self.scene.is_unset(var) && variable.ty != Type::Unknown;
         let blank = if is_unset { Blank::Unset } else { Blank::Drawn };
         let object = self.world.add(Origin::Variable(var), hash(&variable.name), blank, Extent::Any);
         self.world.variables.insert(var, object);
@@ -42,7 +42,17 @@ impl Run<'_> {
             ExprKind::Var(var) => Ok(self.variable(*var)),
             ExprKind::Deref(pointer) => {
                 let at = self.pointer(*pointer)?.address()?;
-                self.checked(at, width_of(&expr.ty))
+                let expressions = &self.scene.function.expressions;
+                let is_plain = match expressions[*pointer].kind {
+                    ExprKind::Binary(BinaryOp::Add, _, index)
+                        if at.index < 0 || self.world[at.object].extent != Extent::Any =>
+                    {
+                        matches!(expressions[index].kind, ExprKind::Var(_))
+                            && self.value(index)?.whole() == Ok(at.index.into())
+                    }
+                    _ => false,
+                };
+                self.checked(at, width_of(&expr.ty), is_plain)
             }
             ExprKind::Field(record, name) => {
                 let (at, index) = (self.place(*record)?, hash(name) as i32);
@@ -54,7 +64,8 @@ impl Run<'_> {
     }
 
     /// The cell that an access of this many bytes uses.
-    pub(super) fn checked(&mut self, at: Address, width: u16) -> Outcome<Address> {
+    pub(super) fn checked(&mut self, at: Address, width: u16, is_plain: bool) -> Outcome<Address> {
+        let is_plain = is_plain && self.world[at.object].alias.is_none();
         let at = self.world.resolve(at);
         let object = &mut self.world[at.object];
         if let (Extent::Bytes(bytes), 1..) = (object.extent, width) {
@@ -68,9 +79,19 @@ impl Run<'_> {
             return Err(Fault::OutOfFuel);
         }
         object.width = width;
-        let overstep = (self.current, Overstep { at, extent: object.extent });
+        let overstep = (
+            self.current,
+            Overstep {
+                at,
+                extent: object.extent,
+                is_plain,
+                has_first: object.cells.first().is_some_and(|it| it.key == 0 && (it.is_input || it.is_written)),
+            },
+        );
         match object.extent {
             Extent::Freed => return Err(Fault::UseAfterFree),
+            // Any pointer may be into the middle of an array, but those who know it write `p[-1]` or `p[i - k]`.
+            Extent::Any if at.index == -1 && is_plain => _ = self.stray.get_or_insert(overstep),
             Extent::Known(length) if !(0..length).contains(&at.index.into()) => {
                 self.stray = Some(overstep);
                 return Err(Fault::OutOfBounds);
@@ -102,9 +123,8 @@ impl Run<'_> {
     fn presumed_extent(&mut self, place: ExprId) -> Extent {
         let function = self.scene.function;
         let ExprKind::Var(var) = function.expressions[place].kind else { return Extent::Any };
-        let Some(&(_, length)) = self.scene.lengths.iter().find(|it| it.0 == var) else {
-            let is_given = function.variables[var].storage == Storage::Parameter && self.scene.is_complete;
-            return if is_given { Extent::Presumed(i64::MAX) } else { Extent::Any };
+        let Some(&(_, length)) = self.scene.lengths.iter().find(|it| it.0 == var && self.scene.depends_on(it.1)) else {
+            return Extent::Any;
         };
         // A length is the one that was passed, whatever has since been done to the parameter.
         let (at, ty) = (self.variable(length), &function.variables[length].ty);

@@ -10,8 +10,9 @@ mod expressions;
 mod record;
 mod world;
 
-use plansight_model::normal::{ExprId, Label, StmtId, StmtKind};
-pub use record::{Fact, Gap, Stray};
+use plansight_model::normal::{ExprId, ExprKind, Label, StmtId, StmtKind};
+use plansight_model::operator::UnaryOp;
+pub use record::{Fact, Stray};
 use smallvec::SmallVec;
 use world::{Blank, World};
 
@@ -19,7 +20,7 @@ use crate::run::{Fault, Halt, Machine, Value};
 use crate::subject::{Scene, SceneStep};
 
 /// Statements that a run may execute, and how many more for each unit of the scene's largest constant.
-const FUEL: u64 = 3000;
+const FUEL: u64 = 1600;
 const FUEL_PER_UNIT: u64 = 16;
 const LARGEST_UNITS: i64 = 1100;
 
@@ -43,6 +44,15 @@ pub struct Tally {
     pub rounds: u32,
     /// For a loop, the most rounds after which its own test ended it or, if it has none, anything did.
     pub completed: Option<u32>,
+    /// For a comparison, how far apart its sides were as the fuel began to run out, and at the last.
+    gaps: Option<[f64; 2]>,
+}
+
+impl Tally {
+    /// The sides of a comparison were closing in as the fuel ran out, so the loop that it ends is only slow.
+    pub fn is_closing(&self) -> bool {
+        self.gaps.is_some_and(|[first, last]| last.abs() < first.abs() && last * first > 0.0)
+    }
 }
 
 /// One finished run.
@@ -76,6 +86,9 @@ enum Control {
 }
 
 impl<'a> Run<'a> {
+    /// Seeds from this one on may give numbers so large that right code runs out of fuel.
+    pub const LARGE_SEEDS: u32 = 64;
+
     /// The first few seeds give small and ordinary inputs; later ones give edge cases too.
     pub fn new(scene: &'a Scene<'a>, seed: u32) -> Self {
         let units = scene.constants.iter().copied().filter(|it| (0..=LARGEST_UNITS).contains(it)).max().unwrap_or(0);
@@ -138,6 +151,16 @@ impl<'a> Run<'a> {
         self.value(condition)?.truth()
     }
 
+    fn gap(&mut self, condition: ExprId) -> Option<f64> {
+        match self.scene.function.expressions[condition].kind {
+            ExprKind::Unary(UnaryOp::Not, inner) => self.gap(inner),
+            ExprKind::Binary(op, left, right) if op.is_comparison() => {
+                Some(self.value(left).ok()?.number()? - self.value(right).ok()?.number()?)
+            }
+            _ => self.value(condition).ok()?.number(),
+        }
+    }
+
     fn block(&mut self, block: &[StmtId]) -> Result<Control, Fault> {
         for &id in block {
             match self.statement(id)? {
@@ -164,6 +187,11 @@ impl<'a> Run<'a> {
             }
             StmtKind::Call { result, callee, arguments } => self.call(id, *result, *callee, arguments)?,
             StmtKind::If { condition, then, otherwise } => {
+                if self.fuel < FUEL / 3
+                    && let Some(gap) = self.gap(*condition)
+                {
+                    self.note(id, |it| it.gaps = Some([it.gaps.map_or(gap, |[first, _]| first), gap]));
+                }
                 let holds = self.test(*condition)?;
                 return self.block(if holds { then } else { otherwise });
             }

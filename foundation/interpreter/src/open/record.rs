@@ -24,14 +24,13 @@ pub struct Stray {
     /// `None` where only the array's start is known.
     pub length: Option<i64>,
     pub is_presumed: bool,
+    /// The length is a constant of its declaration.
+    pub is_declared: bool,
+    /// The index is a variable, with nothing added to it.
+    pub is_plain: bool,
+    /// The focus had used the array's first element, so it does not count from 1.
+    pub has_first: bool,
     array: ObjectId,
-}
-
-/// The one element, at an end of an array of known length, that a run did not touch.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Gap {
-    pub array: VarId,
-    pub is_first: bool,
 }
 
 impl Fact {
@@ -43,29 +42,22 @@ impl Fact {
 impl Run<'_> {
     pub fn stray(&self) -> Option<Stray> {
         let (at, overstep) = self.stray?;
-        let (Extent::Known(length) | Extent::Presumed(length)) = overstep.extent else { return None };
         Some(Stray {
             at,
             index: overstep.at.index.into(),
-            length: Some(length).filter(|&it| it != i64::MAX),
-            is_presumed: matches!(overstep.extent, Extent::Presumed(_)),
+            length: if let Extent::Known(length) | Extent::Presumed(length) = overstep.extent {
+                Some(length)
+            } else {
+                None
+            },
+            is_presumed: !matches!(overstep.extent, Extent::Known(_)),
+            is_declared: matches!(
+                (overstep.extent, self.world[overstep.at.object].origin),
+                (Extent::Known(_), Origin::Inside(_))
+            ),
+            is_plain: overstep.is_plain,
+            has_first: overstep.has_first,
             array: overstep.at.object,
-        })
-    }
-
-    /// For each named array of three elements or more that the focus used all of, or all but one end of.
-    pub fn coverage(&self) -> impl Iterator<Item = Result<VarId, Gap>> {
-        self.world.objects.iter().filter_map(|object| {
-            let (Extent::Known(length @ 3..) | Extent::Presumed(length @ 3..)) = object.extent else { return None };
-            let (Origin::Inside(holder) | Origin::Behind(holder)) = object.origin else { return None };
-            let Origin::Variable(array) = self.world[holder.object].origin else { return None };
-            let mut used = object.cells.iter().filter(|it| it.is_input || it.is_written).map(|it| i64::from(it.key));
-            let (first, rest) = (used.next()?, used.count() as i64);
-            match length - 1 - rest {
-                ..=0 => Some(Ok(array)),
-                1 if first <= 1 => Some(Err(Gap { array, is_first: first == 1 })),
-                _ => None,
-            }
         })
     }
 

@@ -75,6 +75,8 @@ pub(super) struct Object {
 pub(super) struct Overstep {
     pub at: Address,
     pub extent: Extent,
+    pub is_plain: bool,
+    pub has_first: bool,
 }
 
 pub(super) struct World {
@@ -114,6 +116,11 @@ impl World {
 
     pub fn enter_focus(&mut self) {
         self.in_focus = true;
+        // What the context has filled in part, it may fill in full on the inputs that it is meant for.
+        self.objects
+            .iter_mut()
+            .filter(|it| it.blank == Blank::Unset && !it.cells.is_empty())
+            .for_each(|it| it.blank = Blank::Drawn);
         for cell in self.objects.iter_mut().flat_map(|it| &mut it.cells) {
             cell.is_drawn &= cell.before == Some(cell.value);
             cell.before = Some(cell.value);

@@ -23,14 +23,15 @@ pub(crate) enum Step {
     Forget(Vec<VarId>),
 }
 
-#[derive(Debug)]
 pub struct Scene<'a> {
     pub function: &'a Function,
     /// Neighbours in one block.
     pub(crate) focus: Vec<StmtId>,
     pub(crate) context: Vec<Step>,
-    /// The context goes back to the function's start, so a local that it does not set was never set.
-    pub(crate) is_complete: bool,
+    /// The variables that earlier code may have set. `None` where that may be any.
+    earlier: Option<Variables>,
+    /// What the focus reads, and what that is worked out from.
+    needed: Variables,
     /// Its literals. Inputs are drawn from these too, so that its tests go both ways.
     pub(crate) constants: Vec<i64>,
     pub(crate) lengths: &'a [(VarId, VarId)],
@@ -46,12 +47,23 @@ impl<'a> Scene<'a> {
             let end = run.iter().position(|&id| function.contains(id, last))?;
             Some(run[..=end].to_vec())
         })?;
-        let mut scene =
-            Self { function, focus, context: Vec::new(), is_complete: false, constants: Vec::new(), lengths: &[] };
+        let mut scene = Self {
+            function,
+            focus,
+            context: Vec::new(),
+            earlier: Some(Variables::default()),
+            needed: Variables::default(),
+            constants: Vec::new(),
+            lengths: &[],
+        };
         if scene.statements().count() > LARGEST_FOCUS {
             return None;
         }
-        scene.is_complete = scene.add_context().is_some();
+        let mut needed = Footprint::of(function, scene.statements()).read;
+        if scene.add_context(&mut needed).is_none() {
+            scene.earlier = None;
+        }
+        scene.needed = needed;
         scene.context.reverse();
         scene.gather_constants();
         Some(scene)
@@ -72,15 +84,22 @@ impl<'a> Scene<'a> {
         self.context.iter().filter_map(|step| if let Step::Run(id) = step { Some(*id) } else { None })
     }
 
+    pub(crate) fn depends_on(&self, var: VarId) -> bool {
+        self.needed.has(var)
+    }
+
+    pub(crate) fn is_unset(&self, var: VarId) -> bool {
+        self.earlier.as_ref().is_some_and(|it| !it.has(var))
+    }
+
     /// Walks back from the focus. `None` where it does not get to the function's start.
-    fn add_context(&mut self) -> Option<()> {
+    fn add_context(&mut self, needed: &mut Variables) -> Option<()> {
         let function = self.function;
-        let mut needed = Footprint::of(function, self.statements()).read;
         let (mut inner, mut reach) = (self.focus[0], REACH);
         loop {
             for &id in siblings(function, inner).0.iter().rev() {
                 reach = reach.checked_sub(1)?;
-                self.add_earlier(id, &mut needed)?;
+                self.add_earlier(id, needed)?;
             }
             let Some(outer) = function.statements[inner].parent else { return Some(()) };
             reach = reach.checked_sub(1)?;
@@ -94,7 +113,7 @@ impl<'a> Scene<'a> {
                 }
                 StmtKind::Loop { head, .. } => {
                     for &id in head.iter().rev().filter(|_| head.binary_search(&inner).is_err()) {
-                        self.add_earlier(id, &mut needed)?;
+                        self.add_earlier(id, needed)?;
                     }
                     // Earlier rounds may have left anything.
                     self.forget(outer)?;
@@ -129,6 +148,10 @@ impl<'a> Scene<'a> {
             || takes_address(function, id, needed)
         {
             needed.add_all(&footprint.read);
+            if let Some(earlier) = &mut self.earlier {
+                earlier.add_all(&footprint.read);
+                earlier.add_all(&footprint.assigned);
+            }
             self.context.push(Step::Run(id));
         }
         Some(())
@@ -179,7 +202,7 @@ impl<'a> Scene<'a> {
 
     /// Makes it draw the same inputs as a scene of code that differs by an edit.
     pub fn with_inputs_of(self, other: &Scene<'a>) -> Self {
-        Self { constants: other.constants.clone(), lengths: other.lengths, ..self }
+        Self { constants: other.constants.clone(), lengths: other.lengths, needed: other.needed.clone(), ..self }
     }
 
     /// A test of whether what the focus leaves in a variable may be read.

@@ -4,12 +4,15 @@ mod statements;
 mod tokens;
 mod tree;
 
+use std::mem::Discriminant;
 use std::sync::Arc;
 
 use plansight_model::near_miss::Patch;
 use plansight_model::operator::BinaryOp;
 use plansight_model::source::Span;
 use plansight_model::syntax::{self, Parsed, VarId};
+
+pub(crate) use tree::as_variable;
 
 use crate::version::{Draft, Version};
 
@@ -33,6 +36,12 @@ pub(crate) enum Manner {
     Reorder,
 }
 
+impl Manner {
+    pub fn is_off_by_one(self) -> bool {
+        matches!(self, Self::Strictness(_) | Self::Constant(..) | Self::Shift(_))
+    }
+}
+
 /// The part that the edited code plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Place {
@@ -50,6 +59,10 @@ pub(crate) struct Edit {
     pub at: Span,
     /// A variable that it brings in.
     pub variable: Option<VarId>,
+    /// The variable that it takes out, with the kind of expression that this was an operand of.
+    pub replaced: Option<(VarId, Option<Discriminant<syntax::ExprKind>>)>,
+    /// The variables whose assignments it changes.
+    pub sets: [Option<VarId>; 2],
     pub patches: Vec<Patch>,
     /// A clause that says how the plan differs, where it is not that of one piece of text for another.
     remark: Option<String>,
@@ -69,6 +82,8 @@ impl Edit {
             place,
             at,
             variable: None,
+            replaced: None,
+            sets: [None; 2],
             patches: vec![Patch { span: at, text }],
             remark: None,
             change: Box::new(change),

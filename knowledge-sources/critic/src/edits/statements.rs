@@ -5,7 +5,7 @@ use plansight_model::source::Span;
 use plansight_model::syntax::{Expr, ExprId, ExprKind, Function, StmtId, StmtKind, Storage, VarId, Variable};
 use plansight_model::types::Type;
 
-use super::tree::{self, Site};
+use super::tree::{self, Site, as_variable};
 use super::{Edit, Manner, Place};
 use crate::version::Version;
 
@@ -58,13 +58,10 @@ pub(super) fn add(version: Version, spans: &[Span], sites: &[Site], edits: &mut 
     }
     for &(var, value) in starts.iter().filter(|it| sites.iter().any(|site| site.id == it.1)) {
         if changed.iter().any(|it| it.0 == var) {
-            edits.extend(first_element(version, sites, value));
+            edits
+                .extend(first_element(version, sites, var, value).map(|edit| Edit { sets: [Some(var), None], ..edit }));
         }
     }
-}
-
-fn as_variable(syntax: &Function, expr: ExprId) -> Option<VarId> {
-    if let ExprKind::Var(var) = syntax.expressions[expr].kind { Some(var) } else { None }
 }
 
 /// Each constant that a variable is set to, in the order of the text.
@@ -94,7 +91,11 @@ fn initialise(version: Version, declaration: StmtId, var: VarId, edits: &mut Vec
                 all.iter_mut().filter(|it| it.0 == var).for_each(|it| it.1 = Some(value));
             }
         });
-        edits.push(Edit { remark: Some(format!("the plan starts `{name}` from {value}")), ..edit });
+        edits.push(Edit {
+            sets: [Some(var), None],
+            remark: Some(format!("the plan starts `{name}` from {value}")),
+            ..edit
+        });
     }
 }
 
@@ -120,30 +121,35 @@ fn reset(version: Version, the_loop: StmtId, var: VarId, value: ExprId) -> Edit 
     let remark = Some(format!("the plan starts `{name}` from {start} just before this loop"));
     Edit {
         variable: Some(var),
+        sets: [Some(var), None],
         patches: vec![before(version, statement.span, &format!("{name} = {start};"))],
         remark,
         ..edit
     }
 }
 
-/// A constant gives way to the first element of the first array that the loop reads.
-fn first_element(version: Version, sites: &[Site], value: ExprId) -> Option<Edit> {
+/// A constant gives way to the first element of the array that the loop sets its variable from.
+fn first_element(version: Version, sites: &[Site], var: VarId, value: ExprId) -> Option<Edit> {
     let syntax = version.syntax();
     let at = syntax.expressions[value].span;
-    let (array, ty) = sites.iter().filter(|it| it.place != Place::Start).find_map(|site| {
-        let (ExprKind::Index(mut array, _) | ExprKind::Deref(mut array)) = syntax.expressions[site.id].kind else {
-            return None;
-        };
-        let (mut root, ty) = (array, &syntax.expressions[site.id].ty);
-        if let ExprKind::Step { target, .. } = syntax.expressions[array].kind {
-            (array, root) = (target, target);
-        }
-        while let ExprKind::Member { base, .. } = syntax.expressions[root].kind {
-            root = base;
-        }
-        (syntax.variables[as_variable(syntax, root)?].scope.contains(at) && (ty.is_integer() || ty.is_float()))
-            .then(|| (array, ty.clone()))
-    })?;
+    let (array, ty) =
+        sites.iter().filter(|it| it.sets == Some(var)).chain(sites).filter(|it| it.place != Place::Start).find_map(
+            |site| {
+                let (ExprKind::Index(mut array, _) | ExprKind::Deref(mut array)) = syntax.expressions[site.id].kind
+                else {
+                    return None;
+                };
+                let (mut root, ty) = (array, &syntax.expressions[site.id].ty);
+                if let ExprKind::Step { target, .. } = syntax.expressions[array].kind {
+                    (array, root) = (target, target);
+                }
+                while let ExprKind::Member { base, .. } = syntax.expressions[root].kind {
+                    root = base;
+                }
+                (syntax.variables[as_variable(syntax, root)?].scope.contains(at) && (ty.is_integer() || ty.is_float()))
+                    .then(|| (array, ty.clone()))
+            },
+        )?;
     let text = format!("{}[0]", version.text(syntax.expressions[array].span));
     Some(Edit::new(Manner::FirstElement, Place::Start, at, text, move |function| {
         let zero = tree::add(function, ExprKind::Int(0), Type::INT, at);
@@ -166,7 +172,11 @@ fn reorder(version: Version, pair: [StmtId; 2]) -> Option<Edit> {
     });
     let patches = vec![Patch { span: a, text: version.text(b) }, Patch { span: b, text: version.text(a) }];
     let remark = Some("the plan has this statement after the next one".into());
-    (a.end <= b.start).then_some(Edit { patches, remark, ..edit })
+    let sets = [first, second].map(|id| match syntax.expressions[id].kind {
+        ExprKind::Assign { target, .. } | ExprKind::Step { target, .. } => as_variable(syntax, target),
+        _ => None,
+    });
+    (a.end <= b.start).then_some(Edit { sets, patches, remark, ..edit })
 }
 
 /// `a = b; b = a;` keeps `a` before it is overwritten.

@@ -75,7 +75,9 @@ impl<'a> Editor<'a, '_> {
         let id = self.site.id;
         self.edits
             .push(Edit::new(manner, self.site.place, at, text, move |function| tree::rewrite(function, id, &change)));
-        self.edits.last_mut().expect("it was just pushed")
+        let edit = self.edits.last_mut().expect("it was just pushed");
+        edit.sets[0] = self.site.sets;
+        edit
     }
 
     /// Where a symbol is, if the source has it and only parentheses between two places. A macro's is not there.
@@ -117,7 +119,15 @@ impl<'a> Editor<'a, '_> {
             ExprKind::Binary(op, left, right) => {
                 let at = self.symbol(self.get(left).span.end, self.get(right).span.start, op.symbol())?;
                 let is_fixed = self.is_among_operators(left, right, op);
-                for other in kindred(op, &expr.ty).filter(|&it| !is_fixed || binds_as(it) == binds_as(op)) {
+                // Nodes have no order, and nor has the null pointer.
+                let is_unordered = matches!(self.get(left).ty.element(), Some(Type::Record(_)))
+                    && !matches!(op, Add | Sub)
+                    || self.get(left).ty.element().is_some()
+                        && matches!(self.get(right).kind, ExprKind::Int(_) | ExprKind::Cast(_));
+                let fits = |&it: &BinaryOp| {
+                    (!is_fixed || binds_as(it) == binds_as(op)) && !(is_unordered && (Lt..=Ge).contains(&it))
+                };
+                for other in kindred(op, &expr.ty).filter(fits) {
                     let manner = match (op, other) {
                         (Lt, Le) | (Gt, Ge) | (Le, Lt) | (Ge, Gt) => Manner::Strictness(matches!(other, Le | Ge)),
                         _ if op.is_comparison() => Manner::Comparison,
@@ -213,7 +223,10 @@ impl<'a> Editor<'a, '_> {
             if is_visible && is_compatible(&other.ty, &variables[own].ty) && !(is_assigned && is_fixed) {
                 let ty = other.ty.clone();
                 let change = move |_: &mut _, expr| Expr { kind: ExprKind::Var(var), ty: ty.clone(), ..expr };
-                self.push(Manner::Variable, expr.span, other.name.to_string(), change).variable = Some(var);
+                let within = self.site.parent.map(|it| std::mem::discriminant(&self.get(it).kind));
+                let edit = self.push(Manner::Variable, expr.span, other.name.to_string(), change);
+                edit.replaced = Some((own, within));
+                (edit.variable, edit.sets[1]) = (Some(var), is_assigned.then_some(var));
             }
         }
     }

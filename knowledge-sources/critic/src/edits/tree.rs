@@ -1,7 +1,7 @@
 //! Walks over the syntax tree, and changes to it.
 
 use plansight_model::source::Span;
-use plansight_model::syntax::{Expr, ExprId, ExprKind, Function, Stmt, StmtId, StmtKind};
+use plansight_model::syntax::{Expr, ExprId, ExprKind, Function, Stmt, StmtId, StmtKind, VarId};
 use plansight_model::types::Type;
 
 use super::Place;
@@ -12,6 +12,8 @@ pub(super) struct Site {
     pub id: ExprId,
     pub parent: Option<ExprId>,
     pub place: Place,
+    /// The variable whose new value it is part of, or that it is.
+    pub sets: Option<VarId>,
 }
 
 pub(super) fn operands(kind: &ExprKind) -> Vec<ExprId> {
@@ -38,6 +40,10 @@ pub(super) fn children(kind: &StmtKind) -> Vec<StmtId> {
         StmtKind::Switch { body, .. } | StmtKind::Case { body, .. } | StmtKind::Label { body, .. } => vec![body],
         _ => Vec::new(),
     }
+}
+
+pub(crate) fn as_variable(syntax: &Function, expr: ExprId) -> Option<VarId> {
+    if let ExprKind::Var(var) = syntax.expressions[expr].kind { Some(var) } else { None }
 }
 
 pub(super) fn is_loop(kind: &StmtKind) -> bool {
@@ -69,9 +75,17 @@ pub(super) fn sites(function: &Function, spans: &[Span]) -> Vec<Site> {
             }
             _ => Vec::new(),
         };
-        let mut pending: Vec<_> = roots.into_iter().rev().map(|(id, place)| Site { id, parent: None, place }).collect();
-        while let Some(site) = pending.pop() {
+        let declared = |root| match kind {
+            StmtKind::Declare(all) => all.iter().find(|it| it.1 == Some(root)).map(|it| it.0),
+            _ => None,
+        };
+        let mut pending: Vec<_> =
+            roots.into_iter().rev().map(|(id, place)| Site { id, parent: None, place, sets: declared(id) }).collect();
+        while let Some(mut site) = pending.pop() {
             let expr = &function.expressions[site.id];
+            if let ExprKind::Assign { target, .. } | ExprKind::Step { target, .. } = expr.kind {
+                site.sets = as_variable(function, target);
+            }
             if spans.iter().any(|it| it.contains(expr.span))
                 && sites.iter().all(|it| !is_same(&function.expressions[it.id], expr))
             {

@@ -1,12 +1,13 @@
 //! Symptoms that show when code is run.
 //!
-//! Drawn inputs break preconditions that nobody wrote down, so a fault on some of them means nothing. A symptom is
+//! Drawn inputs break preconditions that nobody wrote down, so a fault on some of them means little. A sure symptom is
 //! what goes wrong on all of them: one good run acquits a statement or a loop.
 
 use plansight_interpreter::open::{Ending, Run};
 use plansight_interpreter::run::{Fault, Halt};
 use plansight_interpreter::subject::Scene;
-use plansight_model::normal::{ExprKind, StmtId, StmtKind, VarId};
+use plansight_model::normal::{ExprKind, StmtId, StmtKind, Storage};
+use plansight_model::operator::BinaryOp;
 use plansight_model::source::Span;
 
 use super::loops::{self, Course};
@@ -16,22 +17,29 @@ use crate::version::{Version, is_loop};
 /// So many runs must reach the focus before it is acquitted, and go wrong before it is accused.
 const FEWEST_RUNS: u32 = 4;
 /// Code that this many seeds do not lead to is left alone.
-const MOST_MISSES: u32 = 24;
+const MOST_MISSES: u32 = 32;
 /// Runs that use up their fuel take long, and are all alike.
-const MOST_ENDLESS: u32 = 10;
+const MOST_ENDLESS: u32 = 5;
+/// A counter that overflows within this many rounds may be meant to.
+const FEW_ROUNDS: u32 = 8;
 
 /// How many seeds are tried while something is still suspected.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Effort {
-    Accuse = 200,
-    Acquit = 48,
+    Accuse = 60,
+    /// For edited code, which is not let off after a few good runs.
+    Acquit = 40,
+    Confirm = 600,
 }
 
 #[derive(Default)]
 pub(crate) struct Examination {
     pub symptoms: Vec<Symptom>,
+    /// A seed whose run went wrong.
+    pub bad_seed: Option<u32>,
     /// The statements that had a good run.
     acquitted: Vec<Span>,
+    reached: Vec<Span>,
 }
 
 /// What all the runs so far did at one statement.
@@ -39,11 +47,14 @@ pub(crate) struct Examination {
 struct Record {
     reached: u32,
     is_acquitted: bool,
+    /// It left a presumed length by an index such as `i + 1`, or counting from 1, so the array may well be longer.
+    is_doubtful: bool,
+    /// A variable alone took it past a limit that the inputs have no say in.
+    is_blatant: bool,
     has_changed: bool,
     rounds: u32,
-    endless: u32,
-    /// Each with how many runs met it.
-    troubles: Vec<(Kind, u32)>,
+    /// Each with how many runs met it, and the seed of one.
+    faults: Vec<(Fault, u32, u32)>,
 }
 
 struct Examiner<'a> {
@@ -51,126 +62,229 @@ struct Examiner<'a> {
     scene: &'a Scene<'a>,
     records: Vec<Record>,
     loops: Vec<(StmtId, Course)>,
-    /// Arrays that some run used all of, and those that runs used all but one end of.
-    covered: Vec<VarId>,
-    gaps: Vec<VarId>,
     runs: u32,
+    /// The runs that were cut short.
+    halts: u32,
     endless: u32,
 }
 
 impl Examination {
-    pub fn acquits(&self, statement: Span) -> bool {
-        self.acquitted.contains(&statement)
+    /// Whether edited code has had the chance to show a symptom. A statement that no longer runs has none either.
+    pub fn has_tested(&self, symptom: Symptom) -> bool {
+        let needs_rounds = symptom
+            .kind
+            .fault()
+            .is_none_or(|it| matches!(it, Fault::OutOfBounds | Fault::OutOfFuel | Fault::NullPointer));
+        if needs_rounds { &self.acquitted } else { &self.reached }.contains(&symptom.at)
     }
 }
 
 pub(crate) fn examine<'a>(version: Version<'a>, scene: &'a Scene<'a>, effort: Effort) -> Examination {
-    let loops = loops::within(version, scene)
-        .map(|id| (version.values.loops[id].statement, loops::course(version, id)))
-        .collect();
-    let (records, (covered, gaps)) = (vec![Record::default(); scene.statements().count()], Default::default());
-    let mut examiner = Examiner { version, scene, records, loops, covered, gaps, runs: 0, endless: 0 };
+    let loops = loops::courses(version, scene);
+    let records = vec![Record::default(); scene.statements().count()];
+    let mut examiner = Examiner { version, scene, records, loops, runs: 0, halts: 0, endless: 0 };
+    let enough = if effort == Effort::Acquit || examiner.loops.iter().any(|it| it.1 == Course::Computed) {
+        4 * FEWEST_RUNS
+    } else {
+        FEWEST_RUNS
+    };
     for seed in 0..effort as u32 {
         let run = Run::new(scene, seed);
         if run.ending != Ending::Missed {
             // With no input, one run stands for all.
-            examiner.add(&run, if run.is_fixed() { FEWEST_RUNS } else { 1 });
+            examiner.add(&run, seed, if run.is_fixed() { FEWEST_RUNS } else { 1 });
         }
-        let is_settled = examiner.runs >= FEWEST_RUNS && examiner.symptoms(1).next().is_none();
-        if run.is_fixed() || is_settled || examiner.endless >= MOST_ENDLESS || examiner.runs == 0 && seed >= MOST_MISSES
-        {
+        let most_endless = match effort {
+            Effort::Acquit => 2,
+            Effort::Accuse => MOST_ENDLESS,
+            Effort::Confirm => 10 * MOST_ENDLESS,
+        };
+        let is_settled = examiner.runs >= enough
+            && (examiner.runs >= 6 * FEWEST_RUNS || examiner.has_seen_all())
+            && examiner.symptoms(1).is_empty();
+        let is_unreachable = examiner.runs == 0 && seed >= MOST_MISSES;
+
+        if run.is_fixed() || is_settled || is_unreachable || examiner.endless >= most_endless {
             break;
         }
     }
-    let acquitted = scene.statements().zip(&examiner.records).filter(|it| it.1.is_acquitted);
-    let acquitted = acquitted.map(|it| version.function.statements[it.0].span).collect();
-    let mut symptoms: Vec<_> = examiner.symptoms(FEWEST_RUNS).collect();
-    symptoms.extend(super::of_loops(version, scene));
-    Examination { symptoms, acquitted }
+    let acquitted = scene.statements().zip(&examiner.records).filter(|(id, it)| {
+        it.is_acquitted || it.rounds >= 2 && it.faults.is_empty() && examiner.course(*id) > Course::Computed
+    });
+    Examination {
+        symptoms: examiner.symptoms(if effort == Effort::Acquit { 1 } else { FEWEST_RUNS }),
+        reached: scene
+            .statements()
+            .zip(&examiner.records)
+            .filter(|it| it.1.reached > 0)
+            .map(|it| version.function.statements[it.0].span)
+            .collect(),
+        bad_seed: examiner.worst().map(|(_, (.., seed))| seed),
+        acquitted: acquitted.map(|it| version.function.statements[it.0].span).collect(),
+    }
 }
 
 impl Examiner<'_> {
-    fn add(&mut self, run: &Run, weight: u32) {
+    fn course(&self, id: StmtId) -> Course {
+        self.loops.iter().find(|it| it.0 == id).map_or(Course::Unseen, |it| it.1)
+    }
+
+    /// The loops of the focus that are around a statement, innermost first.
+    fn around(&self, id: StmtId) -> impl Iterator<Item = StmtId> {
         let function = self.version.function;
+        function.ancestors(id).filter(move |&it| is_loop(function, it) && self.scene.range().contains(&it))
+    }
+
+    /// What went wrong in a run, unless the input is likelier to blame than the code.
+    fn blame(&self, run: &Run, seed: u32) -> Option<Halt> {
+        let halt =
+            if let Ending::Halted(halt) = run.ending { Some(halt).filter(|it| it.fault.is_error()) } else { None };
+        let innermost = |at: StmtId| self.around(at).next().map(|it| self.course(it));
+        let is_computed = |at: StmtId| matches!(self.course(at), Course::Computed | Course::Nowhere);
+        let is_slow = |at: StmtId| {
+            let StmtKind::Loop { head, tail, .. } = &self.version.function.statements[at].kind else { return false };
+            head.iter().chain(tail).any(|&it| run.tally(it).is_closing())
+        };
+        match (run.stray(), halt) {
+            (Some(stray), _) => {
+                // An index that comes from the data, or a walk that the data should stop, may go anywhere.
+                let is_near = stray.index == -1 || Some(stray.index) == stray.length;
+                let is_blind = match innermost(stray.at) {
+                    Some(Course::Loaded | Course::Unseen) => false,
+                    // Whoever gives the bound knows how long the array is.
+                    Some(Course::Counted) => !stray.is_declared || stray.index < 0,
+                    _ => true,
+                };
+                (is_near && is_blind || run.is_fixed()).then_some(Halt { fault: Fault::OutOfBounds, at: stray.at })
+            }
+            (_, Some(Halt { fault: Fault::OutOfFuel, at })) => {
+                halt.filter(|_| is_computed(at) && !is_slow(at) && seed < Run::LARGE_SEEDS)
+            }
+            (_, None) if run.overflowed && seed < Run::LARGE_SEEDS => {
+                let wrapped = self.loops.iter().find(|it| is_computed(it.0) && run.tally(it.0).rounds > FEW_ROUNDS);
+                wrapped.map(|it| Halt { fault: Fault::OutOfFuel, at: it.0 })
+            }
+            _ => halt,
+        }
+    }
+
+    fn add(&mut self, run: &Run, seed: u32, weight: u32) {
+        let (function, blamed) = (self.version.function, self.blame(run, seed));
         let halt = if let Ending::Halted(halt) = run.ending { Some(halt) } else { None };
-        let overstep = run.stray().filter(|it| it.is_presumed).map(|it| (it.at, Kind::Oversteps));
-        let is_endless = matches!(halt, Some(Halt { fault: Fault::OutOfFuel, .. }));
-        let fault = halt.filter(|it| it.fault.is_error() && !is_endless).map(|it| (it.at, Kind::Faults(it.fault)));
         self.runs += weight;
-        self.endless += u32::from(is_endless);
-        for (id, record) in self.scene.statements().zip(&mut self.records) {
+        self.halts += weight * u32::from(halt.is_some());
+        self.endless += u32::from(halt.is_some_and(|it| it.fault == Fault::OutOfFuel));
+        for (index, id) in self.scene.statements().enumerate() {
             let tally = run.tally(id);
             if tally.times == 0 {
                 continue;
             }
+            let fault = blamed.filter(|it| it.at == id).map(|it| it.fault);
+            let is_good = || match function.statements[id].kind {
+                StmtKind::Loop { .. } => tally.completed >= Some(2),
+                // Only the first overstep of a run is known.
+                _ => {
+                    run.stray().is_none()
+                        && halt.is_none_or(|it| it.at != id)
+                        && self.around(id).all(|it| run.tally(it).completed >= Some(2))
+                }
+            };
+            let is_acquitted = self.records[index].is_acquitted || fault.is_none() && is_good();
+            let record = &mut self.records[index];
             record.reached += weight;
+            record.is_blatant |=
+                fault.is_some() && run.stray().is_some_and(|it| it.is_plain && (it.is_presumed || it.index < 0));
+            record.is_doubtful |= fault.is_some()
+                && run.stray().is_some_and(|it| it.is_presumed && !(it.is_plain && (it.has_first || it.index < 0)));
+            record.is_acquitted = is_acquitted;
             record.has_changed |= tally.has_changed;
             record.rounds = record.rounds.max(tally.rounds);
-            if is_loop(function, id) {
-                let is_caught = halt.is_some_and(|it| is_endless && it.at == id);
-                record.endless += weight * u32::from(is_caught || run.overflowed && tally.rounds > 12);
-                // A counter that ends a loop by wrapping round has not ended it.
-                record.is_acquitted |= tally.completed >= Some(2) && !(run.overflowed && tally.rounds > 12);
-            } else if let Some((_, kind)) = [fault, overstep].into_iter().flatten().find(|it| it.0 == id) {
-                match record.troubles.iter_mut().find(|it| it.0 == kind) {
-                    Some(known) => known.1 += weight,
-                    None => record.troubles.push((kind, weight)),
-                }
-            } else if !record.is_acquitted {
-                let mut around =
-                    function.ancestors(id).filter(|&it| is_loop(function, it) && self.scene.range().contains(&it));
-                // Only the first overstep of a run is known.
-                record.is_acquitted = overstep.is_none() && around.all(|it| run.tally(it).completed >= Some(2));
-            }
-        }
-        for coverage in run.coverage().filter(|_| run.ending == Ending::Done) {
-            match coverage {
-                Ok(array) => self.covered.push(array),
-                Err(gap) => self.gaps.extend((0..weight).map(|_| gap.array)),
+            match record.faults.iter_mut().find(|it| Some(it.0) == fault) {
+                Some(known) => known.1 += weight,
+                None => record.faults.extend(fault.map(|fault| (fault, weight, seed))),
             }
         }
     }
 
-    /// Those that this many runs have shown, and none has cleared.
-    fn symptoms(&self, fewest: u32) -> impl Iterator<Item = Symptom> {
+    fn has_seen_all(&self) -> bool {
         let function = self.version.function;
-        let records = self.scene.statements().zip(&self.records);
-        let own = records.filter(move |(id, record)| record.reached >= fewest && !function.statements[*id].inlined);
-        let found = own.filter_map(move |(id, record)| {
-            let kind = if is_loop(function, id) {
-                self.of_loop(id, record, fewest)
-            } else {
-                self.of_statement(id, record, fewest)
+        self.scene.statements().zip(&self.records).all(|(id, record)| match function.statements[id].kind {
+            _ if function.statements[id].inlined => true,
+            StmtKind::Loop { .. } => record.is_acquitted,
+            StmtKind::Assign { .. } => record.reached > 0,
+            _ => true,
+        })
+    }
+
+    /// The fault that most runs met. A drawn pointer is often null, which counts only if it nearly always is.
+    fn worst(&self) -> Option<(StmtId, (Fault, u32, u32))> {
+        let faults = self.scene.statements().zip(&self.records).flat_map(|(id, record)| {
+            let counts = move |it: &&(Fault, u32, u32)| match it.0 {
+                Fault::OutOfBounds | Fault::OutOfFuel => true,
+                Fault::NullPointer => !record.is_acquitted && 3 * it.1 >= 2 * record.reached,
+                _ => !record.is_acquitted && 5 * it.1 >= record.reached,
             };
-            Some(Symptom { kind: kind?, at: function.statements[id].span })
+            record.faults.iter().filter(counts).map(move |&it| (id, it))
         });
-        let is_skipped = |array: &VarId| {
-            !self.covered.contains(array) && self.gaps.iter().filter(|it| *it == array).count() >= fewest as usize
-        };
-        let skips = self.loops.first().filter(|_| self.gaps.iter().any(is_skipped));
-        found.chain(skips.map(|it| Symptom { kind: Kind::Skips, at: function.statements[it.0].span }))
+        faults.filter(|it| !self.version.function.statements[it.0].inlined).max_by_key(|it| it.1.1)
+    }
+
+    /// Those that this many runs have shown.
+    fn symptoms(&self, fewest: u32) -> Vec<Symptom> {
+        let function = self.version.function;
+        let record = |id: StmtId| &self.records[id.index() - self.scene.range().start.index()];
+        let fault = self.worst().filter(|it| it.1.1 >= fewest).map(|(id, (fault, runs, _))| match fault {
+            Fault::OutOfBounds if record(id).is_blatant && !record(id).is_doubtful && 2 * runs > record(id).reached => {
+                (id, Kind::Faults(fault))
+            }
+            _ if record(id).is_acquitted || record(id).is_doubtful || 5 * runs < record(id).reached => {
+                (id, Kind::MayFault(fault))
+            }
+            Fault::OutOfFuel => (id, Kind::Stuck),
+            _ => (id, Kind::Faults(fault)),
+        });
+        let own = self.scene.statements().filter(|&id| !function.statements[id].inlined);
+        let others = own.filter_map(|id| {
+            let kind = if is_loop(function, id) {
+                self.of_loop(id, record(id), fewest)
+            } else {
+                self.is_idle(id, record(id)).then_some(Kind::Idle)
+            };
+            Some((id, kind?))
+        });
+        let mut all: Vec<_> =
+            others.chain(fault).map(|(id, kind)| Symptom { kind, at: function.statements[id].span }).collect();
+        all.dedup();
+        all
     }
 
     fn of_loop(&self, id: StmtId, record: &Record, fewest: u32) -> Option<Kind> {
-        let course = self.loops.iter().find(|it| it.0 == id).filter(|_| !record.is_acquitted)?.1;
-        let inside = self.scene.statements().zip(&self.records).filter(|it| self.version.function.contains(id, it.0));
-        let is_cut_short = inside.flat_map(|it| &it.1.troubles).next().is_some();
-        match course {
-            Course::Unseen => None,
+        let is_short = record.rounds < 2 && record.reached >= fewest && 2 * self.halts < self.runs;
+        match self.course(id) {
+            _ if record.is_acquitted => None,
             Course::Nowhere => Some(Kind::Stuck),
-            Course::Computed | Course::Loaded if record.endless >= fewest.min(2) => Some(Kind::Stuck),
-            _ => (record.rounds < 2 && !is_cut_short && self.endless == 0).then_some(Kind::Short),
+            Course::Computed if is_short => Some(Kind::Short),
+            _ => None,
         }
     }
 
-    fn of_statement(&self, id: StmtId, record: &Record, fewest: u32) -> Option<Kind> {
-        let is_usual = |it: &&(Kind, u32)| it.1 >= fewest && (fewest == 1 || 5 * it.1 >= record.reached);
-        if let Some(&(kind, _)) = record.troubles.iter().filter(is_usual).max_by_key(|it| it.1) {
-            return Some(kind).filter(|_| !record.is_acquitted);
-        }
+    /// It works a value out of variables and memory, and that is always what its target already holds.
+    fn is_idle(&self, id: StmtId, record: &Record) -> bool {
         let function = self.version.function;
-        let StmtKind::Assign { value, .. } = function.statements[id].kind else { return None };
-        let is_constant = matches!(function.expressions[value].kind, ExprKind::Int(_) | ExprKind::Float(_));
-        (!record.has_changed && !is_constant && record.troubles.is_empty()).then_some(Kind::Idle)
+        let StmtKind::Assign { value, .. } = function.statements[id].kind else { return false };
+        let (mut reads, mut is_chancy) = (false, false);
+        if record.is_acquitted && !record.has_changed && self.around(id).next().is_some() {
+            function.walk(value, &mut |_, expr| {
+                // Drawn numbers are small, so few of their bits are ever set.
+                is_chancy |=
+                    matches!(expr.kind, ExprKind::Binary(BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::Rem, ..));
+                if let ExprKind::Var(var) = expr.kind {
+                    reads = true;
+                    is_chancy |= function.variables[var].storage == Storage::Temporary;
+                }
+            });
+        }
+        // A macro may do nothing in this build, and something in another.
+        reads && !is_chancy && !self.version.bytes(function.statements[id].span).contains(&b'(')
     }
 }

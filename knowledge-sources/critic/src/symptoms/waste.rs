@@ -3,24 +3,43 @@
 use plansight_analysis::flow::{Flow, Mode};
 use plansight_model::chunk::Datum;
 use plansight_model::normal::{ExprId, ExprKind, Function, StmtId, StmtKind, Storage, VarId};
-use plansight_model::operator::BinaryOp;
+use plansight_model::operator::{BinaryOp, UnaryOp};
 use plansight_model::source::Span;
 use plansight_model::syntax::{self, ExprKind as Syntax};
 use plansight_model::types::Type;
 use plansight_model::values::{Op, Seen};
 
 use super::{Kind, Symptom};
+use crate::edits::as_variable;
 use crate::version::{Version, is_loop};
 
-/// The symptoms of a whole function that need no run.
-pub(crate) fn waste(version: Version) -> Vec<Symptom> {
-    let mut symptoms = Vec::new();
-    self_cancelling(version, &mut symptoms);
-    idle(version, &mut symptoms);
-    truncating(version, &mut symptoms);
-    unused(version, &mut symptoms);
-    symptoms.dedup();
-    symptoms
+pub(super) fn add(version: Version, symptoms: &mut Vec<Symptom>) {
+    self_cancelling(version, symptoms);
+    neutral(version, symptoms);
+    idle(version, symptoms);
+    truncating(version, symptoms);
+    unused(version, symptoms);
+}
+
+/// `+ 0` and `* 1` are written to line up with their neighbours, and are left alone.
+fn neutral(version: Version, symptoms: &mut Vec<Symptom>) {
+    let expressions = &version.syntax().expressions;
+    for expr in expressions {
+        let (constant, digit) = match expr.kind {
+            Syntax::Binary(BinaryOp::Sub, _, constant) => (constant, 0),
+            Syntax::Binary(BinaryOp::Div | BinaryOp::Rem, _, constant) => (constant, 1),
+            Syntax::Assign { op: Some(BinaryOp::Add | BinaryOp::Sub), value, .. } => (value, 0),
+            Syntax::Assign { op: Some(BinaryOp::Mul | BinaryOp::Div | BinaryOp::Rem), value, .. } => (value, 1),
+            _ => continue,
+        };
+        let is_literal = matches!(version.bytes(expressions[constant].span), [b'0' | b'1']);
+        if matches!(expressions[constant].kind, Syntax::Int(it) if it == digit)
+            && is_literal
+            && expr.span.end == expressions[constant].span.end
+        {
+            symptoms.push(Symptom { kind: Kind::Neutral, at: expr.span });
+        }
+    }
 }
 
 fn self_cancelling(version: Version, symptoms: &mut Vec<Symptom>) {
@@ -37,15 +56,30 @@ fn self_cancelling(version: Version, symptoms: &mut Vec<Symptom>) {
             _ => continue,
         };
         let [a, b] = [left, right].map(|it| expressions[it].span);
-        let is_place = matches!(
-            expressions[left].kind,
-            Syntax::Var(_) | Syntax::Index(..) | Syntax::Deref(_) | Syntax::Member { .. }
-        );
-        let has_effects =
-            || version.bytes(a).windows(2).any(|it| it == b"++" || it == b"--") || version.bytes(a).contains(&b'(');
-        if is_place && a.end < b.start && version.bytes(a) == version.bytes(b) && !has_effects() {
+        // Two macros may stand for the same thing here, and for different things elsewhere.
+        let is_written_so = a.end < b.start
+            && version.bytes(a) == version.bytes(b)
+            && !version.bytes(Span { start: a.end, end: b.start }).iter().any(u8::is_ascii_alphabetic);
+        if !matches!(expressions[left].kind, Syntax::Int(_))
+            && is_written_so
+            && is_same_place(version.syntax(), left, right)
+        {
             symptoms.push(Symptom { kind: Kind::SelfCancels, at: expr.span });
         }
+    }
+}
+
+fn is_same_place(syntax: &syntax::Function, a: syntax::ExprId, b: syntax::ExprId) -> bool {
+    let same = |a, b| is_same_place(syntax, a, b);
+    match (&syntax.expressions[a].kind, &syntax.expressions[b].kind) {
+        (Syntax::Var(a), Syntax::Var(b)) => a == b,
+        (Syntax::Int(a), Syntax::Int(b)) => a == b,
+        (&Syntax::Deref(a), &Syntax::Deref(b)) | (&Syntax::Member { base: a, .. }, &Syntax::Member { base: b, .. }) => {
+            same(a, b)
+        }
+        (&Syntax::Index(a, i), &Syntax::Index(b, j)) => same(a, b) && same(i, j),
+        (&Syntax::Binary(op, a, i), &Syntax::Binary(other, b, j)) => op == other && same(a, b) && same(i, j),
+        _ => false,
     }
 }
 
@@ -62,8 +96,18 @@ fn idle(version: Version, symptoms: &mut Vec<Symptom>) {
         };
         let statement = &function.statements[pair[1].statement];
         let is_copy = matches!(statement.kind, StmtKind::Assign { value, .. }
-            if matches!(function.expressions[value].kind, ExprKind::Var(_) | ExprKind::Deref(_) | ExprKind::Field(..)));
-        if before == after && is_copy && !statement.inlined && !matches!(values.op(after), Op::Unknown(_)) {
+            if matches!(function.expressions[value].kind, ExprKind::Var(_) | ExprKind::Deref(_) | ExprKind::Field(..)) && !version.bytes(statement.span).contains(&b'('));
+        let follows_copy = pair[1].statement.index().checked_sub(1).is_some_and(|it| {
+            matches!(function.statements.raw[it].kind, StmtKind::Assign { .. })
+                && function.statements.raw[it].parent == statement.parent
+                && !function.statements.raw[it].inlined
+        });
+        if before == after
+            && is_copy
+            && follows_copy
+            && !statement.inlined
+            && !matches!(values.op(after), Op::Unknown(_))
+        {
             symptoms.push(Symptom { kind: Kind::Idle, at: statement.span });
         }
     }
@@ -127,12 +171,26 @@ fn unused(version: Version, symptoms: &mut Vec<Symptom>) {
         let feeds_only_itself =
             readers.len() <= writers.len() && readers.iter().all(|it| writers.binary_search(it).is_ok());
         let kind = if !is_constant && (feeds_only_itself || !flow.live_after(id..id + 1)(write.location)) {
+            // `*p++` steps a variable whether or not it is needed again, and so does `argc--`.
+            let is_in_loop = function.ancestors(id).any(|it| is_loop(function, it));
+            let is_whole = version.bytes(statement.span).starts_with(function.variables[var].name.as_bytes());
+            let is_step = !is_in_loop && version.bytes(statement.span).windows(2).any(|it| it == b"++" || it == b"--");
+            if !is_whole || is_step || has_hidden_use(version, var, mentions[var.index()]) {
+                continue;
+            }
             Kind::Unused(var)
-        } else if is_constant && readers.is_empty() && mentions[var.index()] == 0 {
-            Kind::Unused(var)
+        } else if let [start, step] = *writers
+            && step == id
+            && statement.parent.is_some_and(|it| matches!(function.statements[it].kind, StmtKind::If { .. }))
+            && readers.contains(&id)
+            && falls_from_zero(function, start, step)
+            && !meets_negative(function, readers)
+        {
+            Kind::Negative
         } else if is_constant
             && writers.len() == 1
-            && is_start(function, value)
+            && is_zero(function, value)
+            && function.variables[var].ty.element().is_none()
             && has_loop_before(function, id, readers)
         {
             Kind::Constant(var)
@@ -143,13 +201,37 @@ fn unused(version: Version, symptoms: &mut Vec<Symptom>) {
     }
 }
 
-fn as_variable(syntax: &syntax::Function, expr: syntax::ExprId) -> Option<VarId> {
-    if let Syntax::Var(var) = syntax.expressions[expr].kind { Some(var) } else { None }
+/// Whether the text names a variable where the tree does not: in a branch of an `#if`, or a macro that drops it.
+fn has_hidden_use(version: Version, var: VarId, mentions: usize) -> bool {
+    let variable = &version.function.variables[var];
+    let words = version.bytes(variable.scope).split(|it| !it.is_ascii_alphanumeric() && *it != b'_');
+    words.filter(|it| *it == variable.name.as_bytes()).count() > mentions + 1
 }
 
-/// Counts, totals and products start from these.
-fn is_start(function: &Function, value: ExprId) -> bool {
-    matches!(function.expressions[value].kind, ExprKind::Int(0 | 1) | ExprKind::Float(0.0 | 1.0))
+fn is_zero(function: &Function, value: ExprId) -> bool {
+    matches!(function.expressions[value].kind, ExprKind::Int(0) | ExprKind::Float(0.0))
+}
+
+fn falls_from_zero(function: &Function, start: StmtId, step: StmtId) -> bool {
+    let [StmtKind::Assign { value: first, .. }, StmtKind::Assign { value: next, .. }] =
+        [start, step].map(|it| &function.statements[it].kind)
+    else {
+        return false;
+    };
+    let is_one = |id: ExprId| matches!(function.expressions[id].kind, ExprKind::Int(1));
+    is_zero(function, *first)
+        && matches!(function.expressions[*next].kind, ExprKind::Binary(BinaryOp::Sub, from, by) if is_one(by) && matches!(function.expressions[from].kind, ExprKind::Var(_)))
+}
+
+/// Code that uses a number beside a negative one may mean it to fall.
+fn meets_negative(function: &Function, readers: &[StmtId]) -> bool {
+    let mut is_negated = false;
+    for root in readers.iter().flat_map(|&it| function.statements[it].kind.expressions()) {
+        function.walk(root, &mut |_, expr| {
+            is_negated |= matches!(expr.kind, ExprKind::Unary(UnaryOp::Negate, _) | ExprKind::Int(..0))
+        });
+    }
+    is_negated
 }
 
 /// Whether a loop starts soon after a statement, and before the last of some others.

@@ -18,7 +18,8 @@ pub use analyser::Analyser;
 pub use checking::{Check, CheckSummary, Finding, Replacement};
 pub use commands::command_line;
 pub use files::{Skipped, Sources};
-pub use location::{FailedTest, LocateOptions, LocatedChunk, LocatedStatement, Location, TestCounts};
+pub use location::{FailedTest, LocateOptions, LocatedChunk, LocatedStatement, Location, Measures, TestCounts};
+pub use plansight_localizer::KnownFault;
 pub use plansight_model::ranking::Technique;
 pub use plansight_model::testing::{Comparison, Limits, TestFolder};
 pub use recognition::{FoundPlan, Function, Recognition, Step, StepKind, Summary, Unread};
@@ -58,8 +59,8 @@ pub fn check(sources: &Sources) -> anyhow::Result<Check> {
 /// # anyhow::Ok(())
 /// ```
 pub fn locate(sources: &Sources, options: LocateOptions) -> anyhow::Result<Location> {
-    let library = || Ok(plans::Catalogue::load(true, &[])?.library);
-    deep_pool().build()?.install(|| location::locate(sources, options, library, &())?.location())
+    let plans = || Ok(plans::Catalogue::load(true, &[])?);
+    deep_pool().build()?.install(|| location::locate(sources, options, plans, &Default::default(), &())?.location())
 }
 
 /// Passes over syntax trees recurse, so every thread needs a stack for the deepest tree.

@@ -2,14 +2,19 @@
 
 use std::io::Write;
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::ProgressBar;
 use plansight_coverage::Progress;
+use plansight_localizer::KnownFault;
 use plansight_model::ranking::Technique;
 use plansight_model::testing::{Comparison, Limits, TestFolder};
+use signal_hook::consts::SIGINT;
+use signal_hook::flag;
 
 use super::{Format, LibraryArgs, Outcome, report_skipped};
 use crate::location::{LocateOptions, locate};
@@ -31,9 +36,15 @@ pub(super) struct Args {
     /// The program's C files, or folders of them
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Rank by this formula alone [default: cgfl]
+    /// Rank by this formula alone, which is quicker than weighing all the evidence
     #[arg(long, value_name = "NAME", value_parser = technique())]
     technique: Option<Technique>,
+    /// Spend about this much of one core's time on evidence beyond coverage [default: 10]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, conflicts_with = "technique")]
+    budget: Option<Duration>,
+    /// Measure every technique against a fault on this line; may be repeated
+    #[arg(long, value_name = "FILE:LINE", value_parser = known_fault, conflicts_with = "technique")]
+    known_fault: Vec<KnownFault>,
     /// Explain this many chunks in the text report
     #[arg(long, value_name = "N", default_value_t = 3)]
     top: usize,
@@ -97,6 +108,12 @@ fn technique() -> impl TypedValueParser<Value = Technique> {
         .try_map(|name| Technique::ALL.into_iter().find(|it| it.name() == name).ok_or("no such technique"))
 }
 
+fn known_fault(text: &str) -> Result<KnownFault, &'static str> {
+    let fault =
+        text.rsplit_once(':').and_then(|(file, line)| Some(KnownFault { file: file.into(), line: line.parse().ok()? }));
+    fault.ok_or("give a file and a line, as in median.c:21")
+}
+
 fn tolerance(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|number| (0.0..f64::INFINITY).contains(number)).ok_or("give a number, 0 or more")
 }
@@ -107,13 +124,13 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 impl TestArgs {
-    fn options(self, technique: Technique) -> LocateOptions {
+    fn options(self) -> LocateOptions {
         let exact = self.compare == Compare::Exact;
         LocateOptions {
             tests: TestFolder { path: self.tests, only: self.test, skip: self.skip },
             comparison: Comparison { exact, extract: self.extract, tolerance: self.tolerance },
             limits: Limits { steps: self.steps, time: self.timeout, confined: !self.unconfined },
-            technique,
+            ..LocateOptions::default()
         }
     }
 }
@@ -135,9 +152,15 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     if report_skipped(&sources) == Outcome::Failed {
         return Ok(Outcome::Failed);
     }
-    let options = args.tests.options(args.technique.unwrap_or_default());
-    let library = || Ok(args.library.load_through(cache::folder().filter(|_| !args.no_cache))?.library);
-    let located = locate(&sources, options, library, &Bar(report::progress(0, "test runs")))?;
+    let usual = args.tests.options();
+    let budget = args.budget.unwrap_or(usual.budget);
+    let options = LocateOptions { technique: args.technique, budget, known_faults: args.known_fault, ..usual };
+    // Ctrl-C sets the flag where it is clear, which is while evidence is gathered. At any other time it ends the process.
+    let is_halted = Arc::new(AtomicBool::new(true));
+    flag::register_conditional_default(SIGINT, is_halted.clone())?;
+    flag::register(SIGINT, is_halted.clone())?;
+    let plans = || args.library.load_through(cache::folder().filter(|_| !args.no_cache));
+    let located = locate(&sources, options, plans, &is_halted, &Bar(report::progress(0, "tests and mutants")))?;
     if args.trace {
         // With standard error gone there is nowhere left to complain.
         let _ = std::io::stderr().write_all(located.trace().as_bytes());

@@ -1,17 +1,19 @@
 //! Fault location: one board for the program, and one for each function that it comes to suspect.
 
+mod evidence;
 mod results;
 mod summaries;
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::thread;
+use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
 use plansight_blackboard::{Board, Budget, Scheduler};
 use plansight_coverage::{Coverage, Progress};
-use plansight_library::Library;
-use plansight_localizer::{Explainer, Localizer};
+use plansight_localizer::{Examiner, Explainer, KnownFault, Localizer, Misfits, Weigher};
 use plansight_model::ranking::{Suspect, Technique};
 use plansight_model::syntax::{ProgramFile, STACK_BYTES};
 use plansight_model::testing::{Comparison, Limits, Obstacle, TestFolder, TestSetup};
@@ -19,65 +21,88 @@ use plansight_parser::{Project, UnitParser};
 use plansight_runner::{toolchain_from_environment, with_included_files};
 use rayon::prelude::*;
 
-pub use results::{FailedTest, LocatedChunk, LocatedStatement, Location, TestCounts};
+pub use results::{FailedTest, LocatedChunk, LocatedStatement, Location, Measures, TestCounts};
 
 use crate::Sources;
+use crate::checking::Checker;
+use crate::plans::Catalogue;
 use crate::recognition::Recogniser;
 
 /// Which tests to run, and how to judge and rank. The compiler comes from `$CC`, `$CFLAGS` and `$LDLIBS`.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct LocateOptions {
     pub tests: TestFolder,
     pub comparison: Comparison,
     pub limits: Limits,
-    pub technique: Technique,
+    /// A formula to rank by alone. Without one, all kinds of evidence are weighed.
+    pub technique: Option<Technique>,
+    /// The work to spend on evidence beyond coverage, as the time that it takes one core.
+    pub budget: Duration,
+    /// Where the fault really is, to measure the techniques by.
+    pub known_faults: Vec<KnownFault>,
+}
+
+impl Default for LocateOptions {
+    fn default() -> Self {
+        let (tests, comparison, limits) = Default::default();
+        Self { tests, comparison, limits, technique: None, budget: Duration::from_secs(10), known_faults: Vec::new() }
+    }
 }
 
 /// A program's finished board.
 pub struct Located(Board);
 
 /// Runs the program's board, then those of its suspect functions, and then the program's again with what they found.
-/// `library` is called on another thread while the tests run.
+/// `plans` is called on another thread while the tests run. `is_halted` is cleared while evidence is gathered, and
+/// setting it then gives the best ranking so far.
 pub fn locate(
     sources: &Sources,
-    LocateOptions { tests, comparison, limits, technique }: LocateOptions,
-    library: impl FnOnce() -> anyhow::Result<Library> + Send,
+    LocateOptions { tests, comparison, limits, technique, budget, known_faults }: LocateOptions,
+    plans: impl FnOnce() -> anyhow::Result<Catalogue> + Send,
+    is_halted: &AtomicBool,
     progress: &dyn Progress,
 ) -> anyhow::Result<Located> {
     let setup =
         TestSetup { compiled: compiled(sources)?, toolchain: toolchain_from_environment()?, tests, comparison, limits };
     let files = with_included_files(sources.files.clone(), &setup.toolchain);
     let project = Project::new(files.clone());
-    let scheduler = Scheduler::default()
-        .with(UnitParser::new(&project))
-        .with(Coverage::new(progress))
-        .with(Localizer)
-        .with(Explainer);
+    let measuring = Scheduler::default().with(UnitParser::new(&project)).with(Coverage::new(progress)).with(Localizer);
+    let weighing = Scheduler::default().with(Misfits).with(Weigher);
     let mut board = Board::default();
     for file in &files {
         board.give(ProgramFile(file.clone()));
     }
     board.give(setup);
-    board.give(technique);
-    let library = thread::scope(|scope| {
-        let loading = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, library)?;
-        scheduler.run(&mut board, Budget::UNLIMITED);
+    if let Some(technique) = technique {
+        board.give(technique);
+    }
+    let catalogue = thread::scope(|scope| {
+        let loading = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, plans)?;
+        measuring.run(&mut board, Budget::UNLIMITED);
+        if technique.is_none() {
+            evidence::gather(&mut board, budget, is_halted, progress);
+            weighing.run(&mut board, Budget::UNLIMITED);
+        }
         loading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })?;
 
-    let recogniser = Recogniser::new(&project, &library);
+    let recogniser = Recogniser::new(&project, &catalogue.library);
+    let checker = technique.is_none().then(|| Checker::new(&catalogue));
     let suspects: Vec<_> = board.all::<Suspect>().map(|(_, Suspect(routine))| routine.clone()).collect();
-    let summaries = suspects.par_iter().flat_map_iter(|routine| {
+    let findings = suspects.par_iter().map(|routine| {
         let file = files.iter().position(|file| Arc::ptr_eq(file, &routine.file));
         let mut definitions = file.into_iter().flat_map(|file| project.definitions(file));
         let definition = definitions
             .find(|it| it.name == routine.name && it.span.range().contains(&(routine.span.end as usize - 1)));
-        summaries::of(routine, definition.as_ref(), &recogniser, &library)
+        summaries::of(routine, definition.as_ref(), &recogniser, checker.as_ref(), &catalogue.library)
     });
-    for summary in summaries.collect::<Vec<_>>() {
-        board.give(summary);
+    for (summaries, misfits) in findings.collect::<Vec<_>>() {
+        summaries.into_iter().for_each(|summary| _ = board.give(summary));
+        misfits.into_iter().for_each(|misfit| _ = board.give(misfit));
     }
-    scheduler.run(&mut board, Budget::UNLIMITED);
+    known_faults.into_iter().for_each(|fault| _ = board.give(fault));
+    weighing.run(&mut board, Budget::UNLIMITED);
+    Scheduler::default().with(Explainer).with(Examiner).run(&mut board, Budget::UNLIMITED);
     Ok(Located(board))
 }
 

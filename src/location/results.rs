@@ -1,14 +1,20 @@
 //! What locating gives, read off the program's board. Every report is drawn from these, and the JSON is these as they
 //! stand.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use plansight_blackboard::Board;
+use plansight_evidence::{Clue, Weighed};
+use plansight_localizer::{Faulty, Standing};
 use plansight_model::Name;
-use plansight_model::ranking::{RankedChunk, RankedStatement, Ranking, Reason};
+use plansight_model::ranking::{RankedChunk, RankedStatement, Ranking, Reason, Technique};
 use plansight_model::source::{SourceFile, Span};
 use plansight_model::spectra::{Caveat, Spectra};
 use serde::Serialize;
+
+/// The name of the ranking that weighs all the evidence.
+const COMBINED: &str = "combined";
 
 #[derive(Debug, Serialize)]
 pub struct Location {
@@ -20,7 +26,24 @@ pub struct Location {
     pub statements: Vec<LocatedStatement>,
     /// Those of the functions that hold the most suspicious statements, likewise.
     pub chunks: Vec<LocatedChunk>,
+    /// With a known fault, how each technique does. The first is the one that the others are compared with.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub measures: Vec<Measures>,
     pub caveats: Vec<String>,
+}
+
+/// How soon a technique reaches a known fault. Each triple has ties in the best order, on average, and in the worst.
+#[derive(Debug, Serialize)]
+pub struct Measures {
+    pub technique: &'static str,
+    /// How many statements are read. The fault is in the top N from this N on.
+    pub read: [f64; 3],
+    /// The same as a percentage of all statements.
+    pub exam: [f64; 3],
+    /// The statements read with the first technique, as a percentage of those read with this one.
+    pub relative_improvement: f64,
+    /// This technique's EXAM less the first one's, as a percentage of the first one's.
+    pub average_improvement: f64,
 }
 
 #[derive(Debug, Serialize)]
@@ -48,6 +71,11 @@ pub struct LocatedStatement {
     /// How many failing tests run it.
     pub failing: u32,
     pub passing: u32,
+    /// The strength of each signal against it, from 0 to 1.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub evidence: Evidence,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub known_fault: bool,
     #[serde(skip)]
     pub source: Arc<SourceFile>,
     #[serde(skip)]
@@ -70,34 +98,61 @@ pub struct LocatedChunk {
     pub reasons: Vec<String>,
 }
 
+type Evidence = BTreeMap<&'static str, f64>;
+
 pub fn caveats(board: &Board) -> Vec<String> {
     board.all::<Caveat>().map(|(_, Caveat(text))| text.clone()).collect()
 }
 
 impl Location {
     pub(super) fn read(board: &Board) -> Option<Self> {
-        let (_, ranking) = board.first::<Ranking>()?;
+        let (_, ranking) = board.all::<Ranking>().next_back()?;
         let spectra = &board[ranking.spectra];
+        let mut evidence = vec![Evidence::new(); spectra.statements.len()];
+        for (_, clue) in board.all::<Clue>() {
+            evidence[clue.statement.index()].insert(clue.signal.name(), clue.strength);
+        }
+        let located = |ranked: &RankedStatement| {
+            let known_fault = board.first::<Faulty>().is_some_and(|(_, it)| it.0.contains(&ranked.statement));
+            LocatedStatement::new(spectra, ranked, &evidence[ranked.statement.index()], known_fault)
+        };
         let failures = board[spectra.suite].tests.iter().zip(&spectra.runs).filter_map(|(test, run)| {
             Some(FailedTest { test: test.name.clone(), failure: run.failure.as_ref()?.to_string() })
         });
         let chunks = board.all::<RankedChunk>().map(|(id, ranked)| {
             let reasons = board.all::<Reason>().filter(|(_, reason)| reason.chunk == id);
-            LocatedChunk::new(board, spectra, ranked, reasons.map(|(_, reason)| reason.text.clone()).collect())
+            let reasons = reasons.map(|(_, reason)| reason.text.clone()).collect();
+            LocatedChunk::new(board, spectra, ranked, ranked.worst.iter().map(located).collect(), reasons)
         });
         Some(Self {
-            technique: ranking.technique.name(),
+            technique: board.first::<Weighed>().map_or(ranking.technique.name(), |_| COMBINED),
             tests: TestCounts { passed: spectra.passed(), failed: spectra.failed() },
             failures: failures.collect(),
-            statements: ranking.statements.iter().map(|ranked| LocatedStatement::new(spectra, ranked)).collect(),
+            statements: ranking.statements.iter().map(located).collect(),
             chunks: chunks.collect(),
+            measures: measures(board, spectra.statements.len()),
             caveats: caveats(board),
         })
     }
 }
 
+fn measures(board: &Board, statements: usize) -> Vec<Measures> {
+    let Some((_, first)) = board.first::<Standing>() else { return Vec::new() };
+    let measure = |(_, it): (_, &Standing)| {
+        let read = [it.best.into(), it.average, it.worst.into()];
+        Measures {
+            technique: it.technique.map_or(COMBINED, Technique::name),
+            read,
+            exam: read.map(|read| 100.0 * read / statements as f64),
+            relative_improvement: 100.0 * first.average / it.average,
+            average_improvement: 100.0 * (it.average - first.average) / first.average,
+        }
+    };
+    board.all::<Standing>().map(measure).collect()
+}
+
 impl LocatedStatement {
-    fn new(spectra: &Spectra, ranked: &RankedStatement) -> Self {
+    fn new(spectra: &Spectra, ranked: &RankedStatement, evidence: &Evidence, known_fault: bool) -> Self {
         let statement = &spectra.statements[ranked.statement];
         let (line, end_line) = statement.lines().into_inner();
         Self {
@@ -109,6 +164,8 @@ impl LocatedStatement {
             score: Some(ranked.score.min(f64::MAX)).filter(|score| score.is_finite()),
             failing: ranked.failing,
             passing: ranked.passing,
+            evidence: evidence.clone(),
+            known_fault,
             source: statement.routine.file.clone(),
             span: statement.span,
         }
@@ -116,7 +173,13 @@ impl LocatedStatement {
 }
 
 impl LocatedChunk {
-    fn new(board: &Board, spectra: &Spectra, ranked: &RankedChunk, reasons: Vec<String>) -> Self {
+    fn new(
+        board: &Board,
+        spectra: &Spectra,
+        ranked: &RankedChunk,
+        statements: Vec<LocatedStatement>,
+        reasons: Vec<String>,
+    ) -> Self {
         let summary = &board[ranked.chunk];
         let members = ranked.members.iter().copied().chain(ranked.worst.iter().map(|it| it.statement));
         let mut lines: Vec<_> = members.flat_map(|member| spectra.statements[member].lines()).collect();
@@ -131,7 +194,7 @@ impl LocatedChunk {
             inputs: summary.inputs.clone(),
             outputs: summary.outputs.clone(),
             rank: ranked.rank,
-            statements: ranked.worst.iter().map(|worst| LocatedStatement::new(spectra, worst)).collect(),
+            statements,
             reasons,
         }
     }

@@ -7,7 +7,7 @@ use plansight_model::source::Span;
 use rustc_hash::FxHashSet;
 
 use super::{CODE, ERROR, FAINT, HEADING, PLAN, count, paint, with_code};
-use crate::location::{LocatedChunk, LocatedStatement, Location};
+use crate::location::{LocatedChunk, LocatedStatement, Location, Measures};
 use crate::recognition::excerpt;
 
 const STATEMENTS: usize = 10;
@@ -31,7 +31,28 @@ pub fn draw(out: &mut dyn Write, location: &Location, chunks: usize) -> io::Resu
             writeln!(out, "   {}", printable(reason))?;
         }
     }
-    draw_statements(out, location)
+    draw_statements(out, location)?;
+    draw_measures(out, &location.measures)
+}
+
+fn draw_measures(out: &mut dyn Write, measures: &[Measures]) -> io::Result<()> {
+    let Some(first) = measures.first() else { return Ok(()) };
+    writeln!(out, "\n{}", paint(HEADING, "Reaching the known fault, with ties at best, on average and at worst"))?;
+    let heading = format!(
+        "  technique        statements read                EXAM %  in the top  {} reads  improves by",
+        first.technique
+    );
+    writeln!(out, "{}", paint(FAINT, heading))?;
+    for it in measures {
+        let ([best, average, worst], [least, usual, most]) = (it.read, it.exam);
+        let counts = [1.0, 3.0, 5.0, 10.0].into_iter().find(|&top| worst <= top).map(|top| top.to_string());
+        let shares = [1.0, 5.0].into_iter().find(|&top| most <= top).map(|top| format!("{top}%"));
+        let top = counts.into_iter().chain(shares).collect::<Vec<_>>().join(", ");
+        let (name, relative, gain) = (it.technique, it.relative_improvement, it.average_improvement);
+        write!(out, "  {name:10} {best:>7} {average:>6.1} {worst:>6} {least:>7.1} {usual:>6.1} {most:>6.1}")?;
+        writeln!(out, " {top:>11} {relative:>14.0}% {gain:>11.0}%")?;
+    }
+    Ok(())
 }
 
 fn draw_chunk(out: &mut dyn Write, chunk: &LocatedChunk, place: &str) -> io::Result<()> {
@@ -82,7 +103,11 @@ fn draw_statements(out: &mut dyn Write, location: &Location) -> io::Result<()> {
     let top: Vec<_> = location.statements.iter().filter(|it| it.failing > 0).take(STATEMENTS).collect();
     let at = |it: &LocatedStatement| format!("{}:{}", it.file, it.line);
     let width = top.iter().map(|it| at(it).chars().count()).max().unwrap_or_default();
-    writeln!(out, "\n{}", paint(HEADING, format_args!("The most suspicious statements, by {}", location.technique)))?;
+    writeln!(
+        out,
+        "\n{}",
+        paint(HEADING, format_args!("The most suspicious statements, by {} score", location.technique))
+    )?;
     writeln!(out, "{}", paint(FAINT, "  rank   score  failing  passing"))?;
     for it in &top {
         let score = match it.score {

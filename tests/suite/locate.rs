@@ -82,7 +82,7 @@ fn the_worked_example_has_its_scores_and_groups() {
     );
 
     // `main` has two statements in the group that every test runs.
-    let ranks = columns(&locate(&sandbox, &["--format", "json"]).json(), &["rank"]);
+    let ranks = columns(&locate(&sandbox, &["--format", "json", "--technique", "cgfl"]).json(), &["rank"]);
     assert_eq!(ranks, [1, 2, 2, 2, 2, 2, 7, 8, 8, 10, 10, 10, 10].map(|rank| json!([rank])));
 }
 
@@ -103,7 +103,7 @@ fn the_other_formulas_give_their_scores() {
 
 #[test]
 fn the_first_chunk_holds_the_fault_and_says_why() {
-    let answer = locate(&median(MID), &["--format", "json"]).json();
+    let answer = locate(&median(MID), &["--format", "json", "--technique", "cgfl"]).json();
     let chunk = &answer["chunks"][0];
     assert_eq!(
         (&chunk["function"], &chunk["rank"], &chunk["statements"][0]["line"]),
@@ -134,7 +134,7 @@ int main(void) {
     printf("%d", coldest(readings, count));
 }"#;
     let sandbox = Sandbox::with("main.c", source);
-    add_tests(&sandbox, &[("level", "4 4", "4"), ("rising", "1 2 3", "1")]);
+    add_tests(&sandbox, &[("level", "4 4", "4"), ("rising", "1 2 3", "1"), ("falling", "3 2 1", "1")]);
     let chunk = &locate(&sandbox, &["--format", "json"]).json()["chunks"][0];
     assert_eq!((&chunk["plan"], &chunk["lines"]), (&json!("maximum"), &json!([3, 4, 5, 6])));
     assert_eq!((&chunk["inputs"], &chunk["outputs"]), (&json!(["readings", "count"]), &json!(["low"])));
@@ -156,7 +156,8 @@ fn the_answer_is_the_same_on_any_thread_count_and_unconfined() {
     let sandbox = median(MID);
     let usual = locate(&sandbox, &["--threads", "3"]).text();
     assert_eq!(locate(&sandbox, &["--threads", "1"]).text(), usual);
-    assert_eq!(locate(&sandbox, &["--unconfined"]).text(), usual);
+    let alone = locate(&sandbox, &["--technique", "cgfl"]).text();
+    assert_eq!(locate(&sandbox, &["--technique", "cgfl", "--unconfined"]).text(), alone);
 }
 
 #[test]
@@ -172,8 +173,9 @@ fn a_file_as_editors_save_it_gives_the_same_answer() {
 fn the_trace_shows_each_source_in_turn() {
     let trace = locate(&median(MID), &["--trace"]).stderr;
     let turns: Vec<_> = trace.lines().filter_map(|line| Some(line.split_once(" bids ")?.0)).collect();
-    assert_eq!(turns[1..], ["coverage", "localizer", "explainer"], "{trace}");
-    assert!(trace.contains("localizer: suspect function median <- #"), "{trace}");
+    let gathering = ["tracer", "output", "crash", "breeder", "mutator"];
+    assert_eq!(turns[1..], [&["coverage", "localizer"], &gathering[..], &["weigher", "explainer"]].concat(), "{trace}");
+    assert!(trace.contains("weigher: suspect function median <- #"), "{trace}");
 }
 
 #[test]

@@ -162,7 +162,7 @@ fn slow_tests_get_the_whole_limit_until_many_prove_endless() {
     let sandbox = Sandbox::with("main.c", source);
     add_tests(&sandbox, &[("a-quick", "500", ""), ("z-slow", "20000", "")]);
     (10..40).for_each(|number| add_tests(&sandbox, &[(&format!("endless{number}"), "-1", "")]));
-    let answer = locate(&sandbox, &["--format", "json", "--steps", "1000000"]).json();
+    let answer = locate(&sandbox, &["--format", "json", "--steps", "1000000", "--technique", "cgfl"]).json();
     assert_eq!(answer["tests"], json!({"passed": 2, "failed": 30}));
     let had_it_all = |failure: &&Value| failure["failure"].as_str().unwrap().contains("within 1000000 steps");
     assert_eq!(answer["failures"].as_array().unwrap().iter().filter(had_it_all).count(), 8);
@@ -196,7 +196,8 @@ fn a_failure_that_confinement_may_cause_is_pointed_out() {
     let source = "#include <stdio.h>\nint main(void) { puts(fopen(PATH, \"w\") ? \"saved\" : \"lost\"); }";
     let sandbox = program("", "saved");
     let outside = sandbox.folder().join("outside.txt");
-    let run = locate(sandbox.write("main.c", source.replace("PATH", &format!("{outside:?}"))), &[]);
+    let run =
+        locate(sandbox.write("main.c", source.replace("PATH", &format!("{outside:?}"))), &["--technique", "cgfl"]);
     assert!(run.stderr.contains("outside.txt\", outside its working folder; see --unconfined"), "{run:?}");
     assert!(run.stderr.contains("no test passes"), "{run:?}");
     assert!(!outside.exists());
@@ -209,7 +210,7 @@ fn processes_in(folder: &Path) -> usize {
 }
 
 #[track_caller]
-fn wait_until(what: &str, holds: impl Fn() -> bool) {
+pub fn wait_until(what: &str, holds: impl Fn() -> bool) {
     let polls = std::iter::repeat_with(|| std::thread::sleep(Duration::from_millis(10)));
     assert!(polls.take(6000).any(|()| holds()), "waited in vain until {what}");
 }

@@ -1,9 +1,16 @@
-//! Edits to C source text: where an expression can go so that it runs just before a statement, and how to put it there.
+//! Edits to C source text: the [`sites`] where an expression can go so that it runs just before a statement, the mutants
+//! of a function by their [`hosts`], and the schema that holds them all in one program.
 //!
-//! Edits work on bytes, and keep every line at its number. This crate must not know what the expressions do.
+//! Edits work on bytes, and keep every line at its number. This crate must not know what the expressions do, nor how
+//! mutants are run and judged.
 
 mod edit;
+mod mutants;
+mod schema;
 mod sites;
+mod text;
 
 pub use edit::{Insertion, apply};
+pub use mutants::{Change, Host, Mutant, Role, hosts};
+pub use schema::{SURVEY, Switchboard};
 pub use sites::{Event, Site, sites};

@@ -17,6 +17,7 @@ struct shared {
     char **argv;      /* followed by room for the environment */
     long clone_flags; /* 0: run one test, in this process */
     long stack_floor; /* the stack below this address is cleared before each test */
+    unsigned switch_; /* for the program's probes to read */
 };
 
 #define SHARED ((volatile struct shared *)0x70000000)

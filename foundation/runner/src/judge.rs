@@ -5,10 +5,16 @@ use std::sync::LazyLock;
 use plansight_model::testing::{Comparison, Ending, Failure, Test};
 use regex::bytes::{Regex, RegexBuilder};
 
+use crate::distance::{common_prefix, distance};
 use crate::{Result, Run, without_mark};
 
 /// How much of a differing line a failure keeps, before and after the first difference.
 const EXCERPT_BYTES: usize = 40;
+
+const FLOOD_BYTES: usize = 1024;
+
+/// `None` is the end of the output.
+type Piece<'a> = Option<&'a [u8]>;
 
 static NUMBER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?-u)[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?").expect("the pattern is valid"));
@@ -36,24 +42,48 @@ impl Judge {
             .or(wrong_status.map(|expected| Failure::Status { expected, actual }))
     }
 
+    /// How far an output is from the expected one, in bytes to put in or take out. What is not compared does not count.
+    pub fn distance(&self, expected: &[u8], actual: &[u8]) -> usize {
+        // Only so much of a flood of output is looked at.
+        let (seen, flood) = actual.split_at(actual.len().min(2 * expected.len() + FLOOD_BYTES));
+        let [expected, seen] = [expected, seen].map(|text| self.pieces(text).collect::<Vec<_>>());
+        let settled = seen.iter().enumerate().map(|(index, &piece)| {
+            expected.get(index).copied().filter(|expected| self.same(expected, piece)).unwrap_or(piece)
+        });
+        let gap: &[u8] = if self.exact && self.extract.is_none() { b"" } else { b"\n" };
+        distance(&expected.join(gap), &settled.collect::<Vec<_>>().join(gap)) + flood.len()
+    }
+
+    /// Where an output first goes wrong: the offset of a byte, or of the place where something is missing.
+    pub fn first_wrong_byte(&self, expected: &[u8], actual: &[u8]) -> Option<usize> {
+        let (_, wanted, found) = self.first_difference(expected, actual)?;
+        let Some(found) = found else { return Some(actual.len()) };
+        // A group that matched nothing is no part of the output.
+        let start = found.as_ptr().addr().checked_sub(actual.as_ptr().addr()).filter(|&at| at <= actual.len())?;
+        Some(start + common_prefix(wanted.unwrap_or_default(), found))
+    }
+
     fn difference(&self, expected: &[u8], actual: &[u8]) -> Option<Failure> {
+        let (line, expected, actual) = self.first_difference(expected, actual)?;
+        let at = common_prefix(expected.unwrap_or_default(), actual.unwrap_or_default());
+        Some(Failure::Output {
+            line: self.extract.is_none().then_some(line),
+            expected: expected.map(|piece| excerpt(piece, at)),
+            actual: actual.map(|piece| excerpt(piece, at)),
+        })
+    }
+
+    /// The first pieces that differ, with their number.
+    fn first_difference<'a>(&'a self, expected: &'a [u8], actual: &'a [u8]) -> Option<(u32, Piece<'a>, Piece<'a>)> {
         if expected == actual {
             return None;
         }
         let (mut expected, mut actual) = (self.pieces(expected), self.pieces(actual));
-        for line in 1.. {
+        for number in 1.. {
             match (expected.next(), actual.next()) {
                 (None, None) => break,
                 (Some(expected), Some(actual)) if self.same(expected, actual) => {}
-                (expected, actual) => {
-                    let pairs = expected.unwrap_or_default().iter().zip(actual.unwrap_or_default());
-                    let at = pairs.take_while(|(a, b)| a == b).count();
-                    return Some(Failure::Output {
-                        line: self.extract.is_none().then_some(line),
-                        expected: expected.map(|piece| excerpt(piece, at)),
-                        actual: actual.map(|piece| excerpt(piece, at)),
-                    });
-                }
+                (expected, actual) => return Some((number, expected, actual)),
             }
         }
         None

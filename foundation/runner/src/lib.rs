@@ -6,6 +6,7 @@
 //!
 //! This crate must not know what the probes stand for, or what becomes of the results.
 
+mod distance;
 mod error;
 mod includes;
 mod judge;
@@ -25,6 +26,19 @@ pub use judge::Judge;
 pub use suite::read_suite;
 pub use system::{Executable, Sandbox, Worker};
 pub use toolchain::toolchain_from_environment;
+
+/// Is told how a batch of test runs is going.
+pub trait Progress: Sync {
+    /// A batch of this many runs begins.
+    fn begin(&self, runs: usize);
+    fn finish_one(&self);
+}
+
+/// Nobody is watching.
+impl Progress for () {
+    fn begin(&self, _: usize) {}
+    fn finish_one(&self) {}
+}
 
 /// A file of the program, with the text to compile in its place.
 #[derive(Clone, Copy, Debug)]

@@ -6,6 +6,9 @@
 /// Where the runtime maps the shared memory. The fuel is its first word.
 pub(crate) const ADDRESS: usize = 0x7000_0000;
 
+/// Where the switch is in the shared memory.
+pub(crate) const SWITCH: usize = 40;
+
 /// Where the counters begin in the shared memory.
 pub(crate) const COUNTERS: usize = 64;
 
@@ -15,6 +18,16 @@ pub const MAX_COUNTERS: usize = 3 << 20;
 /// Adds one to a counter.
 pub fn count(counter: usize) -> String {
     format!("++*(volatile unsigned*){:#x}", ADDRESS + COUNTERS + counter * size_of::<u32>())
+}
+
+/// All the counters, as an array.
+pub fn counters() -> String {
+    format!("((volatile unsigned*){:#x})", ADDRESS + COUNTERS)
+}
+
+/// A word that is set from outside before a run.
+pub fn switch() -> String {
+    format!("*(volatile unsigned*){:#x}", ADDRESS + SWITCH)
 }
 
 /// Takes some steps, and ends the run when there is no fuel for them.

@@ -8,12 +8,12 @@ use plansight_model::testing::{Suite, Test, TestSetup};
 
 use crate::{Error, Replacement, Result, Run};
 
-pub struct Sandbox<'a>(Infallible, PhantomData<&'a ()>);
+pub struct Sandbox(Infallible);
 pub struct Executable(());
 pub struct Worker<'a>(Infallible, PhantomData<&'a ()>);
 
-impl<'a> Sandbox<'a> {
-    pub fn new(_: &'a TestSetup) -> Result<Self> {
+impl Sandbox {
+    pub fn new(_: &TestSetup) -> Result<Self> {
         Err(Error::Unsupported)
     }
 
@@ -37,6 +37,10 @@ impl<'a> Sandbox<'a> {
 }
 
 impl Worker<'_> {
+    pub fn set_switch(&mut self, _: u32) {
+        match self.0 {}
+    }
+
     pub fn run(&mut self, _: &Test, _: u64) -> Result<Run<'_>> {
         match self.0 {}
     }

@@ -93,3 +93,26 @@ fn a_malformed_test_file_is_named() {
     assert!(with(("a.args", "'open")).contains("a.args: a quote is not closed"));
     assert!(with(("a.exit", "256")).contains("a.exit: it must hold one number"));
 }
+
+#[test]
+fn distance_counts_only_what_is_compared() {
+    let distance = |comparison: Comparison, expected: &str, actual: &str| {
+        Judge::new(&comparison).unwrap().distance(expected.as_bytes(), actual.as_bytes())
+    };
+    let exact = || Comparison { exact: true, ..Comparison::default() };
+    assert_eq!(distance(exact(), "kitten\n", "sitting"), 6);
+    assert_eq!(distance(exact(), "", "abc"), 3);
+    assert_eq!(distance(Comparison::default(), "a  \nb\n\n", "a\nc"), 2);
+    assert_eq!(distance(Comparison { extract: Some(r"\d+".into()), ..exact() }, "is 12", "I make it 123."), 1);
+    assert_eq!(distance(Comparison { tolerance: Some(0.1), ..exact() }, "1.0\nx", "1.05\ny"), 2);
+    let long = "0123456789".repeat(100);
+    assert_eq!(distance(exact(), &format!("a{long}b"), &format!("c{long}d")), 4);
+}
+
+#[test]
+fn the_first_wrong_byte_is_one_that_is_compared() {
+    let judge = Judge::new(&Comparison::default()).unwrap();
+    assert_eq!(judge.first_wrong_byte(b"a\nbc", b"a  \nbd"), Some(5));
+    assert_eq!(judge.first_wrong_byte(b"a\nb", b"a\n"), Some(2));
+    assert_eq!(judge.first_wrong_byte(b"a\n", b"a "), None);
+}

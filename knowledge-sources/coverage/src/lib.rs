@@ -1,7 +1,7 @@
 //! Runs a program's tests, and records which statements each one runs.
 //!
-//! Reads a `TestSetup`, and the `Unit` of every `ProgramFile`. Posts the `Suite`, its `Spectra` and any `Caveat`s about
-//! them, or the `Obstacle` that prevents them.
+//! Reads a `TestSetup`, and the `Unit` of every `ProgramFile`. Posts the `Suite`, its `Spectra`, any `Caveat`s about
+//! them, and the `Probes` and `Costs` that other builds start from; or else the `Obstacle` that prevents them.
 //!
 //! It must not know how spectra are ranked, nor anything of chunks and plans.
 
@@ -10,25 +10,14 @@ mod probes;
 mod trial;
 
 use plansight_blackboard::{Bid, Board, Kind, KnowledgeSource, News, Posts};
+use plansight_evidence::{Costs, Probes};
 use plansight_model::spectra::{Caveat, Spectra};
 use plansight_model::syntax::{ProgramFile, Unit};
 use plansight_model::testing::{Obstacle, TestSetup};
+pub use plansight_runner::Progress;
 
 /// About what it takes to compile a small program.
 const COST: u64 = 100_000;
-
-/// Is told how a batch of test runs is going.
-pub trait Progress: Sync {
-    /// A batch of this many runs begins.
-    fn begin(&self, runs: usize);
-    fn finish_one(&self);
-}
-
-/// Nobody is watching.
-impl Progress for () {
-    fn begin(&self, _: usize) {}
-    fn finish_one(&self) {}
-}
 
 pub struct Coverage<'a> {
     progress: &'a dyn Progress,
@@ -56,12 +45,15 @@ impl KnowledgeSource for Coverage<'_> {
 
     fn run(&self, board: &Board, _: News, posts: &mut Posts) {
         let Some((given, setup)) = board.first::<TestSetup>() else { return };
-        let (mut basis, units): (Vec<_>, Vec<_>) = board.all::<Unit>().map(|(id, unit)| (id.any(), unit)).unzip();
+        let (ids, units): (Vec<_>, Vec<_>) = board.all::<Unit>().unzip();
+        let mut basis: Vec<_> = ids.iter().map(|id| id.any()).collect();
         match measure::measure(setup, &units, self.progress) {
-            Ok(measure::Measurement { suite, statements, runs, caveats }) => {
+            Ok(measure::Measurement { suite, statements, probes, runs, steps, caveats }) => {
                 let suite = posts.post(suite, &[given.any()]);
                 basis.push(suite.any());
                 let spectra = posts.post(Spectra { suite, statements, runs }, &basis);
+                posts.post(Probes(ids.into_iter().zip(probes).collect()), &[spectra.any()]);
+                posts.post(Costs(steps), &[spectra.any()]);
                 for caveat in caveats {
                     posts.post(Caveat(caveat), &[spectra.any()]);
                 }

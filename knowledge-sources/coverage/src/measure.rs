@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use std::thread;
 
 use index_vec::IndexVec;
+use plansight_evidence::Probe;
 use plansight_model::spectra::{Spectrum, Statement, StatementId};
 use plansight_model::syntax::Unit;
 use plansight_model::testing::{Suite, TestSetup};
@@ -17,7 +18,10 @@ use crate::trial::Trial;
 pub struct Measurement {
     pub suite: Suite,
     pub statements: IndexVec<StatementId, Statement>,
+    pub probes: Vec<Vec<Probe>>,
     pub runs: Vec<Spectrum>,
+    /// What each run took.
+    pub steps: Vec<u64>,
     pub caveats: Vec<String>,
 }
 
@@ -35,12 +39,13 @@ pub fn measure(setup: &TestSetup, units: &[&Unit], progress: &dyn Progress) -> R
     });
     // Errors in the user's own text come before those in the edited copy.
     let (suite, plain) = (suite?, plain.into_inner().expect("its thread has ended")?);
-    let Probed { executable, statements, mut caveats } = probed?;
+    let Probed { executable, statements, probes, mut caveats } = probed?;
 
     let trial = Trial { sandbox: &sandbox, suite: &suite, judge, steps: setup.limits.steps, progress };
     let (runs, doubts) = trial.spectra(&executable, &plain)?;
     caveats.extend(doubts);
-    Ok(Measurement { suite, statements, runs, caveats })
+    let (runs, steps) = runs.into_iter().unzip();
+    Ok(Measurement { suite, statements, probes, runs, steps, caveats })
 }
 
 /// Which files are kept with the tests, as a harness is. None are where the program itself lives there.

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use index_vec::IndexVec;
+use plansight_evidence::{Probe, blamed_lines, build_with};
 use plansight_model::libc::{Effect, effect};
 use plansight_model::source::Span;
 use plansight_model::spectra::{Routine, Statement, StatementId};
 use plansight_model::syntax::{ExprKind, Function, StmtKind, Unit};
-use plansight_rewrite::{Event, Site, apply, sites};
-use plansight_runner::{Error, Executable, Replacement, Result, Sandbox, probe};
+use plansight_rewrite::{Event, Site, sites};
+use plansight_runner::{Error, Executable, Result, Sandbox, probe};
 
 /// What a call for input or output costs, so that a loop that waits for input that never comes is stopped as soon as
 /// any other.
@@ -17,8 +18,10 @@ const STEPS_FOR_INPUT_OR_OUTPUT: u32 = 50;
 /// How often the compiler may turn probes down.
 const ATTEMPTS: usize = 8;
 
-struct Probe {
+/// A probe that the compiler has yet to accept.
+struct Candidate {
     site: Site,
+    function: usize,
     routine: Arc<Routine>,
     /// The statement that it counts, if any.
     statement: Option<Span>,
@@ -30,6 +33,8 @@ pub struct Probed {
     pub executable: Executable,
     /// One for each counter.
     pub statements: IndexVec<StatementId, Statement>,
+    /// File by file.
+    pub probes: Vec<Vec<Probe>>,
     /// What has no probes, and why.
     pub caveats: Vec<String>,
 }
@@ -37,7 +42,7 @@ pub struct Probed {
 /// Builds the program with probes. Macros can make code other than it looks, so probes that the compiler turns down are
 /// left out. `is_sound` says whether the program compiles without any, and is asked only if it does not with all.
 pub fn build(sandbox: &Sandbox, units: &[&Unit], is_test_code: &[bool], is_sound: impl Fn() -> bool) -> Result<Probed> {
-    let mut probes: Vec<Vec<Probe>> = units.iter().map(|unit| probes_of(unit)).collect();
+    let mut probes: Vec<Vec<Candidate>> = units.iter().map(|unit| probes_of(unit)).collect();
     // Test code is not ranked, but its loops must end too.
     for (probes, _) in probes.iter_mut().zip(is_test_code).filter(|&(_, &is_test_code)| is_test_code) {
         probes.retain(|probe| probe.steps > 0);
@@ -48,15 +53,14 @@ pub fn build(sandbox: &Sandbox, units: &[&Unit], is_test_code: &[bool], is_sound
     loop {
         attempts_left -= 1;
         let mut statements = IndexVec::new();
-        let texts: Vec<_> =
-            units.iter().zip(&probes).map(|(unit, probes)| text(unit, probes, &mut statements)).collect();
+        let numbered: Vec<_> = probes.iter().map(|probes| number(probes, &mut statements)).collect();
         if statements.len() > probe::MAX_COUNTERS {
             return Err(Error::TooManyStatements);
         }
-        let files: Vec<_> =
-            units.iter().zip(&texts).map(|(unit, text)| Replacement { path: &unit.file.path, text }).collect();
-        let messages = match sandbox.build_edited(&files, statements.len()) {
-            Ok(executable) => return Ok(Probed { executable, statements, caveats }),
+        let counting = |it: &Probe| it.with(it.statement.map(|statement| probe::count(statement.index())));
+        let edits = numbered.iter().map(|probes| probes.iter().filter_map(counting).collect());
+        let messages = match build_with(sandbox, units.iter().copied().zip(edits), statements.len()) {
+            Ok(executable) => return Ok(Probed { executable, statements, probes: numbered, caveats }),
             Err(Error::Compile(messages)) => messages,
             Err(error) => return Err(error),
         };
@@ -72,9 +76,9 @@ pub fn build(sandbox: &Sandbox, units: &[&Unit], is_test_code: &[bool], is_sound
     }
 }
 
-fn probes_of(unit: &Unit) -> Vec<Probe> {
+fn probes_of(unit: &Unit) -> Vec<Candidate> {
     let mut probes = Vec::new();
-    for function in &unit.functions {
+    for (index, function) in unit.functions.iter().enumerate() {
         let routine = Arc::new(Routine { file: unit.file.clone(), name: function.name.clone(), span: function.span });
         let calls = input_and_output(function);
         let steps_in = |span: Span| {
@@ -91,7 +95,7 @@ fn probes_of(unit: &Unit) -> Vec<Probe> {
                     (Some(statement.header), u32::from(jumps) + steps_in(statement.header))
                 }
             };
-            Probe { site, routine: routine.clone(), statement, steps }
+            Candidate { site, function: index, routine: routine.clone(), statement, steps }
         }));
     }
     probes.sort_by_key(|probe| probe.site.at);
@@ -109,26 +113,23 @@ fn input_and_output(function: &Function) -> Vec<u32> {
     places
 }
 
-/// The file with its probes. Adds the statements that they count.
-fn text(unit: &Unit, probes: &[Probe], statements: &mut IndexVec<StatementId, Statement>) -> Vec<u8> {
-    let insertions = probes.iter().map(|Probe { site, routine, statement, steps }| {
-        let count =
-            statement.map(|span| probe::count(statements.push(Statement { routine: routine.clone(), span }).index()));
-        let parts: Vec<_> = count.into_iter().chain((*steps > 0).then(|| probe::burn(*steps))).collect();
-        site.evaluate(&parts.join(","))
+/// Adds the statements that a file's probes count.
+fn number(candidates: &[Candidate], statements: &mut IndexVec<StatementId, Statement>) -> Vec<Probe> {
+    let probes = candidates.iter().map(|&Candidate { site, function, ref routine, statement, steps }| {
+        let statement = statement.map(|span| statements.push(Statement { routine: routine.clone(), span }));
+        Probe { site, function, statement, steps }
     });
-    apply(&unit.file.bytes, insertions.collect())
+    probes.collect()
 }
 
 /// Takes out the probes on each line that the compiler blames, or else all of that function's. Says which went.
-fn withdraw(unit: &Unit, probes: &mut Vec<Probe>, messages: &str) -> Vec<String> {
+fn withdraw(unit: &Unit, probes: &mut Vec<Candidate>, messages: &str) -> Vec<String> {
     let file = &unit.file;
     let prefix = format!("{}:", file.path.display());
-    let blamed = messages.lines().filter_map(|line| line.strip_prefix(&prefix)?.split(':').next()?.parse::<u32>().ok());
     let mut caveats = Vec::new();
     // One misplaced probe draws many messages, so only the first in each function is believed.
     let mut handled = Vec::new();
-    for line in blamed {
+    for line in blamed_lines(unit, messages) {
         let Some(function) = unit.functions.iter().find(|it| file.lines(it.span).contains(&line)) else { continue };
         if handled.contains(&function.span) {
             continue;

@@ -20,8 +20,10 @@ const SLOW: u64 = 100;
 /// This many tests in a row that use up the whole limit show that the program has an endless loop.
 const ENDLESS: usize = 8;
 
+type Measured = (Spectrum, u64);
+
 pub struct Trial<'a> {
-    pub sandbox: &'a Sandbox<'a>,
+    pub sandbox: &'a Sandbox,
     pub suite: &'a Suite,
     pub judge: Judge,
     pub steps: u64,
@@ -51,8 +53,8 @@ impl Outcome {
 }
 
 impl Trial<'_> {
-    /// A spectrum for each test, and the caveats about them.
-    pub fn spectra(&self, probed: &Executable, plain: &Executable) -> Result<(Vec<Spectrum>, Vec<String>)> {
+    /// Each test's spectrum and steps, and the caveats about them.
+    pub fn spectra(&self, probed: &Executable, plain: &Executable) -> Result<(Vec<Measured>, Vec<String>)> {
         let all: Vec<_> = (0..self.suite.tests.len()).collect();
         let mut outcomes = self.run(probed, &all, self.steps / SLOW)?;
         self.finish_slow_tests(probed, &mut outcomes)?;
@@ -61,7 +63,10 @@ impl Trial<'_> {
             let (name, action) = (&test.name, it.refused.as_ref()?);
             Some(format!("test {name} may fail only because it is not allowed to {action}; see --unconfined"))
         });
-        Ok((outcomes.into_iter().map(|it| it.spectrum).collect(), refusal.into_iter().chain(disagreement).collect()))
+        Ok((
+            outcomes.into_iter().map(|it| (it.spectrum, it.steps)).collect(),
+            refusal.into_iter().chain(disagreement).collect(),
+        ))
     }
 
     fn run(&self, executable: &Executable, tests: &[usize], fuel: u64) -> Result<Vec<Outcome>> {

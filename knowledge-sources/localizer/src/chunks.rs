@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use plansight_blackboard::{Bid, Board, Id, Kind, KnowledgeSource, News, Posts};
+use plansight_evidence::Weighed;
 use plansight_model::ranking::{ChunkSummary, RankedChunk, RankedStatement, Ranking, Reason};
 use plansight_model::source::Span;
 use plansight_model::spectra::{Routine, Spectra, StatementId};
@@ -56,10 +57,15 @@ impl KnowledgeSource for Explainer {
         let ranks = ranks(&chunks, |a, b| key(a) == key(b));
         for ((chunk, worst), rank) in chunks.into_iter().zip(ranks) {
             let texts = reasons::against(&worst, ranking, spectra, &board[spectra.suite]);
+            let mut reasons: Vec<_> = texts.into_iter().map(|text| (text, ranking.spectra.any())).collect();
+            if let Some((weighed, _)) = board.all::<Weighed>().next_back() {
+                reasons.extend(reasons::from_clues(&worst, board));
+                reasons.push((reasons::sureness(&worst, spectra), weighed.any()));
+            }
             let ranked = RankedChunk { chunk: chunk.id, rank, members: chunk.members.keys().copied().collect(), worst };
             let chunk = posts.post(ranked, &[ranking_id.any(), chunk.id.any()]);
-            for text in texts {
-                posts.post(Reason { chunk, text }, &[chunk.any(), ranking.spectra.any()]);
+            for (text, basis) in reasons {
+                posts.post(Reason { chunk, text }, &[chunk.any(), basis]);
             }
         }
     }

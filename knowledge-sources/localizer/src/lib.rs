@@ -1,18 +1,26 @@
 //! Ranks statements and chunks by how likely they are to hold a fault.
 //!
-//! [`Localizer`] reads `Spectra` and a `Technique`. It posts a `Ranking` and the `Suspect` functions at its top, or the
-//! `Obstacle` that leaves nothing to rank. [`Explainer`] reads the `ChunkSummary`s of those functions, and posts
-//! `RankedChunk`s with their `Reason`s.
+//! [`Localizer`] reads `Spectra` and posts a `Ranking`, or the `Obstacle` that leaves nothing to rank. Where no `Technique`
+//! is given, that ranking is only a start, and [`Weigher`] makes the last one from every source's `Clue`s. The `Suspect`
+//! functions are those at the top of the last. [`Explainer`] reads the `ChunkSummary`s of those functions, and posts
+//! `RankedChunk`s with their `Reason`s. [`Misfits`] makes clues of their near misses.
+//! [`Examiner`] reads [`KnownFault`]s, and posts each technique's [`Standing`].
 //!
 //! It must not know how tests are run, nor how chunks and plans are found.
 
 mod chunks;
+mod examiner;
 mod formulas;
+mod misfits;
 mod reasons;
 mod statements;
+mod weigher;
 
 pub use chunks::Explainer;
+pub use examiner::{Examiner, Faulty, KnownFault, Standing};
+pub use misfits::{Misfit, Misfits};
 pub use statements::Localizer;
+pub use weigher::Weigher;
 
 /// The ranks of items that are already in order: each is one more than the number of items that beat it.
 fn ranks<T>(items: &[T], ties: impl FnMut(&T, &T) -> bool) -> Vec<u32> {

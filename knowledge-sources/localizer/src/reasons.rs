@@ -1,5 +1,7 @@
 //! The evidence against a chunk, in sentences.
 
+use plansight_blackboard::{Board, FactId};
+use plansight_evidence::{Clue, Signal, share};
 use plansight_model::ranking::{RankedStatement, Ranking};
 use plansight_model::spectra::Spectra;
 use plansight_model::testing::{Suite, Test};
@@ -43,14 +45,31 @@ pub fn against(worst: &[RankedStatement], ranking: &Ranking, spectra: &Spectra, 
     reasons
 }
 
-fn share(part: usize, whole: usize, kind: &str) -> String {
-    match (part, whole) {
-        (0, _) => format!("no {kind} test"),
-        (1, 1) => format!("the only {kind} test"),
-        (2, 2) => format!("both {kind} tests"),
-        _ if part == whole => format!("all {whole} {kind} tests"),
-        _ => format!("{part} of the {whole} {kind} tests"),
+/// What the other sources say against the statements, each with the clue that it comes from. Where the tests
+/// stop is told with the first chunk, wherever that is.
+pub fn from_clues(worst: &[RankedStatement], board: &Board) -> Vec<(String, FactId)> {
+    let is_against = |clue: &Clue| worst.iter().take(NAMED).any(|it| it.statement == clue.statement);
+    let mut clues: Vec<_> = board.all::<Clue>().filter(|(_, clue)| is_against(clue)).collect();
+    clues.sort_by_key(|(_, clue)| (clue.statement, clue.signal));
+    if worst[0].rank == 1 {
+        clues.extend(board.all::<Clue>().filter(|(_, it)| it.signal == Signal::Crash && !is_against(it)).take(NAMED));
     }
+    clues.into_iter().filter_map(|(id, clue)| Some((clue.sentence.clone()?, id.any()))).collect()
+}
+
+/// For a ranking whose scores are probabilities.
+pub fn sureness(worst: &[RankedStatement], spectra: &Spectra) -> String {
+    let percent = 100.0 * worst.iter().map(|it| it.score).sum::<f64>();
+    let chance = match percent {
+        ..1.0 => "under 1%".into(),
+        99.0.. => "over 99%".into(),
+        _ => format!("about {percent:.0}%"),
+    };
+    let place = match worst {
+        [only] => format!("this statement on line {}", spectra.statements[only.statement].lines().start()),
+        _ => format!("one of these {} statements", worst.len()),
+    };
+    format!("The chance that {place} is the one to change is {chance}.")
 }
 
 fn list(items: &[String]) -> String {

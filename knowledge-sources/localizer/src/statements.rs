@@ -9,6 +9,7 @@ use plansight_model::testing::Obstacle;
 
 use crate::formulas::Counts;
 use crate::ranks;
+use crate::weigher::spectral_clues;
 
 /// A function is a suspect if it holds a statement of this rank or better.
 const SUSPECT_RANK: u32 = 10;
@@ -40,15 +41,20 @@ impl KnowledgeSource for Localizer {
                 posts.post(Obstacle(cause), &[id.any()]);
                 continue;
             }
-            if spectra.passed() == 0 {
+            if spectra.passed() == 0 && chosen.is_some() {
                 let caveat =
                     "no test passes, so the ranking shows only what the failing tests run; add one that passes";
                 posts.post(Caveat(caveat.into()), &[id.any()]);
             }
             let ranking = rank(id, spectra, technique);
+            let Some((chosen, _)) = chosen else {
+                let clues = spectral_clues(&ranking, spectra.failed() as u32, spectra.passed() as u32);
+                let ranking = posts.post(ranking, &[id.any()]);
+                clues.into_iter().for_each(|clue| _ = posts.post(clue, &[ranking.any()]));
+                continue;
+            };
             let suspects = suspects(spectra, &ranking);
-            let basis: Vec<_> = [id.any()].into_iter().chain(chosen.map(|(id, _)| id.any())).collect();
-            let ranking = posts.post(ranking, &basis);
+            let ranking = posts.post(ranking, &[id.any(), chosen.any()]);
             for routine in suspects {
                 posts.post(Suspect(routine), &[ranking.any()]);
             }
@@ -75,7 +81,7 @@ fn obstacle(board: &Board, spectra: &Spectra) -> Option<String> {
     })
 }
 
-fn rank(id: Id<Spectra>, spectra: &Spectra, technique: Technique) -> Ranking {
+pub fn rank(id: Id<Spectra>, spectra: &Spectra, technique: Technique) -> Ranking {
     let (nf, np) = (spectra.failed() as u32, spectra.passed() as u32);
     let mut counts = vec![Counts { ef: 0, ep: 0, nf, np }; spectra.statements.len()];
     for run in &spectra.runs {
@@ -90,20 +96,24 @@ fn rank(id: Id<Spectra>, spectra: &Spectra, technique: Technique) -> Ranking {
         let score = counts.score(technique);
         (counts.group(technique), RankedStatement { statement, rank: 0, score, failing: counts.ef, passing: counts.ep })
     });
-    let mut scored: Vec<_> = scored.collect();
+    Ranking { spectra: id, technique, statements: in_order(scored.collect()) }
+}
+
+/// Gives statements their ranks: by the group that comes with each, and then by score.
+pub fn in_order(mut scored: Vec<(u32, RankedStatement)>) -> Vec<RankedStatement> {
     scored.sort_by(|(a_group, a), (b_group, b)| b_group.cmp(a_group).then(b.score.total_cmp(&a.score)));
     let ranks = ranks(&scored, |(a_group, a), (b_group, b)| a_group == b_group && is_same(a.score, b.score));
     let mut statements: Vec<_> =
         scored.into_iter().zip(ranks).map(|((_, it), rank)| RankedStatement { rank, ..it }).collect();
     statements.sort_by_key(|it| (it.rank, it.statement));
-    Ranking { spectra: id, technique, statements }
+    statements
 }
 
 fn is_same(a: f64, b: f64) -> bool {
     a == b || (a - b).abs() <= RELATIVE_ERROR * a.abs().min(b.abs())
 }
 
-fn suspects(spectra: &Spectra, ranking: &Ranking) -> Vec<Arc<Routine>> {
+pub fn suspects(spectra: &Spectra, ranking: &Ranking) -> Vec<Arc<Routine>> {
     let mut suspects: Vec<Arc<Routine>> = Vec::new();
     for ranked in ranking.statements.iter().take_while(|it| it.rank <= SUSPECT_RANK).filter(|it| it.failing > 0) {
         let routine = &spectra.statements[ranked.statement].routine;

@@ -35,7 +35,7 @@ pub struct Executable {
     pub(super) sanitized: bool,
 }
 
-impl Sandbox<'_> {
+impl Sandbox {
     /// Builds the program as the user would. `files` are all of its files, with the headers.
     pub fn build(&self, files: &[&Path]) -> Result<Executable> {
         let inputs = self.setup.compiled.iter().map(|path| as_argument(path)).collect();

@@ -33,21 +33,21 @@ const STACK_BYTES: usize = 32 << 20;
 
 /// A scratch folder, and the means to compile and run in it. It goes, with every process, when this is dropped or
 /// plansight dies.
-pub struct Sandbox<'a> {
-    setup: &'a TestSetup,
+pub struct Sandbox {
+    setup: TestSetup,
     /// The real path of the tests folder, which nothing confined may read but for its fixtures.
     hidden: PathBuf,
     janitor: Janitor,
     folders: AtomicUsize,
 }
 
-impl<'a> Sandbox<'a> {
-    pub fn new(setup: &'a TestSetup) -> Result<Self> {
+impl Sandbox {
+    pub fn new(setup: &TestSetup) -> Result<Self> {
         let tests = &setup.tests.path;
         let hidden = tests.canonicalize().map_err(Error::file("read the tests folder", tests))?;
         let janitor =
             Janitor::start().map_err(Error::file("make a scratch folder (see $TMPDIR) in", &env::temp_dir()))?;
-        Ok(Self { setup, hidden, janitor, folders: AtomicUsize::new(0) })
+        Ok(Self { setup: setup.clone(), hidden, janitor, folders: AtomicUsize::new(0) })
     }
 
     /// Does `work` for each item, on as many cores as rayon has threads, and returns the results in order.

@@ -15,7 +15,7 @@ use plansight_model::testing::Test;
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 use rustix::mm::{MapFlags, ProtFlags, mmap, munmap};
 
-use crate::probe::{ADDRESS, COUNTERS, MAX_COUNTERS};
+use crate::probe::{ADDRESS, COUNTERS, MAX_COUNTERS, SWITCH};
 use crate::{Error, Result};
 
 // These and the header are as in runtime/runtime.c.
@@ -30,6 +30,7 @@ struct Header {
     argv: usize,
     clone_flags: u64,
     stack_floor: usize,
+    switch: u32,
 }
 
 /// No process ends with this status.
@@ -40,6 +41,7 @@ const ENVIRONMENT_BYTES: usize = 1024;
 const ARGUMENT_BYTES: usize = 2 << 20;
 
 const _: () = assert!(size_of::<Header>() <= COUNTERS && COUNTERS + 4 * MAX_COUNTERS + ARGUMENT_BYTES < BYTES);
+const _: () = assert!(offset_of!(Header, switch) == SWITCH);
 
 pub struct Shared {
     file: File,
@@ -67,8 +69,8 @@ impl Shared {
         self.file.as_raw_fd()
     }
 
-    /// Clears the counters, and sets the fuel and the arguments.
-    pub fn lay_out(&mut self, test: &Test, fuel: u64) -> Result<()> {
+    /// Clears the counters, and sets the fuel, the switch and the arguments.
+    pub fn lay_out(&mut self, test: &Test, fuel: u64, switch: u32) -> Result<()> {
         let words = || [PROGRAM_NAME].into_iter().chain(test.arguments.iter().map(Vec::as_slice));
         let argc = words().count();
         let argv = (COUNTERS + self.counters * size_of::<u32>()).next_multiple_of(size_of::<usize>());
@@ -89,6 +91,7 @@ impl Shared {
         }
         self.write(argv, &self.arguments);
         self.write(offset_of!(Header, fuel), &fuel.to_ne_bytes());
+        self.write(SWITCH, &switch.to_ne_bytes());
         self.write(offset_of!(Header, status), &UNFINISHED.to_ne_bytes());
         self.write(offset_of!(Header, argc), &(argc as i32).to_ne_bytes());
         self.write(offset_of!(Header, argv), &(ADDRESS + argv).to_ne_bytes());

@@ -62,7 +62,7 @@ struct Server<'a> {
 
 /// Runs the tests of one executable on one core.
 pub struct Worker<'a> {
-    sandbox: &'a Sandbox<'a>,
+    sandbox: &'a Sandbox,
     executable: &'a Executable,
     rules: Option<RulesetCreated>,
     file_bytes: u64,
@@ -72,6 +72,7 @@ pub struct Worker<'a> {
     channels: Channels,
     output: Vec<u8>,
     counts: Vec<u32>,
+    switch: u32,
 }
 
 /// All that a server and its tests share with the worker. A new server gets new ones.
@@ -91,13 +92,13 @@ impl Channels {
         })
     }
 
-    fn lay_out(&mut self, test: &Test, fuel: u64) -> Result<()> {
+    fn lay_out(&mut self, test: &Test, fuel: u64, switch: u32) -> Result<()> {
         for (file, bytes) in [(&mut self.input, &test.input[..]), (&mut self.output, &[])] {
             file.write_all_at(bytes, 0)?;
             file.set_len(bytes.len() as u64)?;
             file.rewind()?;
         }
-        self.shared.lay_out(test, fuel)
+        self.shared.lay_out(test, fuel, switch)
     }
 }
 
@@ -124,7 +125,13 @@ impl<'a> Worker<'a> {
             channels: Channels::new(executable.counters, memory)?,
             output: Vec::new(),
             counts: Vec::new(),
+            switch: 0,
         })
+    }
+
+    /// Sets what the [`crate::probe::switch`] holds in the runs that follow.
+    pub fn set_switch(&mut self, switch: u32) {
+        self.switch = switch;
     }
 
     /// Runs a test, with this many steps to [`crate::probe::burn`].
@@ -148,7 +155,7 @@ impl<'a> Worker<'a> {
     fn run_alone(&mut self, test: &Test, fuel: u64) -> Result<Ending> {
         let time = self.sandbox.setup.limits.time;
         self.channels = Channels::new(self.executable.counters, self.memory)?;
-        self.channels.lay_out(test, fuel)?;
+        self.channels.lay_out(test, fuel, self.switch)?;
         let event = self.start()?.next_event(Instant::now() + time)?;
         let ending = if let Event::Ended(ending) = event { ending } else { Ending::OutOfTime(time) };
         self.folder.reset()?;
@@ -157,7 +164,7 @@ impl<'a> Worker<'a> {
 
     fn run_served(&mut self, test: &Test, fuel: u64, wear: &mut Wear) -> Result<Ending> {
         let mut server = self.server.take().map_or_else(|| self.start_server(), Ok)?;
-        self.channels.lay_out(test, fuel)?;
+        self.channels.lay_out(test, fuel, self.switch)?;
         let (ending, gate) = self.supervise(&mut server, wear)?;
 
         if wear.changed_mappings {

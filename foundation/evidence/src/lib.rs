@@ -1,0 +1,10 @@
+//! The facts through which evidence of a fault is gathered and weighed: the [`Probes`] from which any source can make a
+//! build of its own, and the [`Clue`]s that sources post against statements.
+//!
+//! This crate must not know how a clue is found, nor what it weighs.
+
+mod clue;
+mod probes;
+
+pub use clue::{Clue, Signal, Weighed, share};
+pub use probes::{Costs, Probe, Probes, blamed_lines, build_with};

@@ -1,0 +1,271 @@
+//! The mutants of one expression.
+
+use plansight_model::libc::{Effect, effect};
+use plansight_model::operator::{BinaryOp, UnaryOp};
+use plansight_model::source::Span;
+use plansight_model::syntax::{ExprId, ExprKind, Function, Storage, VarId};
+use plansight_model::types::Type;
+
+use super::palette::{Palette, is_capitals, is_constant};
+use super::{Change, Mutant, strings};
+use crate::text::{operator_between, string_literal};
+
+impl Palette<'_> {
+    pub fn of_effect(&self, id: ExprId) -> Vec<Mutant> {
+        self.collect(|walk| walk.inside(id))
+    }
+
+    pub fn of_value(&self, id: ExprId) -> Vec<Mutant> {
+        self.collect(|walk| walk.value(id))
+    }
+
+    pub fn of_condition(&self, id: ExprId) -> Vec<Mutant> {
+        self.collect(|walk| {
+            walk.outcomes(id);
+            walk.truth(id);
+            walk.guards(id);
+        })
+    }
+
+    fn collect(&self, work: impl FnOnce(&mut Walk)) -> Vec<Mutant> {
+        let mut walk = Walk { palette: self, function: self.function, mutants: Vec::new() };
+        work(&mut walk);
+        walk.mutants
+    }
+}
+
+fn is_number(ty: &Type) -> bool {
+    ty.is_integer() || ty.is_float()
+}
+
+struct Walk<'a> {
+    palette: &'a Palette<'a>,
+    function: &'a Function,
+    mutants: Vec<Mutant>,
+}
+
+impl Walk<'_> {
+    fn add(&mut self, change: Change, span: Span, texts: impl IntoIterator<Item = impl ToString>) {
+        self.mutants.extend(texts.into_iter().map(|text| Mutant { change, span, text: text.to_string() }));
+    }
+
+    fn replace(&mut self, change: Change, id: ExprId, texts: impl IntoIterator<Item = impl ToString>) {
+        self.add(change, self.function.expressions[id].span, texts);
+    }
+
+    /// An expression as it can stand beside any operator.
+    fn operand(&self, id: ExprId) -> String {
+        use ExprKind::{Assign, Binary, Comma, Select};
+        let text = self.palette.text(id);
+        let is_loose =
+            matches!(self.function.expressions[id].kind, Binary(..) | Assign { .. } | Select { .. } | Comma(..));
+        if is_loose { format!("({text})") } else { text }
+    }
+
+    fn outcomes(&mut self, id: ExprId) {
+        self.replace(Change::Outcome, id, ["0".into(), "1".into(), format!("!{}", self.operand(id))]);
+    }
+
+    /// A test that is missing here may be made nearby.
+    fn guards(&mut self, id: ExprId) {
+        let own = self.operand(id);
+        for test in self.palette.tests_for(id) {
+            let joined = [format!("{own} && {test}"), format!("{own} && !({test})"), format!("{own} || {test}")];
+            self.replace(Change::Guard, id, joined);
+        }
+    }
+
+    /// An expression of which only the truth matters.
+    fn truth(&mut self, id: ExprId) {
+        match self.function.expressions[id].kind {
+            ExprKind::Var(var) if !is_constant(self.function, id) => self.other_variables(id, var),
+            ExprKind::Assign { op: None, target, value } => self.symbol([target, value], "=", ["=="]),
+            _ => {}
+        }
+        self.inside(id);
+    }
+
+    /// An expression whose value is used.
+    fn value(&mut self, id: ExprId) {
+        let expression = &self.function.expressions[id];
+        let text = self.palette.text(id);
+        let by_one = || [format!("({text} + 1)"), format!("({text} - 1)")];
+        match expression.kind {
+            ExprKind::Text(ref value) if text.starts_with('"') && text.ends_with('"') => {
+                self.replace(Change::Text, id, strings::variations(value).iter().map(|it| string_literal(it)));
+            }
+            ExprKind::Int(value) if text.starts_with(|first: char| first.is_ascii_digit()) => {
+                let scaled = [(9, 10), (11, 10), (1, 2), (2, 1), (1, 10), (10, 1)].into_iter().filter(|_| value >= 10);
+                let scaled = scaled.map(|(times, over)| value.saturating_mul(times) / over);
+                let moved = [value.saturating_add(1), value.saturating_sub(1), 0];
+                self.replace(Change::Constant, id, moved.into_iter().chain(scaled));
+                // A limit is often a round number.
+                let unit = 10_i64.pow(value.max(1).ilog10());
+                let rounded = [value / unit * unit, (value / unit + 1).saturating_mul(unit)];
+                self.replace(Change::Constant, id, rounded);
+            }
+            ExprKind::Float(value) => {
+                let others = [value * 10.0, value / 10.0, value + 1.0, value - 1.0, 0.0];
+                self.replace(
+                    Change::Constant,
+                    id,
+                    others.iter().filter(|it| it.is_finite()).map(|it| format!("{it:?}")),
+                );
+            }
+            ExprKind::Int(_) | ExprKind::Var(_)
+                if is_constant(self.function, id) && expression.ty.element().is_none() =>
+            {
+                let is_alike = |other: ExprId| {
+                    let first = self.palette.file.bytes[self.function.expressions[other].span.start as usize];
+                    is_constant(self.function, other)
+                        && self.function.expressions[other].ty == expression.ty
+                        && !first.is_ascii_digit()
+                        && (first == b'\'') == text.starts_with('\'')
+                };
+                self.replace(Change::Constant, id, self.palette.names_for(id, is_alike));
+                self.replace(Change::Constant, id, by_one().into_iter().chain(["0".into()]));
+            }
+            ExprKind::Var(var) => {
+                self.other_variables(id, var);
+                self.replace(Change::Operator, id, expression.ty.is_float().then(|| format!("(-{text})")));
+                self.replace(Change::Value, id, by_one().into_iter().filter(|_| is_number(&expression.ty)));
+            }
+            ExprKind::Binary(op, ..) if op >= BinaryOp::Lt => self.outcomes(id),
+            ExprKind::Call { .. } | ExprKind::Index(..) | ExprKind::Member { .. } | ExprKind::Deref(_) => {
+                self.replace(Change::Value, id, by_one().into_iter().filter(|_| is_number(&expression.ty)));
+            }
+            _ => {}
+        }
+        self.inside(id);
+    }
+
+    /// An expression that names a place.
+    fn place(&mut self, id: ExprId) {
+        if let ExprKind::Var(var) = self.function.expressions[id].kind {
+            self.other_variables(id, var);
+        }
+        self.inside(id);
+    }
+
+    /// An expression's operator and operands.
+    fn inside(&mut self, id: ExprId) {
+        let expression = &self.function.expressions[id];
+        match expression.kind {
+            ExprKind::Unary(op, operand) => {
+                self.replace(Change::Operator, id, [self.operand(operand)]);
+                if op == UnaryOp::Not { self.truth(operand) } else { self.value(operand) }
+            }
+            ExprKind::Binary(op, left, right) => self.binary(id, op, [left, right]),
+            ExprKind::Assign { op, target, value } => {
+                let symbol = format!("{}=", op.map_or("", BinaryOp::symbol));
+                if is_number(&expression.ty) {
+                    let others = if op.is_some() { &["=", "+=", "-=", "*="][..] } else { &["+="] };
+                    self.symbol([target, value], &symbol, others);
+                }
+                self.place(target);
+                self.value(value);
+            }
+            ExprKind::Step { op, target, postfix } => {
+                let (same, other) = if op == BinaryOp::Add { ("++", "--") } else { ("--", "++") };
+                let name = self.palette.text(target);
+                if matches!(self.function.expressions[target].kind, ExprKind::Var(_)) {
+                    let moved = if postfix { format!("{same}{name}") } else { format!("{name}{same}") };
+                    self.replace(Change::Operator, id, [format!("{name}{other}"), moved]);
+                }
+                self.place(target);
+            }
+            ExprKind::Index(base, index) => {
+                self.place(base);
+                self.value(index);
+            }
+            ExprKind::Deref(base) | ExprKind::AddressOf(base) | ExprKind::Member { base, .. } => self.place(base),
+            ExprKind::Cast(operand) if expression.ty == Type::Void => self.inside(operand),
+            ExprKind::Cast(operand) => self.value(operand),
+            ExprKind::Select { condition, then, otherwise } => {
+                self.outcomes(condition);
+                self.truth(condition);
+                then.into_iter().chain([otherwise]).for_each(|branch| self.value(branch));
+            }
+            ExprKind::Comma(first, second) => [first, second].into_iter().for_each(|part| self.inside(part)),
+            ExprKind::Call { callee, ref arguments } => self.call(callee, arguments),
+            _ => {}
+        }
+    }
+
+    fn binary(&mut self, id: ExprId, op: BinaryOp, operands: [ExprId; 2]) {
+        use BinaryOp::{Add, And, BitAnd, BitOr, BitXor, Div, Eq, Ge, Gt, Le, Lt, Mul, Ne, Or, Rem, Shl, Shr, Sub};
+        let [a, b] = operands.map(|id| &self.function.expressions[id].ty);
+        let has_pointer = a.element().is_some() || b.element().is_some();
+        let others: &[_] = match op {
+            Eq | Ne if has_pointer => &[Eq, Ne],
+            Lt | Le | Gt | Ge | Eq | Ne => &[Lt, Le, Gt, Ge, Eq, Ne],
+            And | Or => &[And, Or],
+            Shl | Shr => &[Shl, Shr],
+            BitAnd | BitOr | BitXor => &[BitAnd, BitOr, BitXor],
+            _ if has_pointer && b.is_integer() => &[Add, Sub],
+            _ if has_pointer => &[],
+            Div | Rem if a.is_integer() && b.is_integer() => &[Add, Sub, Mul, Div, Rem],
+            Add | Sub | Mul | Div | Rem => &[Add, Sub, Mul, Div],
+        };
+        self.symbol(operands, op.symbol(), others.iter().map(|op| op.symbol()));
+        if matches!(op, And | Or) || !op.is_comparison() && !has_pointer {
+            self.replace(Change::Operand, id, operands.map(|id| self.operand(id)));
+        }
+        if op == Div && a.is_integer() && b.is_integer() {
+            self.replace(Change::Value, operands[0], [format!("(double){}", self.operand(operands[0]))]);
+        }
+        for operand in operands {
+            if matches!(op, And | Or) {
+                self.replace(Change::Operator, operand, [format!("!{}", self.operand(operand))]);
+                self.truth(operand);
+            } else {
+                self.value(operand);
+            }
+        }
+    }
+
+    fn call(&mut self, callee: ExprId, arguments: &[ExprId]) {
+        let all = &self.function.expressions;
+        let name = if let ExprKind::Function(name) = &all[callee].kind { name.as_str() } else { "" };
+        for pair in arguments.windows(2).filter(|pair| all[pair[0]].ty == all[pair[1]].ty) {
+            let span = all[pair[0]].span.join(all[pair[1]].span);
+            let [first, second] = [pair[0], pair[1]].map(|id| self.palette.text(id));
+            // An argument's span lacks the parentheses around it.
+            let gap = self.palette.file.bytes.get(all[pair[0]].span.end as usize..all[pair[1]].span.start as usize);
+            if gap.is_some_and(|gap| gap.trim_ascii() == b",") {
+                self.add(Change::Variable, span, [format!("{second}, {first}")]);
+            }
+        }
+        for &argument in arguments {
+            match &all[argument].kind {
+                ExprKind::Text(format) if matches!(effect(name), Some(Effect::Scans(_))) => {
+                    self.replace(Change::Text, argument, strings::scans(format).iter().map(|it| string_literal(it)));
+                }
+                // A macro may assign to its arguments.
+                _ if is_capitals(name) => self.place(argument),
+                _ => self.value(argument),
+            }
+        }
+    }
+
+    fn symbol(&mut self, operands: [ExprId; 2], symbol: &str, others: impl IntoIterator<Item = impl ToString>) {
+        if let Some(span) = operator_between(&self.palette.file.bytes, self.function, operands, symbol) {
+            self.add(Change::Operator, span, others);
+        }
+    }
+
+    fn other_variables(&mut self, id: ExprId, var: VarId) {
+        let Function { expressions, variables, .. } = self.function;
+        let (span, ty) = (expressions[id].span, &variables[var].ty);
+        let suits = |other: ExprId| {
+            let ExprKind::Var(candidate) = expressions[other].kind else { return false };
+            let candidate = &variables[candidate];
+            // A local that is mentioned only later may have no value yet, and help by luck.
+            let has_value = candidate.storage != Storage::Local || expressions[other].span.end <= span.start;
+            candidate.ty == *ty && candidate.scope.contains(span) && has_value && !is_constant(self.function, other)
+        };
+        if *ty != Type::Unknown {
+            self.replace(Change::Variable, id, self.palette.names_for(id, suits));
+        }
+    }
+}

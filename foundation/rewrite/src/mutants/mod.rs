@@ -1,0 +1,233 @@
+//! Mutants: small changes to a function's text, of the kinds that undo common slips.
+//!
+//! They are chosen by scope and type, so that nearly all of them compile.
+
+mod expressions;
+mod palette;
+mod strings;
+
+use plansight_model::Name;
+use plansight_model::operator::BinaryOp;
+use plansight_model::source::{SourceFile, Span};
+use plansight_model::syntax::{ExprId, ExprKind, Function, StmtId, StmtKind, Storage, VarId};
+use plansight_model::types::Type;
+
+use crate::text::one_line;
+use palette::Palette;
+
+/// Each mutant is a copy of its host, so their size grows with the square of the host's.
+const MAX_HOST_BYTES: usize = 1000;
+const MAX_MUTANTS_OF_A_HOST: usize = 100;
+/// How many different early returns are tried before a statement.
+const RETURNS: usize = 3;
+
+/// What a mutant changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Change {
+    Operator,
+    Constant,
+    Variable,
+    /// A string or a format.
+    Text,
+    /// A value is moved by one, or converted.
+    Value,
+    /// An operand is left out.
+    Operand,
+    /// A condition is made always true, always false, or its opposite.
+    Outcome,
+    /// A statement is left out.
+    Removal,
+    /// A jump is put before a statement.
+    Jump,
+    /// An assignment or a line break is put before a statement.
+    Addition,
+    /// A condition gets one more operand.
+    Guard,
+}
+
+/// New text for a span of a file.
+#[derive(Clone, Debug)]
+pub struct Mutant {
+    pub change: Change,
+    /// Empty for a place to insert the text.
+    pub span: Span,
+    pub text: String,
+}
+
+/// A whole statement or expression, which a mutant can stand in for.
+#[derive(Clone, Debug)]
+pub struct Host {
+    pub statement: StmtId,
+    pub span: Span,
+    pub role: Role,
+    pub mutants: Vec<Mutant>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// A simple statement or, with an empty span, the place before any statement.
+    Statement,
+    /// An expression whose value is not used: a clause of a `for`.
+    Effect,
+    /// The initial value of this variable.
+    Initialiser(Name),
+    /// A pure one can be evaluated again, and in any variation, with no effect and little risk of a crash.
+    Condition { is_pure: bool },
+}
+
+impl Host {
+    /// The host on one line, as it is or with one of its mutants.
+    pub fn text(&self, file: &SourceFile, mutant: Option<&Mutant>) -> Option<String> {
+        let Some(Mutant { span, text, .. }) = mutant else { return one_line(&file.bytes[self.span.range()]) };
+        let before = file.bytes.get(self.span.start as usize..span.start as usize)?;
+        let after = file.bytes.get(span.end as usize..self.span.end as usize)?;
+        // Spaces keep `a - 1` from becoming `a --1`.
+        one_line(&[before, b" ", text.as_bytes(), b" ", after].concat())
+    }
+}
+
+/// The mutants of the statements that are wanted, by host and in source order.
+pub fn hosts(file: &SourceFile, function: &Function, is_wanted: impl Fn(StmtId) -> bool) -> Vec<Host> {
+    let returns = function.statements.iter().filter(|it| match it.kind {
+        StmtKind::Return(value) => value.is_none_or(|value| palette::is_constant(function, value)),
+        _ => false,
+    });
+    let mut returns: Vec<_> = returns.filter_map(|it| one_line(&file.bytes[it.span.range()])).collect();
+    returns.sort();
+    returns.dedup();
+    returns.truncate(RETURNS);
+    if returns.is_empty() && function.returns == Type::Void {
+        returns.push("return;".into());
+    }
+    let palette = Palette::new(file, function);
+    let mut finder = Finder { file, function, is_wanted: &is_wanted, palette, returns, hosts: Vec::new() };
+    finder.visit(function.body, false);
+    finder.hosts
+}
+
+struct Finder<'a> {
+    file: &'a SourceFile,
+    function: &'a Function,
+    is_wanted: &'a dyn Fn(StmtId) -> bool,
+    palette: Palette<'a>,
+    /// The function's own ways to give up early.
+    returns: Vec<String>,
+    hosts: Vec<Host>,
+}
+
+impl Finder<'_> {
+    fn visit(&mut self, id: StmtId, is_in_loop: bool) {
+        let statements = &self.function.statements;
+        let span = statements[id].span;
+        let removal = || vec![Mutant { change: Change::Removal, span, text: String::new() }];
+        match statements[id].kind {
+            StmtKind::Empty | StmtKind::Opaque(_) => {}
+            StmtKind::Expr(it) => self.add(id, span, Role::Statement, |all| [removal(), all.of_effect(it)].concat()),
+            StmtKind::Return(Some(value)) => self.add(id, span, Role::Statement, |all| all.of_value(value)),
+            StmtKind::Goto(_) | StmtKind::Break | StmtKind::Continue | StmtKind::Return(None) => {
+                self.add(id, span, Role::Statement, |_| removal());
+            }
+            StmtKind::Declare(ref declared) => self.add_initialisers(id, declared),
+            StmtKind::Block(ref items) => {
+                for &item in items {
+                    self.add_insertions(item, is_in_loop);
+                    self.visit(item, is_in_loop);
+                }
+            }
+            StmtKind::Case { body, .. } | StmtKind::Label { body, .. } | StmtKind::Switch { body, .. } => {
+                self.visit(body, is_in_loop);
+            }
+            StmtKind::MacroLoop { body, .. } => self.visit(body, true),
+            StmtKind::If { condition, then, otherwise } => {
+                self.add_condition(id, condition);
+                [then].into_iter().chain(otherwise).for_each(|branch| self.visit(branch, is_in_loop));
+            }
+            StmtKind::While { condition, body } | StmtKind::DoWhile { body, condition } => {
+                self.add_condition(id, condition);
+                self.visit(body, true);
+            }
+            StmtKind::For { init, condition, step, body } => {
+                match init.map(|init| &statements[init].kind) {
+                    Some(&StmtKind::Expr(start)) => self.add_clause(id, start),
+                    Some(StmtKind::Declare(declared)) => self.add_initialisers(id, declared),
+                    _ => {}
+                }
+                step.into_iter().for_each(|step| self.add_clause(id, step));
+                condition.into_iter().for_each(|condition| self.add_condition(id, condition));
+                self.visit(body, true);
+            }
+        }
+    }
+
+    fn add_initialisers(&mut self, statement: StmtId, declared: &[(VarId, Option<ExprId>)]) {
+        let Function { expressions, variables, .. } = self.function;
+        for (variable, value) in declared.iter().filter_map(|&(var, value)| Some((&variables[var], value?))) {
+            let is_number = variable.ty.is_integer() || variable.ty.is_float();
+            let is_list = matches!(expressions[value].kind, ExprKind::List(_));
+            if variable.storage == Storage::Local && is_number && !is_list {
+                let role = Role::Initialiser(variable.name.clone());
+                self.add(statement, expressions[value].span, role, |all| all.of_value(value));
+            }
+        }
+    }
+
+    fn add_clause(&mut self, statement: StmtId, clause: ExprId) {
+        self.add(statement, self.function.expressions[clause].span, Role::Effect, |all| all.of_effect(clause));
+    }
+
+    fn add_condition(&mut self, statement: StmtId, condition: ExprId) {
+        let role = Role::Condition { is_pure: is_pure(self.function, condition) };
+        self.add(statement, self.function.expressions[condition].span, role, |all| all.of_condition(condition));
+    }
+
+    /// Code that is missing shows as an insertion that helps.
+    fn add_insertions(&mut self, statement: StmtId, is_in_loop: bool) {
+        let next = &self.function.statements[statement];
+        if matches!(next.kind, StmtKind::Declare(_) | StmtKind::DoWhile { .. }) {
+            return;
+        }
+        let span = Span { end: next.span.start, ..next.span };
+        let exits = ["break;", "continue;"].into_iter().filter(|_| is_in_loop).map(String::from);
+        let is_jump = matches!(next.kind, StmtKind::Return(_) | StmtKind::Break | StmtKind::Continue);
+        let jumps: Vec<_> = self.returns.iter().cloned().chain(exits).filter(|_| !is_jump).collect();
+        self.add(statement, span, Role::Statement, |all| {
+            let jumps = jumps.into_iter().map(|text| Mutant { change: Change::Jump, span, text });
+            let additions =
+                all.statements_for(span).into_iter().map(|text| Mutant { change: Change::Addition, span, text });
+            jumps.chain(additions).collect()
+        });
+    }
+
+    fn add(&mut self, statement: StmtId, span: Span, role: Role, mutants: impl FnOnce(&Palette) -> Vec<Mutant>) {
+        if !(self.is_wanted)(statement) || span.range().len() > MAX_HOST_BYTES {
+            return;
+        }
+        let mut host = Host { statement, span, role, mutants: Vec::new() };
+        let Some(original) = host.text(self.file, None) else { return };
+        let squeezed = |text: String| if text.contains(['"', '\'']) { text } else { text.replace(' ', "") };
+        let mut seen = vec![squeezed(original)];
+        let mut mutants = mutants(&self.palette);
+        mutants.retain(|mutant| {
+            let text = host.text(self.file, Some(mutant)).map(squeezed).filter(|text| !seen.contains(text));
+            text.map(|text| seen.push(text)).is_some()
+        });
+        // Those that are cut are of the kinds that are most numerous and least often right.
+        mutants.sort_by_key(|mutant| matches!(mutant.change, Change::Variable | Change::Value | Change::Guard));
+        mutants.truncate(MAX_MUTANTS_OF_A_HOST);
+        host.mutants = mutants;
+        if !host.mutants.is_empty() {
+            self.hosts.push(host);
+        }
+    }
+}
+
+fn is_pure(function: &Function, id: ExprId) -> bool {
+    match function.expressions[id].kind {
+        ExprKind::Int(_) | ExprKind::Float(_) | ExprKind::Text(_) | ExprKind::Var(_) | ExprKind::SizeOf(_) => true,
+        ExprKind::Binary(BinaryOp::Div | BinaryOp::Rem, ..) => false,
+        ExprKind::Binary(_, a, b) | ExprKind::Index(a, b) => is_pure(function, a) && is_pure(function, b),
+        ExprKind::Unary(_, a) | ExprKind::Cast(a) | ExprKind::Deref(a) => is_pure(function, a),
+        ExprKind::Member { base, arrow: false, .. } => is_pure(function, base),
+        _ => false,
+    }
+}

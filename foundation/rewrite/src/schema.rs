@@ -1,0 +1,66 @@
+//! Puts many mutants into one program, which is told at run time which to be.
+
+use plansight_model::source::SourceFile;
+
+use crate::Insertion;
+use crate::mutants::{Host, Role};
+
+/// Chooses no mutant, and has each pure condition try all of its own.
+pub const SURVEY: u32 = u32::MAX;
+
+/// C for the memory that steers a program with mutants, as `unsigned` lvalues.
+pub struct Switchboard<'a> {
+    /// The number of the mutant to be, or 0 for none, or [`SURVEY`].
+    pub choice: &'a str,
+    /// An array with an element for each number. A survey sets those of the mutants that ever differ from the original.
+    pub marks: &'a str,
+}
+
+impl Host {
+    /// The edits that add its mutants, numbered from `first`. The original text stays where it is.
+    pub fn schema(&self, file: &SourceFile, first: u32, board: &Switchboard) -> Vec<Insertion> {
+        let Switchboard { choice, marks } = board;
+        let count = self.mutants.len() as u32;
+        let is_chosen = format!("{choice}-{first}u<{count}u");
+        let each = |form: &dyn Fn(u32, String) -> String| -> String {
+            let texts = self.mutants.iter().zip(first..);
+            texts.filter_map(|(mutant, number)| Some(form(number, self.text(file, Some(mutant))?))).collect()
+        };
+        let (before, after) = match &self.role {
+            // A `switch` here would catch a mutant's `break`.
+            Role::Statement => {
+                let branches = each(&|number, text| format!("if({choice}=={number}){{{text}}}"));
+                if self.span.range().is_empty() {
+                    (format!(" if({is_chosen}&&__extension__({{{branches}0;}})){{}}else "), String::new())
+                } else {
+                    (format!(" if({is_chosen}){{{branches}}}else "), String::new())
+                }
+            }
+            Role::Effect => {
+                (each(&|number, text| format!("{choice}=={number}?(void)({text}):")) + "(void)(", ")".into())
+            }
+            Role::Initialiser(name) => {
+                (each(&|number, text| format!("{choice}=={number}?(__typeof__({name}))({text}):")) + "(", ")".into())
+            }
+            Role::Condition { is_pure } => {
+                let cases = each(&|number, text| format!("case {number}:plansight_v=!!({text});break;"));
+                let (is_entered, body) = if *is_pure {
+                    let (original, end) = (self.text(file, None).unwrap_or_default(), first + count);
+                    // A mutant leaves the loop in its first turn. A survey takes a turn for each, and gives the original.
+                    let body = format!(
+                        "unsigned plansight_m={choice};int plansight_o=0;\
+                         if(plansight_m=={SURVEY}u)plansight_m={first},plansight_o=!!({original});\
+                         do{{switch(plansight_m){{{cases}}}if({choice}!={SURVEY}u)break;\
+                         {marks}[plansight_m]|=plansight_v!=plansight_o;plansight_v=plansight_o;\
+                         }}while(++plansight_m<{end});"
+                    );
+                    (format!("{is_chosen}||{choice}=={SURVEY}u"), body)
+                } else {
+                    (is_chosen, format!("switch({choice}){{{cases}}}"))
+                };
+                (format!("{is_entered}?__extension__({{int plansight_v=0;{body}plansight_v;}}):!!("), ")".into())
+            }
+        };
+        vec![Insertion { at: self.span.start, text: before }, Insertion { at: self.span.end, text: after }]
+    }
+}

@@ -1,0 +1,160 @@
+//! The tests that judge mutants, and what each does without one.
+
+use plansight_evidence::Costs;
+use plansight_model::spectra::Spectra;
+use plansight_model::testing::{Ending, Failure, Suite, Test};
+use plansight_rewrite::SURVEY;
+use plansight_runner::{Executable, Judge, Result, Run, Sandbox, Worker};
+use rustc_hash::FxHashSet;
+
+const MAX_FAILING: usize = 100;
+const MAX_PASSING: usize = 1000;
+/// What one run of all the failing tests of a panel may cost, and likewise the passing ones.
+const MAX_COST: u64 = 200_000;
+/// How many failing tests a passing one is compared with.
+const COMPARED: usize = 8;
+
+/// A mutant gets this many times the steps of the original, and some more, before it counts as endless.
+const SLOWER: u64 = 4;
+const SPARE_STEPS: u64 = 10_000;
+/// What a test that never ends is taken to need, at the least.
+const STEPS_IF_UNKNOWN: u64 = 25_000;
+/// A run that does not reach its end is further from passing than one that prints nothing.
+const DISTANCE_OF_A_STOP: usize = 8;
+
+pub struct Panel {
+    /// Those that run different statements come first.
+    pub failing: Vec<Juror>,
+    /// Those most like a failing test, and so the easiest to break, alternate with the others.
+    pub passing: Vec<Juror>,
+}
+
+pub struct Juror {
+    /// Its place in the suite.
+    pub test: usize,
+    pub fuel: u64,
+    pub cost: u64,
+    /// How far it is from passing with no mutant.
+    pub distance: usize,
+    /// By a mutant's number, whether it ever differs from the original. `None` where the survey disturbed the run.
+    pub differs: Option<Vec<bool>>,
+}
+
+/// How far a run is from passing, which is 0.
+pub fn distance(run: &Run, test: &Test, judge: &Judge) -> usize {
+    match judge.failure(test, run) {
+        None => 0,
+        Some(Failure::Stopped(_)) => test.expected.len() + DISTANCE_OF_A_STOP,
+        Some(_) => judge.distance(&test.expected, run.output).max(1),
+    }
+}
+
+/// The steps that each test needs. `None` for one that waits for the clock.
+fn needs<'a>(spectra: &'a Spectra, Costs(steps): &'a Costs) -> impl Iterator<Item = Option<u64>> + 'a {
+    let runs = || spectra.runs.iter().zip(steps);
+    let ended = runs().filter(|(run, _)| !matches!(run.failure, Some(Failure::Stopped(_))));
+    let longest = ended.map(|(_, &steps)| steps).fold(STEPS_IF_UNKNOWN, u64::max);
+    runs().map(move |(run, &steps)| match run.failure {
+        Some(Failure::Stopped(Ending::OutOfTime(_))) => None,
+        Some(Failure::Stopped(Ending::OutOfSteps(_) | Ending::WroteTooMuch)) => Some(longest.min(steps)),
+        _ => Some(steps),
+    })
+}
+
+/// The cost of the quickest failing test that can judge a mutant.
+pub fn least_cost(spectra: &Spectra, costs: &Costs) -> Option<u64> {
+    let failing = needs(spectra, costs).zip(&spectra.runs).filter(|(_, run)| run.failure.is_some());
+    failing.filter_map(|(steps, _)| steps).min().map(Costs::of_run)
+}
+
+impl Panel {
+    pub fn new(
+        sandbox: &Sandbox,
+        executable: &Executable,
+        judge: &Judge,
+        spectra: &Spectra,
+        suite: &Suite,
+        costs: &Costs,
+    ) -> Result<Self> {
+        let chosen = choose(spectra, costs);
+        let jurors = sandbox.each(executable, suite, &chosen, |worker, &(test, steps)| {
+            Juror::new(worker, judge, (test, &suite.tests[test]), steps, spectra.runs[test].failure.is_some())
+        })?;
+        let (passing, failing) = jurors.into_iter().flatten().partition(|juror| juror.distance == 0);
+        Ok(Self { failing, passing })
+    }
+
+    /// Of a run of a failing test.
+    pub fn usual_cost(&self) -> u64 {
+        self.failing.iter().map(|juror| juror.cost).sum::<u64>() / self.failing.len().max(1) as u64
+    }
+}
+
+impl Juror {
+    /// `None` for a test whose verdict in this build is not its real one.
+    fn new(
+        worker: &mut Worker,
+        judge: &Judge,
+        (index, test): (usize, &Test),
+        steps: u64,
+        fails: bool,
+    ) -> Result<Option<Self>> {
+        let fuel = steps.saturating_mul(SLOWER).saturating_add(SPARE_STEPS);
+        worker.set_switch(SURVEY);
+        let run = worker.run(test, fuel)?;
+        let (surveyed, ending) = (distance(&run, test, judge), run.ending);
+        let differs = run.counts.iter().map(|&count| count > 0).collect();
+        let (usual, is_undisturbed) = if fails || surveyed > 0 {
+            worker.set_switch(0);
+            let run = worker.run(test, fuel)?;
+            let usual = distance(&run, test, judge);
+            // A survey that crashes may do so earlier than the program does.
+            (usual, usual == surveyed && run.ending == ending && !matches!(ending, Ending::Signalled(_)))
+        } else {
+            (surveyed, true)
+        };
+        let juror = Self {
+            test: index,
+            fuel,
+            cost: Costs::of_run(steps),
+            distance: usual,
+            differs: is_undisturbed.then_some(differs),
+        };
+        Ok((fails == (usual > 0)).then_some(juror))
+    }
+}
+
+/// Tests with their steps: the failing ones and then the passing ones, each in the order to try them in.
+fn choose(spectra: &Spectra, costs: &Costs) -> Vec<(usize, u64)> {
+    let covered = |test: usize| &spectra.runs[test].covered;
+    let mut tests: Vec<_> =
+        needs(spectra, costs).enumerate().filter_map(|(test, steps)| Some((test, steps?))).collect();
+    // Slow tests go last. Neighbours in a suite tend to be alike, and reversing the bits of their places parts them.
+    tests.sort_by_key(|&(test, steps)| ((Costs::of_run(steps) / Costs::of_run(0)).ilog10(), test.reverse_bits()));
+    let (mut failing, passing): (Vec<_>, Vec<_>) = tests.iter().partition(|it| spectra.runs[it.0].failure.is_some());
+
+    failing = affordable(failing.into_iter()).collect();
+    let mut paths = FxHashSet::default();
+    let (novel, repeated): (Vec<_>, Vec<_>) = failing.iter().partition(|it| paths.insert(covered(it.0)));
+    failing = [novel, repeated].concat();
+    failing.truncate(MAX_FAILING);
+
+    let mut alike = passing.clone();
+    alike.sort_by_cached_key(|&(test, _)| {
+        failing.iter().take(COMPARED).map(|it| covered(it.0).symmetric_difference_count(covered(test))).min()
+    });
+    let mut seen = FxHashSet::default();
+    let alternating = alike.into_iter().zip(passing).flat_map(<[_; 2]>::from).filter(|it| seen.insert(it.0));
+    failing.extend(affordable(alternating).take(MAX_PASSING));
+    failing
+}
+
+/// The first test, and those after it that keep within the limit.
+fn affordable(tests: impl Iterator<Item = (usize, u64)>) -> impl Iterator<Item = (usize, u64)> {
+    let mut spent = 0;
+    tests.filter(move |&(_, steps)| {
+        let fits = spent == 0 || spent + Costs::of_run(steps) <= MAX_COST;
+        spent += if fits { Costs::of_run(steps) } else { 0 };
+        fits
+    })
+}

@@ -39,16 +39,18 @@ pub fn words(name: &[u8]) -> impl Iterator<Item = &[u8]> {
 /// Whether a name has one of some words, in any case. C runs words together, so one of four letters or more may also
 /// start or end a longer one: `sdsfree`, `writev`. One that is written `=read` may not.
 pub fn says(name: &[u8], wanted: &[impl AsRef<str>]) -> bool {
-    let is = |letters: &[u8], word: &[u8]| letters[0] | 0x20 == word[0] && letters.eq_ignore_ascii_case(word);
-    words(name).any(|word| {
-        wanted.iter().any(|it| match it.as_ref().as_bytes() {
-            [] | [b'='] => false,
-            [b'=', whole @ ..] => is(word, whole),
-            short @ ([_] | [_, _] | [_, _, _]) => is(word, short),
-            part => {
-                word.len() >= part.len()
-                    && (is(&word[..part.len()], part) || is(&word[word.len() - part.len()..], part))
-            }
-        })
+    let is = |letters: &[u8], word: &[u8]| letters.eq_ignore_ascii_case(word);
+    // Most names do not even have the first pairs of a word's letters.
+    let bit = |pair: &[u8]| 1_u128 << ((u32::from(pair[0] & 31) * 29 + u32::from(pair[1] & 31)) % 128);
+    let pairs = name.windows(2).fold(0, |pairs, pair| pairs | bit(pair));
+    wanted.iter().any(|it| {
+        let whole = it.as_ref().strip_prefix('=');
+        let part = whole.unwrap_or(it.as_ref()).as_bytes();
+        let may_join = whole.is_none() && part.len() >= 4;
+        let is_in = |word: &[u8]| match word.len().checked_sub(part.len()) {
+            Some(rest) if rest == 0 || may_join => is(&word[..part.len()], part) || is(&word[rest..], part),
+            _ => false,
+        };
+        part.windows(2).take(2).all(|pair| pairs & bit(pair) != 0) && words(name).any(is_in)
     })
 }

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 /// A loop that has more outputs, or more statements, is not sliced.
 const MAX_OUTPUTS: usize = 8;
-const MAX_STATEMENTS: usize = 400;
+const MAX_STATEMENTS: usize = 100;
 
 /// A variable, an array, a field, what is printed, or the result.
 pub(crate) type Output = (WebId, Part);

@@ -10,6 +10,10 @@ impl Search<'_> {
     pub fn check_details(&mut self) -> bool {
         if let Some(unmet) = self.unmet_by_loops() {
             self.aim(unmet);
+            // Another choice of bindings seldom makes a busy loop less so.
+            if matches!(unmet, Goal::NothingElse) {
+                self.lose_heart();
+            }
             return false;
         }
         let exact = self.bind_starts_and_bounds();

@@ -1,6 +1,7 @@
 //! What else a matched loop does. A search that also stores is no search, and a hole finds something in any long loop.
 
 use plansight_model::hole::Hole;
+use plansight_model::normal::StmtKind;
 use plansight_model::values::{Action, ActionId, Fate, Loop, LoopId, Op, StateId, TermId, Values};
 use plansight_model::words::says;
 
@@ -25,7 +26,19 @@ impl Search<'_> {
         let is_store = |it: &Action| it.address.is_some() && it.fate == Fate::Lasts && !self.is_inlined(it.statement);
         let stores = || code.actions.iter().filter(|&&it| is_store(&self.code.actions[it])).count();
         let other_loops = || self.own_children(code).count().saturating_sub(plan.children.len());
-        (self.pattern.header.alone && stores() > plan.actions.len())
+        // A call whose result is not even kept can be neither a test nor a step to the plan's values.
+        let is_idle_call = |&&id: &&ActionId| {
+            let action = &self.code.actions[id];
+            let kind = &self.source.function.statements[action.statement].kind;
+            matches!(kind, StmtKind::Call { result: None, .. })
+                && action.fate == Fate::Lasts
+                && self.code.terms[action.value].fills == Some(Hole::Call)
+                && !self.is_inlined(action.statement)
+                && !self.is_logging(id)
+        };
+        let most = if self.pattern.header.alone { Some(1) } else { self.allowance() }.map(|it| it + plan.actions.len());
+        most.is_some_and(|most| code.actions.len() > most && code.actions.iter().filter(is_idle_call).count() > most)
+            || (self.pattern.header.alone && stores() > plan.actions.len())
             || self.allowance().is_some_and(|most| other_loops() * INNER_LOOP > most)
     }
 
@@ -111,7 +124,7 @@ impl Search<'_> {
 
     /// Whether a call's result goes into what was matched.
     fn feeds_match(&self, call: TermId) -> bool {
-        let holds = |term: TermId| self.code.contains(term, call);
+        let holds = |term: TermId| term >= call && self.code.contains(term, call);
         let is_absorbed = |it: &Binding| matches!(*it, Binding::Absorbed(term) if holds(term));
         matches!(self.code.op(call), Op::Call { .. })
             && (self.bindings.iter().any(is_absorbed) || self.terms().any(|it| it.1.terms().any(holds)))

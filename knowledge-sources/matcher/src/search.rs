@@ -145,6 +145,11 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// Gives up a third of the search.
+    pub fn lose_heart(&mut self) {
+        self.fuel = self.fuel.saturating_sub(FUEL / 3);
+    }
+
     pub fn forgive(&mut self, next: Next<'_, 'a>) -> bool {
         self.bind(Binding::Inexact, next)
     }

@@ -101,10 +101,13 @@ fn order(chunk: &Signature, plan: &Signature) -> f64 {
 
 /// Levels 1 to 3. Loops tell more than conditionals, which come and go with the spelling.
 fn counts(chunk: &Signature, plan: &Signature) -> f64 {
-    let count = |it: &Signature, kind| it.structure.iter().filter(|it| it.0 == kind).count();
-    let gap = |kind| count(chunk, kind).abs_diff(count(plan, kind)) as f64;
-    1.0 / (1.0
-        + gap(Control::Loop)
-        + gap(Control::Conditional) / 4.0
-        + f64::from(chunk.depth().abs_diff(plan.depth())) / 4.0)
+    let census = |it: &Signature| {
+        it.structure.iter().fold([0_u32; 3], |[loops, conditionals, deepest], &(kind, depth)| {
+            let is_loop = u32::from(kind == Control::Loop);
+            [loops + is_loop, conditionals + 1 - is_loop, deepest.max(depth.into())]
+        })
+    };
+    let (chunk, plan) = (census(chunk), census(plan));
+    let gap = |index: usize| f64::from(chunk[index].abs_diff(plan[index]));
+    1.0 / (1.0 + gap(0) + (gap(1) + gap(2)) / 4.0)
 }

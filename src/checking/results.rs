@@ -9,7 +9,7 @@ use plansight_model::source::{SourceFile, Span};
 use plansight_model::syntax::Definition;
 use serde::Serialize;
 
-use crate::recognition::Unread;
+use crate::recognition::{Function, Recognition, Unread};
 
 #[derive(Debug, Default, Serialize)]
 pub struct Check {
@@ -58,6 +58,23 @@ pub struct Replacement {
     pub start: u32,
     pub end: u32,
     pub text: String,
+}
+
+impl Check {
+    /// Marks the plans that have a finding in their lines, and says what it is under the innermost step that has it.
+    pub(crate) fn mark(&self, recognition: &mut Recognition) {
+        for finding in &self.findings {
+            let is_around =
+                |it: &&mut Function| it.file == finding.file && (it.line..=it.end_line).contains(&finding.line);
+            let Some(function) = recognition.functions.iter_mut().find(is_around) else { continue };
+            function.plans.iter_mut().for_each(|plan| plan.near_miss |= plan.lines.contains(&finding.line));
+            if let Some(step) = function.outline.iter_mut().rfind(|it| (it.line..=it.end_line).contains(&finding.line))
+            {
+                step.reasons
+                    .push(format!("near miss of {} at line {}: {}", finding.plan, finding.line, finding.message));
+            }
+        }
+    }
 }
 
 impl Finding {

@@ -13,7 +13,7 @@ use super::{Format, LibraryArgs, Outcome, report_skipped};
 use crate::plans::relations::specialises;
 use crate::recognition::{self, Recognition, Request, Settings, Unread};
 use crate::report::{self, count, outline, overview};
-use crate::{Sources, files};
+use crate::{Sources, checking, files};
 
 /// From this many files on, the outlines open with an overview by folder.
 const LARGE_TREE_FILES: usize = 20;
@@ -41,6 +41,9 @@ pub(super) struct Args {
     /// Say why each plan matched, or why the nearest did not
     #[arg(long)]
     explain: bool,
+    /// Also look for near misses, as `check` does, and mark the plans that have one
+    #[arg(long)]
+    check: bool,
     /// Show which knowledge source posted what, and why
     #[arg(long)]
     trace: bool,
@@ -82,6 +85,10 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     let mut recognition = recognition::recognise(&project, library, &all, &chosen, request, || progress.inc(1));
     drop(progress);
 
+    if args.check {
+        let chosen: Vec<_> = chosen.iter().map(|&index| &all[index]).collect();
+        checking::check(&project, &catalogue, &chosen, || ()).mark(&mut recognition);
+    }
     report_unread(&recognition.unparsed, &recognition.crashed);
     // Someone who asks about one function wants to hear why the plan is not there.
     if let Some(plan) = sought.filter(|_| !(narrowed && args.explain)) {

@@ -55,6 +55,7 @@ pub struct FoundPlan {
     pub confidence: f64,
     /// The code that plays each of the plan's roles.
     pub roles: BTreeMap<Name, String>,
+    /// `check` has a finding in its lines. It is looked for only on request, as that doubles the work.
     pub near_miss: bool,
     /// The plan that this one is a step of, as an index into the function's `plans`.
     pub parent: Option<usize>,

@@ -4,6 +4,7 @@ mod support;
 
 mod architecture;
 mod behaviour;
+mod check;
 mod chunks;
 mod files;
 mod interpreter;

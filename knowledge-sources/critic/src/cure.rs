@@ -115,7 +115,7 @@ impl<'a, 'c> Case<'a, 'c> {
     /// The simple statements around one that is in no loop.
     fn neighbourhood(&self, symptom: &Symptom) -> Option<Scene<'a>> {
         let function = self.version.function;
-        let id = function.statements.position(|it| it.span.contains(symptom.at)).filter(|_| self.spend(1))?;
+        let id = self.spend(1).then(|| function.statements.position(|it| it.span.contains(symptom.at)))??;
         let is_simple = |it: &usize| {
             let statement = function.statements.raw.get(*it).filter(|it| it.parent == function.statements[id].parent);
             statement.is_some_and(|it| matches!(it.kind, StmtKind::Assign { .. } | StmtKind::Return(_)))
@@ -133,6 +133,9 @@ impl<'a, 'c> Case<'a, 'c> {
 
     /// The edits of a piece, and of the assignments that set it up.
     pub fn edits(&self, piece: &Piece, symptom: Option<Symptom>) -> Vec<Edit> {
+        if !self.spend(1) {
+            return Vec::new();
+        }
         let statements = &self.version.function.statements;
         let setup =
             piece.scene.setup().filter(|&it| !statements[it].inlined && statements[it].kind.blocks().next().is_none());
@@ -148,14 +151,8 @@ impl<'a, 'c> Case<'a, 'c> {
 
     fn cure(&self, piece: &Piece, symptom: Symptom) -> Option<NearMiss> {
         let edits = self.edits(piece, Some(symptom));
-        if dbg() {
-            eprintln!("SYMPTOM {:?} {} edits {}", symptom.kind, self.version.text(symptom.at), edits.len());
-        }
         let cured = edits.iter().take_while(|_| self.spend(1)).filter_map(|edit| {
             let draft = edit.apply(self.version.parsed);
-            if dbg() {
-                eprintln!(" try {} @{}", edit.difference(self.version), edit.at.start);
-            }
             self.symptoms_left(piece, &draft, Some(symptom)).map(|left| (edit, draft, left))
         });
         let mut cures: Vec<_> = (cured.take(MOST_CURES))
@@ -164,9 +161,6 @@ impl<'a, 'c> Case<'a, 'c> {
                 Some((self.as_plan(piece, edit, draft, Some(symptom), burden)?, left.len()))
             })
             .collect();
-        if dbg() {
-            eprintln!(" cures {}", cures.len());
-        }
         if !cures.is_empty() && !self.read.contains(&symptom) {
             // More runs may acquit it, or show that it only sometimes goes wrong.
             let confirmed = symptoms::examine(self.version, &piece.scene, Effort::Confirm).symptoms;
@@ -188,7 +182,9 @@ impl<'a, 'c> Case<'a, 'c> {
         };
         match symptom.kind.burden() {
             // Any bound can be drawn in until nothing is out of it.
-            _ if matches!(edit.manner, Manner::Shift(_)) && symptom.kind.fault() == Some(Fault::OutOfBounds) => {
+            _ if matches!(edit.manner, Manner::Shift(_) | Manner::Reorder)
+                && symptom.kind.fault() == Some(Fault::OutOfBounds) =>
+            {
                 Burden::BetterPlan
             }
             // One edit does not cure the troubles of two variables by chance.
@@ -216,18 +212,12 @@ impl<'a, 'c> Case<'a, 'c> {
         let is_sure = cured.is_some_and(|it| it.kind.burden() <= Burden::TellingPlan);
         let read = symptoms::read(edited);
         if read.iter().any(|it| is_cured(it) || !is_old(it) && !(is_sure && it.kind.burden() > Burden::TellingPlan)) {
-            if dbg() {
-                eprintln!("   read {read:?}");
-            }
             return None;
         }
         let examination = symptoms::examine(edited, &scene, Effort::Acquit);
         let runs = cured.is_none_or(|it| self.read.contains(&it) || examination.has_tested(it));
         let is_healthy =
             examination.symptoms.iter().all(|it| !is_cured(it) && (is_old(it) || cured.is_some() && is_slight(it)));
-        if dbg() {
-            eprintln!("   runs {runs} {:?}", examination.symptoms);
-        }
         (runs && is_healthy).then(|| [read, examination.symptoms].concat())
     }
 
@@ -266,14 +256,6 @@ impl<'a, 'c> Case<'a, 'c> {
             let mut rivals = self.found.iter().filter(is_rival).filter(|it| !is_apart(it));
             let improves =
                 plan.standing.tier > Tier::Trivial && plan.standing.is_exact && rivals.all(|it| plan.improves_on(it));
-            if dbg() {
-                eprintln!(
-                    "   plan {} {:?} improves {improves} bug {}",
-                    plan.instance.name,
-                    plan.standing,
-                    bug.is_some()
-                );
-            }
             let is_enough = match burden {
                 Burden::AnyPlan => true,
                 Burden::TellingPlan if matches!(kind, Some(Kind::Repeats(_))) => {
@@ -330,8 +312,4 @@ impl<'a, 'c> Case<'a, 'c> {
             edit: edit.patches.clone(),
         }
     }
-}
-
-pub fn dbg() -> bool {
-    std::env::var_os("CDBG").is_some()
 }

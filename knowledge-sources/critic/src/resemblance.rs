@@ -3,6 +3,7 @@
 
 use plansight_interpreter::oracle::Stage;
 use plansight_model::near_miss::NearMiss;
+use plansight_model::normal::{Function, StmtId, StmtKind};
 use plansight_model::plan::{Form, Plan, PlanId};
 use plansight_model::recognition::{NoPlanFits, Proof};
 use plansight_model::words::{says, words};
@@ -61,13 +62,17 @@ impl Case<'_, '_> {
 
         let lesson = |plan: PlanId, edit: &Edit| self.critic.lessons(plan).iter().find(|it| it.fits(edit, None));
         let allows = |it: &Meant, edit: &Edit| {
+            let plan = &self.critic.plans[it.plan];
             // The plan's inputs may not suit the code's idea of order, or of a value that stands for none.
             let is_plausible = match edit.manner {
                 Manner::Fraction | Manner::FirstElement => false,
                 Manner::Comparison => !it.is_attempt,
                 Manner::Strictness(_) => edit.place != Place::Test,
                 Manner::Shift(_) => edit.place != Place::Start,
-                Manner::Variable => !it.is_attempt || is_large(&self.critic.plans[it.plan].forms[0]),
+                Manner::Constant(..) if edit.place == Place::Start && plan.header.distinctive => {
+                    is_large(&plan.forms[0])
+                }
+                Manner::Variable => !it.is_attempt || is_large(&plan.forms[0]),
                 _ => true,
             };
             // Edge cases may be outside what the code is for, so to fail only those takes a known bug.
@@ -146,13 +151,22 @@ impl Case<'_, '_> {
                         && (is_proven(it) || it.standing.is_exact && !plan.header.distinctive)
                 });
                 let is_attempt = here().any(|it| it.instance.form.plan == form.plan);
-                (!is_known).then_some(Meant { plan: form.plan, intent, is_attempt })
+                // Code that does much more than the plan may pass for it only where the inputs do not reach the rest.
+                let most_tests =
+                    plan.forms.iter().map(|it| tests(&it.function, it.function.statements.indices())).max();
+                let is_in_proportion =
+                    || Some(tests(self.version.function, piece.scene.statements())) <= most_tests.map(|it| it + 1);
+                (!is_known && is_in_proportion()).then_some(Meant { plan: form.plan, intent, is_attempt })
             })
             .collect();
         meant.sort_unstable();
         meant.dedup();
         meant
     }
+}
+
+fn tests(function: &Function, statements: impl Iterator<Item = StmtId>) -> usize {
+    statements.filter(|&it| matches!(function.statements[it].kind, StmtKind::If { .. })).count()
 }
 
 fn is_large(form: &Form) -> bool {

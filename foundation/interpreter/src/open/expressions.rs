@@ -79,25 +79,20 @@ impl Run<'_> {
             return Err(Fault::OutOfFuel);
         }
         object.width = width;
-        let overstep = (
-            self.current,
-            Overstep {
-                at,
-                extent: object.extent,
-                is_plain,
-                has_first: object.cells.first().is_some_and(|it| it.key == 0 && (it.is_input || it.is_written)),
-            },
-        );
+        let overstep = || {
+            let lowest = object.cells.iter().find(|it| it.is_input || it.is_written).map(|it| it.key);
+            (self.current, Overstep { at, extent: object.extent, is_plain, lowest })
+        };
         match object.extent {
             Extent::Freed => return Err(Fault::UseAfterFree),
             // Any pointer may be into the middle of an array, but those who know it write `p[-1]` or `p[i - k]`.
-            Extent::Any if at.index == -1 && is_plain => _ = self.stray.get_or_insert(overstep),
+            Extent::Any if at.index == -1 && is_plain => _ = self.stray.get_or_insert_with(overstep),
             Extent::Known(length) if !(0..length).contains(&at.index.into()) => {
-                self.stray = Some(overstep);
+                self.stray = Some(overstep());
                 return Err(Fault::OutOfBounds);
             }
             Extent::Presumed(length) if !(0..length).contains(&at.index.into()) => {
-                _ = self.stray.get_or_insert(overstep)
+                _ = self.stray.get_or_insert_with(overstep)
             }
             _ => {}
         }
@@ -201,7 +196,7 @@ impl Run<'_> {
             (&ExprKind::Binary(BinaryOp::Add, base, offset), _) if !expressions[base].ty.is_integer() => {
                 let (base, offset) = (self.pointer(base)?, self.value(offset)?);
                 if let Value::Int(0, _) = base {
-                    return Err(Fault::NullPointer);
+                    return Ok(base);
                 }
                 base.binary(BinaryOp::Add, offset, &mut self.overflowed)
             }

@@ -28,8 +28,8 @@ pub struct Stray {
     pub is_declared: bool,
     /// The index is a variable, with nothing added to it.
     pub is_plain: bool,
-    /// The focus had used the array's first element, so it does not count from 1.
-    pub has_first: bool,
+    /// The lowest index that the focus had used before.
+    pub lowest: Option<i32>,
     array: ObjectId,
 }
 
@@ -56,7 +56,7 @@ impl Run<'_> {
                 (Extent::Known(_), Origin::Inside(_))
             ),
             is_plain: overstep.is_plain,
-            has_first: overstep.has_first,
+            lowest: overstep.lowest,
             array: overstep.at.object,
         })
     }
@@ -81,7 +81,7 @@ impl Run<'_> {
 
     /// All that the rest of the program can see of the run.
     pub fn effects(&self) -> Vec<Fact> {
-        let outlives = self.scene.outliving();
+        let (outlives, assigns) = (self.scene.outliving(), self.scene.assigning());
         let has_returned =
             self.left_by.is_some_and(|(id, _)| matches!(self.scene.function.statements[id].kind, StmtKind::Return(_)));
         let is_seen = |object: &Object| match self.root(object) {
@@ -98,11 +98,14 @@ impl Run<'_> {
         let mut effects: Vec<_> = returned.into_iter().collect();
         effects.extend(self.facts(|object, cell| {
             let is_array = !object.is_record && !matches!(object.origin, Origin::Variable(_));
-            let is_wanted = if is_array {
-                object.cells.iter().take(4 * MOST_SHOWN).any(changed) || changed(cell)
-            } else {
-                changed(cell)
-            };
+            // A result that is still what the context started it from is a result all the same.
+            let is_result = matches!(object.origin, Origin::Variable(var) if !cell.is_drawn && assigns(var));
+            let is_wanted = is_result
+                || if is_array {
+                    object.cells.iter().take(4 * MOST_SHOWN).any(changed) || changed(cell)
+                } else {
+                    changed(cell)
+                };
             (is_wanted && is_seen(object))
                 .then_some(cell.value)
                 .filter(|it| cell.is_written || !matches!(it, Value::Aggregate(_)))

@@ -76,7 +76,7 @@ pub(super) struct Overstep {
     pub at: Address,
     pub extent: Extent,
     pub is_plain: bool,
-    pub has_first: bool,
+    pub lowest: Option<i32>,
 }
 
 pub(super) struct World {

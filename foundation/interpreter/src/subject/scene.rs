@@ -205,6 +205,12 @@ impl<'a> Scene<'a> {
         Self { constants: other.constants.clone(), lengths: other.lengths, needed: other.needed.clone(), ..self }
     }
 
+    /// A test of whether the focus has an assignment to a variable.
+    pub(crate) fn assigning(&self) -> impl Fn(VarId) -> bool + use<> {
+        let assigned = Footprint::of(self.function, self.statements()).assigned;
+        move |var| assigned.has(var)
+    }
+
     /// A test of whether what the focus leaves in a variable may be read.
     pub(crate) fn outliving(&self) -> impl Fn(VarId) -> bool + use<'a> {
         let (surroundings, focus) = (Surroundings::new(self.function), self.statements().collect::<Vec<_>>());

@@ -155,7 +155,7 @@ impl Loop<'_> {
         } else if is_tested(started) && self.sides().is_none_or(|(_, left, _)| self.variable(left) != Some(stepped)) {
             (started, span(step))
         } else {
-            (!is_tested(started)
+            ((!is_tested(started) || matches!(self.syntax.expressions[start].kind, ExprKind::Int(..=3)))
                 && is_tested(stepped)
                 && self.syntax.variables[started].ty.is_integer()
                 && self.mentions.within(span(start)).iter().all(|it| it.var != stepped))
@@ -243,7 +243,14 @@ impl Loop<'_> {
         let is_seen_to =
             accesses().any(|(array, index, _)| is_first(index) && walked.iter().any(|&it| text(it) == text(array)));
         let is_length = |&array: &ExprId| match (&expressions[array].ty, &expressions[bound].kind) {
-            (ty, _) if ty.element().is_none_or(|it| !it.is_integer() && !it.is_float()) => false,
+            // The first of an array of strings is often a name.
+            (ty, _)
+                if ty.element().is_none_or(|it| {
+                    it.element().unwrap_or(it).size().is_none() || it.element() == Some(&Type::CHAR)
+                }) =>
+            {
+                false
+            }
             (&Type::Array(_, Some(length)), &ExprKind::Int(bound)) => i64::from(length) == bound,
             _ => {
                 self.variable(array).zip(self.variable(bound)).is_some_and(|pair| version.lengths.contains(&pair))

@@ -12,6 +12,9 @@ pub(crate) use running::{Effort, Examination, examine};
 
 use crate::version::Version;
 
+/// Some symptoms take a look over the whole function for each loop, so a larger one is only run.
+const MOST_EXPRESSIONS: usize = 20_000;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
     /// No run gets through a statement safely.
@@ -137,6 +140,9 @@ impl Kind {
 /// The symptoms of a whole function that need no run.
 pub(crate) fn read(version: Version) -> Vec<Symptom> {
     let mut symptoms = Vec::new();
+    if version.syntax().expressions.len() > MOST_EXPRESSIONS {
+        return symptoms;
+    }
     waste::add(version, &mut symptoms);
     headers::add(version, &mut symptoms);
     loops::add(version, &mut symptoms);

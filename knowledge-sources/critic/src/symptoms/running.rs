@@ -47,7 +47,7 @@ pub(crate) struct Examination {
 struct Record {
     reached: u32,
     is_acquitted: bool,
-    /// It left a presumed length by an index such as `i + 1`, or counting from 1, so the array may well be longer.
+    /// It left a presumed length by an index such as `i + 1`, or at its first step, so the array may well be longer.
     is_doubtful: bool,
     /// A variable alone took it past a limit that the inputs have no say in.
     is_blatant: bool,
@@ -149,6 +149,8 @@ impl Examiner<'_> {
             (Some(stray), _) => {
                 // An index that comes from the data, or a walk that the data should stop, may go anywhere.
                 let is_near = stray.index == -1 || Some(stray.index) == stray.length;
+                // Code that counts from 1 knows its array to be one longer.
+                let is_near = is_near && !(stray.is_presumed && stray.index > 0 && stray.lowest > Some(0));
                 let is_blind = match innermost(stray.at) {
                     Some(Course::Loaded | Course::Unseen) => false,
                     // Whoever gives the bound knows how long the array is.
@@ -195,7 +197,9 @@ impl Examiner<'_> {
             record.is_blatant |=
                 fault.is_some() && run.stray().is_some_and(|it| it.is_plain && (it.is_presumed || it.index < 0));
             record.is_doubtful |= fault.is_some()
-                && run.stray().is_some_and(|it| it.is_presumed && !(it.is_plain && (it.has_first || it.index < 0)));
+                && run
+                    .stray()
+                    .is_some_and(|it| it.is_presumed && !(it.is_plain && (it.lowest.is_some() || it.index < 0)));
             record.is_acquitted = is_acquitted;
             record.has_changed |= tally.has_changed;
             record.rounds = record.rounds.max(tally.rounds);
@@ -271,7 +275,7 @@ impl Examiner<'_> {
     /// It works a value out of variables and memory, and that is always what its target already holds.
     fn is_idle(&self, id: StmtId, record: &Record) -> bool {
         let function = self.version.function;
-        let StmtKind::Assign { value, .. } = function.statements[id].kind else { return false };
+        let StmtKind::Assign { target, value } = function.statements[id].kind else { return false };
         let (mut reads, mut is_chancy) = (false, false);
         if record.is_acquitted && !record.has_changed && self.around(id).next().is_some() {
             function.walk(value, &mut |_, expr| {
@@ -285,6 +289,11 @@ impl Examiner<'_> {
             });
         }
         // A macro may do nothing in this build, and something in another.
-        reads && !is_chancy && !self.version.bytes(function.statements[id].span).contains(&b'(')
+        reads
+            && !is_chancy
+            && !self
+                .version
+                .bytes(function.expressions[target].span.join(function.expressions[value].span))
+                .contains(&b'(')
     }
 }

@@ -1,5 +1,7 @@
 //! Work that comes to nothing. Nobody means to do any, so it is where a slip shows.
 
+use std::cell::LazyCell;
+
 use plansight_analysis::flow::{Flow, Mode};
 use plansight_model::chunk::Datum;
 use plansight_model::normal::{ExprId, ExprKind, Function, StmtId, StmtKind, Storage, VarId};
@@ -21,13 +23,16 @@ pub(super) fn add(version: Version, symptoms: &mut Vec<Symptom>) {
     unused(version, symptoms);
 }
 
-/// `+ 0` and `* 1` are written to line up with their neighbours, and are left alone.
 fn neutral(version: Version, symptoms: &mut Vec<Symptom>) {
     let expressions = &version.syntax().expressions;
+    // `+ 0` and `* 1` are written to line up with the `+ 2` or `* 2` beside them.
+    let has_twos = LazyCell::new(|| expressions.iter().any(|it| matches!(it.kind, Syntax::Int(2..=4))));
     for expr in expressions {
         let (constant, digit) = match expr.kind {
             Syntax::Binary(BinaryOp::Sub, _, constant) => (constant, 0),
             Syntax::Binary(BinaryOp::Div | BinaryOp::Rem, _, constant) => (constant, 1),
+            Syntax::Binary(BinaryOp::Mul, _, constant) if !*has_twos => (constant, 1),
+            Syntax::Binary(BinaryOp::Add, _, constant) if !*has_twos => (constant, 0),
             Syntax::Assign { op: Some(BinaryOp::Add | BinaryOp::Sub), value, .. } => (value, 0),
             Syntax::Assign { op: Some(BinaryOp::Mul | BinaryOp::Div | BinaryOp::Rem), value, .. } => (value, 1),
             _ => continue,
@@ -50,9 +55,11 @@ fn self_cancelling(version: Version, symptoms: &mut Vec<Symptom>) {
             Syntax::Binary(BinaryOp::Eq | BinaryOp::Ne, left, _) if expressions[left].ty.is_float() => continue,
             Syntax::Binary(BinaryOp::Add | BinaryOp::Mul | BinaryOp::Shl | BinaryOp::Shr, ..) => continue,
             Syntax::Binary(_, left, right) => (left, right),
-            Syntax::Assign { op: None | Some(BinaryOp::Sub | BinaryOp::Div | BinaryOp::Rem), target, value } => {
-                (target, value)
-            }
+            Syntax::Assign {
+                op: None | Some(BinaryOp::Sub | BinaryOp::Div | BinaryOp::Rem | BinaryOp::BitXor),
+                target,
+                value,
+            } => (target, value),
             _ => continue,
         };
         let [a, b] = [left, right].map(|it| expressions[it].span);

@@ -1,0 +1,283 @@
+//! `plansight check`: what it reports, what it leaves alone, and how it says so.
+
+use serde_json::{Value, json};
+
+use crate::support::{Sandbox, in_repository};
+
+const PAST_THE_END: &str = "\
+double total(const double *v, int len) {
+    double s = 0;
+    int k = 0;
+    while (len >= k) { s = v[k] + s; ++k; }
+    return s;
+}
+";
+
+fn findings(sandbox: &Sandbox) -> Vec<Value> {
+    let run = sandbox.run(&["check", ".", "--format", "json"]);
+    let report = run.json();
+    assert_eq!((&report["crashed"], &report["unparsed"]), (&json!([]), &json!([])));
+    let findings = report["findings"].as_array().unwrap().clone();
+    assert_eq!(run.status, i32::from(!findings.is_empty()), "{run:#?}");
+    findings
+}
+
+fn edited(code: &[u8], finding: &Value) -> Vec<u8> {
+    let mut code = code.to_vec();
+    for patch in finding["edit"].as_array().unwrap().iter().rev() {
+        let [start, end] = ["start", "end"].map(|key| patch[key].as_u64().unwrap() as usize);
+        code.splice(start..end, patch["text"].as_str().unwrap().bytes());
+    }
+    code
+}
+
+/// The code has one finding, on the line that is marked `// !`. Its edit gives text that has `mended` in it, is the plan,
+/// and has no finding.
+#[track_caller]
+fn reports(code: &str, plan: &str, mended: &str) -> Value {
+    let sandbox = Sandbox::with("a.c", code);
+    let found = findings(&sandbox);
+    let [finding] = &found[..] else { panic!("expected one finding: {found:#?}") };
+    let line = code.lines().position(|line| line.contains("// !")).unwrap() + 1;
+    assert_eq!((&finding["line"], &finding["plan"]), (&json!(line), &json!(plan)), "{finding:#}");
+
+    let code = String::from_utf8(edited(code.as_bytes(), finding)).unwrap();
+    assert!(code.contains(mended), "{code}");
+    assert_eq!(findings(sandbox.write("a.c", &code)), [] as [Value; 0]);
+    let outline = sandbox.run(&["recognize", "a.c", "--plan", plan, "--format", "json"]).json();
+    assert_eq!(outline["functions"].as_array().unwrap().len(), 1, "the edited code is no {plan}: {code}");
+    finding.clone()
+}
+
+#[track_caller]
+fn says(finding: &Value, key: &str, text: &str) {
+    assert!(finding[key].as_str().unwrap().contains(text), "no {text:?} in {key}: {finding:#}");
+}
+
+#[test]
+fn a_bound_off_by_one() {
+    let finding = reports(&PAST_THE_END.replace("++k; }", "++k; } // !"), "sum", "while (len > k)");
+    says(&finding, "message", "one element past the end");
+    says(&finding, "difference", "`>` where this has `>=`");
+    says(&finding, "counterexample", "v = {");
+    says(&finding, "happens", "outside `v`");
+}
+
+#[test]
+fn a_bound_past_a_declared_or_allocated_length() {
+    let filled = |array: &str, bound: &str| {
+        format!(
+            "void use(int *);\nvoid f(int n) {{\n {array};\n for (int i = 0; i <= {bound}; i++) a[i] = 7; // !\n use(a);\n}}\n"
+        )
+    };
+    says(&reports(&filled("int a[6]", "6"), "fill-array", "i < 6"), "happens", "`a[6]`");
+    reports(&filled("int a[n]", "n"), "fill-array", "i < n");
+    reports(&filled("int *a = malloc(n * sizeof *a)", "n"), "fill-array", "i < n");
+}
+
+#[test]
+fn an_accumulator_that_is_never_set() {
+    let code = "long add(const long *p, int n) {\n long acc; // !\n while (n--) acc += *p++;\n return acc;\n}\n";
+    says(&reports(code, "sum", "long acc = 0;"), "happens", "never set");
+}
+
+#[test]
+fn an_accumulator_that_is_not_reset() {
+    let code = "\
+void rows(int m[][4], int r, int *out) {
+    int s = 0;
+    for (int y = 0; y < r; y++) {
+        for (int x = 0; x < 4; x++) // !
+            s += m[y][x];
+        out[y] = s;
+    }
+}
+";
+    says(&reports(code, "sum", "        s = 0;\n        for (int x"), "should", "`out` should become");
+}
+
+#[test]
+fn a_maximum_that_starts_at_zero() {
+    let code = "\
+float hottest(const float *t, int days) {
+    float top = 0; // !
+    int d = 0;
+    while (d < days) { top = t[d] > top ? t[d] : top; d++; }
+    return top;
+}
+";
+    let finding = reports(code, "maximum", "float top = t[0];");
+    says(&finding, "counterexample", "t = {-");
+    says(&finding, "happens", " 0");
+}
+
+#[test]
+fn a_mean_in_integer_division() {
+    let code = r#"
+void average(const int *marks, int n) {
+    int s = 0;
+    float avg;
+    for (int i = n; i > 0; i--) s += marks[i - 1];
+    avg = s / n; // !
+    printf("%f\n", avg);
+}
+"#;
+    says(&reports(code, "mean", "avg = (double)s / n;"), "should", ".");
+}
+
+#[test]
+fn a_binary_search_that_never_ends_is_shown_on_sorted_input() {
+    let code = "\
+int find(const int *a, int n, int x) {
+    int l = 0, r = n;
+    while (l < r) {
+        int m = (l + r) >> 1;
+        if (x > a[m]) l = m; else r = m; // !
+    }
+    return l;
+}
+";
+    let finding = reports(code, "binary-search", "l = m + 1;");
+    says(&finding, "happens", "does not end");
+    let input = finding["counterexample"].as_str().unwrap();
+    let elements = input.split_once("a = {").and_then(|(_, rest)| rest.split_once('}')).unwrap().0;
+    assert!(elements.split(", ").map(|it| it.parse::<i64>().unwrap()).is_sorted(), "{input}");
+}
+
+#[test]
+fn a_swap_that_loses_a_value() {
+    let code = "void flip(int *a, int i, int j) {\n    a[i] = a[j];\n    a[j] = a[i]; // !\n}\n";
+    reports(code, "swap", "    int kept = a[i];\n    a[i] = a[j];\n    a[j] = kept;");
+}
+
+#[test]
+fn a_sort_that_runs_well_and_does_not_sort() {
+    let code = "\
+void order(int *a, int n) {
+    for (int i = 0; i < n - 1; i++)
+        for (int j = 0; j < n - 1 - i; j++)
+            if (a[j] > a[i + 1]) { // !
+                int t = a[j];
+                a[j] = a[j + 1];
+                a[j + 1] = t;
+            }
+}
+";
+    reports(code, "bubble-sort", "a[j] > a[j + 1]");
+}
+
+#[test]
+fn slips_in_a_loop_header() {
+    for (wrong, right) in [
+        ("i = 0; i > n; i++", "i = 0; i < n; i++"),
+        ("i = 0; i < n; i--", "i = 0; i < n; i++"),
+        ("i = 0; i < n; n++", "i = 0; i < n; i++"),
+        ("i = -1; i < n; i++", "i = 0; i < n; i++"),
+        ("i = 1; i < n; i++", "i = 0; i < n; i++"),
+    ] {
+        let code = format!(
+            "int f(const int *a, int n) {{\n int s = 0;\n for (int {wrong}) // !\n  s += a[i];\n return s;\n}}\n"
+        );
+        reports(&code, "sum", right);
+    }
+}
+
+#[test]
+fn deliberate_variations_are_left_alone() {
+    let code = "\
+int up_to_order(const int *a, int order) { int s = 0; for (int i = 0; i <= order; i++) s += a[i]; return s; }
+int from_one(const int *a, int n) { int s = 0; for (int i = 1; i <= n; i++) s += a[i]; return s; }
+int first_apart(const int *a, int n) { int s = 2 * a[0]; for (int i = 1; i < n; i++) s += a[i]; return s; }
+int loudest(const int *a, int n) { int m = 0; for (int i = 0; i < n; i++) if (abs(a[i]) > m) m = abs(a[i]); return m; }
+unsigned longest(const unsigned *a, int n) { unsigned m = 0; for (int i = 0; i < n; i++) if (a[i] > m) m = a[i]; return m; }
+int fixed_mean(const int *a, int n) { int s = 0; for (int i = 0; i < n; i++) s += a[i]; return s / n; }
+int least(const int *a, int n) { int m = a[0]; for (int i = 1; i < n; i++) if (a[i] < m) m = a[i]; return m; }
+int total(int m[][4], int r) { int s = 0; for (int y = 0; y < r; y++) for (int x = 0; x < 4; x++) s += m[y][x]; return s; }
+long wraps(const int *a, unsigned n) { long s = 0; for (unsigned i = n - 1; i < n; i--) s += a[i]; return s; }
+float slow(void) { float s = 0; for (float x = 0; x < 9; x += 0.0001f) s += x; return s; }
+void history(int *y, const int *x, int n) { for (int i = 0; i < n; i++) y[i] = x[i] + x[i - 1]; }
+int guarded(const int *a, int n) { int s; if (n > 0) s = 0; else return 0; while (n--) s += a[n]; return s; }
+";
+    assert_eq!(findings(&Sandbox::with("a.c", code)), [] as [Value; 0]);
+}
+
+#[test]
+fn the_examples_have_no_near_miss() {
+    let output = Sandbox::new().run(&["check", in_repository("examples/statistics").to_str().unwrap()]).text();
+    assert!(output.starts_with("No near misses in "), "{output}");
+}
+
+#[test]
+fn a_comment_silences_a_finding() {
+    let with = |above: &str, after: &str| {
+        let code = PAST_THE_END.replace("    int k = 0;\n", &format!("    int k = 0;{above}\n"));
+        findings(&Sandbox::with("a.c", code.replace("++k; }", &format!("++k; }}{after}")))).len()
+    };
+    assert_eq!(with("", " // plansight: ignore"), 0);
+    assert_eq!(with("\n    /* plansight: ignore maximum, sum (it has one more) */", ""), 0);
+    assert_eq!(with("", " // plansight: ignore maximum"), 1);
+    assert_eq!(with(" // plansight: ignore", ""), 1, "a comment after code is about that code");
+
+    let sandbox = Sandbox::with("a.c", PAST_THE_END.replace("++k; }", "++k; } // plansight: ignore"));
+    assert_eq!(sandbox.run(&["check", "a.c"]).text(), "No near misses in 1 function; 1 more silenced by comments.\n");
+}
+
+#[test]
+fn text_shows_the_source_the_input_and_the_edit() {
+    let run = Sandbox::with("a.c", PAST_THE_END).run(&["check", "a.c"]);
+    assert_eq!(run.status, 1);
+    for part in [
+        "warning[sum]: Reads one",
+        "--> a.c:4:16",
+        "^^ the plan has",
+        "= input: ",
+        "+     while (len > k)",
+        "1 near miss in",
+    ] {
+        assert!(run.stdout.contains(part), "no {part:?} in {}", run.stdout);
+    }
+}
+
+#[test]
+fn a_file_as_users_save_it_gives_the_same_finding() {
+    let clean = &findings(&Sandbox::with("a.c", PAST_THE_END))[0];
+    let text = PAST_THE_END.replace("    while", "    /* \u{1} */ while").replace('\n', "\r\n");
+    let latin = text.trim_end().bytes().map(|byte| if byte == 1 { 0xe9 } else { byte });
+    let saved: Vec<_> = b"\xef\xbb\xbf".iter().copied().chain(latin).collect();
+    let sandbox = Sandbox::with("my code/a.c", &saved);
+    let finding = &findings(&sandbox)[0];
+    ["line", "message", "counterexample"].iter().for_each(|key| assert_eq!(finding[key], clean[key]));
+    assert!(sandbox.run(&["check", "."]).stdout.contains("while (len > k)"));
+    assert_eq!(findings(sandbox.write("my code/a.c", edited(&saved, finding))), [] as [Value; 0]);
+}
+
+#[test]
+fn findings_are_the_same_on_any_thread_count() {
+    let (sandbox, library) = (Sandbox::new(), in_repository("plan-library/reduce"));
+    let [one, two] = ["1", "2"].map(|threads| sandbox.run(&["check", library.to_str().unwrap(), "--threads", threads]));
+    assert_eq!((one.status, &one.stdout), (1, &two.stdout));
+}
+
+#[test]
+fn recognize_marks_near_misses_on_request() {
+    let sandbox = Sandbox::with("a.c", PAST_THE_END);
+    let report = sandbox.run(&["recognize", "a.c", "--check", "--format", "json"]).json();
+    assert_eq!(report["functions"][0]["plans"][0]["near_miss"], true);
+    assert!(sandbox.run(&["recognize", "a.c", "--check"]).text().contains("near miss of sum at line 4"));
+}
+
+#[test]
+fn lint_wants_each_bug_reported_with_its_comment() {
+    let plan = std::fs::read_to_string(in_repository("plan-library/reduce/sum.plan.c")).unwrap();
+    let hidden = "\n/* Takes away. */\nint bug_subtracts(const int *items, int count) {\n int total = 9;\n \
+                  for (int i = 0; i < count; i++) total -= items[i];\n return total;\n}\n";
+    let run =
+        Sandbox::with("plans/reduce/sum.plan.c", plan + hidden).run(&["plans", "lint", "sum", "--library", "plans"]);
+    assert_eq!(run.stdout.matches("is not reported by `check`").count(), 1, "{run:#?}");
+    assert!(run.status == 1 && run.stdout.contains("`bug_subtracts`"), "{run:#?}");
+}
+
+#[test]
+fn a_missing_file_fails_the_command() {
+    Sandbox::new().run(&["check", "absent.c"]).fails_with("absent.c");
+}

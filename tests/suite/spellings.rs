@@ -214,6 +214,14 @@ fn code_behind_a_flag_that_a_call_may_have_set() {
 }
 
 #[test]
+fn every_kind_of_line_end() {
+    let code = "#define ADD(t, x) \\\n t += x\nint f(int *a, int n) { // all of it\n int t = 0;\n while (n--) ADD(t, a[n]);\n return t;\n}";
+    let outline = |end| Sandbox::with("a.c", code.replace('\n', end)).run(&["recognize", "a.c"]).text();
+    assert!(outline("\n").contains("4-5  Adds up `a` into `t`."), "{}", outline("\n"));
+    assert_eq!([outline("\r\n"), outline("\r")], [outline("\n"), outline("\n")]);
+}
+
+#[test]
 fn look_alikes_are_not_the_plan() {
     for (code, plan) in [
         ("int f(int *a, int *b, int n) { int k = 0; while (n--) if (a[n]) b[k++] = n; return k; }", "count-if"),

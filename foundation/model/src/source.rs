@@ -44,7 +44,9 @@ pub struct SourceFile {
 impl SourceFile {
     pub fn new(path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) -> Self {
         let bytes = bytes.into();
-        let line_starts = [0].into_iter().chain(memchr::memchr_iter(b'\n', &bytes).map(|at| at as u32 + 1)).collect();
+        // As for a compiler, a carriage return on its own ends a line too.
+        let line_ends = memchr::memchr2_iter(b'\n', b'\r', &bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
+        let line_starts = [0].into_iter().chain(line_ends.map(|at| at as u32 + 1)).collect();
         Self { path: path.into(), bytes, line_starts }
     }
 

@@ -207,7 +207,8 @@ impl<'a> Splitter<'a> {
             Kind::OpenBrace => item.braces += 1,
             Kind::CloseBrace => {
                 let start = token.span.start;
-                let by_layout = start > self.trust_layout_from && self.bytes[start as usize - 1] == b'\n';
+                let by_layout =
+                    start > self.trust_layout_from && matches!(self.bytes[start as usize - 1], b'\n' | b'\r');
                 if item.braces == 1 || by_layout {
                     return self.close_braces(token);
                 }

@@ -34,8 +34,8 @@ impl<'a> Lexer<'a> {
         loop {
             let rest = &self.bytes[self.at..];
             self.at += match rest {
-                [b' ' | b'\t' | b'\r' | 0x0b | 0x0c | 0x1a, ..] => 1,
-                [b'\n', ..] => {
+                [b' ' | b'\t' | 0x0b | 0x0c | 0x1a, ..] => 1,
+                [b'\n' | b'\r', ..] => {
                     self.starts_line = true;
                     1
                 }
@@ -93,8 +93,12 @@ impl<'a> Iterator for Lexer<'a> {
 #[inline]
 pub(super) fn splice_length(bytes: &[u8]) -> usize {
     let [b'\\', rest @ ..] = bytes else { return 0 };
-    let blanks = rest.iter().take_while(|byte| matches!(byte, b' ' | b'\t' | b'\r')).count();
-    if rest.get(blanks) == Some(&b'\n') { blanks + 2 } else { 0 }
+    let blanks = rest.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+    match rest[blanks..] {
+        [b'\r', b'\n', ..] => blanks + 3,
+        [b'\r' | b'\n', ..] => blanks + 2,
+        _ => 0,
+    }
 }
 
 fn comment_length(bytes: &[u8]) -> usize {
@@ -103,7 +107,7 @@ fn comment_length(bytes: &[u8]) -> usize {
         return memchr::memchr_iter(b'/', bytes).find(closes).map_or(bytes.len(), |slash| slash + 1);
     }
     let is_spliced = |end: usize| matches!(bytes[..end], [.., b'\\'] | [.., b'\\', b'\r']);
-    memchr::memchr_iter(b'\n', bytes).find(|&end| !is_spliced(end)).unwrap_or(bytes.len())
+    memchr::memchr2_iter(b'\n', b'\r', bytes).find(|&end| !is_spliced(end)).unwrap_or(bytes.len())
 }
 
 fn directive_length(bytes: &[u8]) -> usize {
@@ -111,7 +115,7 @@ fn directive_length(bytes: &[u8]) -> usize {
     loop {
         let rest = &bytes[at..];
         at += match rest {
-            [] | [b'\n', ..] => return at,
+            [] | [b'\n' | b'\r', ..] => return at,
             [b'\\', ..] => splice_length(rest).max(1),
             [b'/', b'*' | b'/', ..] => comment_length(rest),
             [b'"' | b'\'', ..] => quoted(rest, 0).1,
@@ -125,7 +129,7 @@ fn quoted(bytes: &[u8], open: usize) -> (Kind, usize) {
     let mut at = open + 1;
     loop {
         at += match bytes.get(at) {
-            None | Some(b'\n') => return (Kind::Junk, at.min(bytes.len())),
+            None | Some(b'\n' | b'\r') => return (Kind::Junk, at.min(bytes.len())),
             Some(b'\\') => splice_length(&bytes[at..]).max(2),
             Some(&quote) if quote == bytes[open] => {
                 return (if quote == b'"' { Kind::Text } else { Kind::Char }, at + 1);

@@ -59,8 +59,8 @@ pub fn check(sources: &Sources) -> anyhow::Result<Check> {
 /// # anyhow::Ok(())
 /// ```
 pub fn locate(sources: &Sources, options: LocateOptions) -> anyhow::Result<Location> {
-    let plans = || Ok(plans::Catalogue::load(true, &[])?);
-    deep_pool().build()?.install(|| location::locate(sources, options, plans, &Default::default(), &())?.location())
+    let library = || Ok(plans::Catalogue::load(true, &[])?.library);
+    deep_pool().build()?.install(|| location::locate(sources, options, library, &Default::default(), &())?.location())
 }
 
 /// Passes over syntax trees recurse, so every thread needs a stack for the deepest tree.

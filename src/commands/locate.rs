@@ -159,8 +159,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     let is_halted = Arc::new(AtomicBool::new(true));
     flag::register_conditional_default(SIGINT, is_halted.clone())?;
     flag::register(SIGINT, is_halted.clone())?;
-    let plans = || args.library.load_through(cache::folder().filter(|_| !args.no_cache));
-    let located = locate(&sources, options, plans, &is_halted, &Bar(report::progress(0, "tests and mutants")))?;
+    let library = || Ok(args.library.load_through(cache::folder().filter(|_| !args.no_cache))?.library);
+    let located = locate(&sources, options, library, &is_halted, &Bar(report::progress(0, "tests and mutants")))?;
     if args.trace {
         // With standard error gone there is nowhere left to complain.
         let _ = std::io::stderr().write_all(located.trace().as_bytes());

@@ -13,7 +13,8 @@ use std::time::Duration;
 use anyhow::{Context, bail, ensure};
 use plansight_blackboard::{Board, Budget, Scheduler};
 use plansight_coverage::{Coverage, Progress};
-use plansight_localizer::{Examiner, Explainer, KnownFault, Localizer, Misfits, Weigher};
+use plansight_library::Library;
+use plansight_localizer::{Examiner, Explainer, KnownFault, Localizer, Weigher};
 use plansight_model::ranking::{Suspect, Technique};
 use plansight_model::syntax::{ProgramFile, STACK_BYTES};
 use plansight_model::testing::{Comparison, Limits, Obstacle, TestFolder, TestSetup};
@@ -24,8 +25,6 @@ use rayon::prelude::*;
 pub use results::{FailedTest, LocatedChunk, LocatedStatement, Location, Measures, TestCounts};
 
 use crate::Sources;
-use crate::checking::Checker;
-use crate::plans::Catalogue;
 use crate::recognition::Recogniser;
 
 /// Which tests to run, and how to judge and rank. The compiler comes from `$CC`, `$CFLAGS` and `$LDLIBS`.
@@ -53,12 +52,12 @@ impl Default for LocateOptions {
 pub struct Located(Board);
 
 /// Runs the program's board, then those of its suspect functions, and then the program's again with what they found.
-/// `plans` is called on another thread while the tests run. `is_halted` is cleared while evidence is gathered, and
+/// `library` is called on another thread while the tests run. `is_halted` is cleared while evidence is gathered, and
 /// setting it then gives the best ranking so far.
 pub fn locate(
     sources: &Sources,
     LocateOptions { tests, comparison, limits, technique, budget, known_faults }: LocateOptions,
-    plans: impl FnOnce() -> anyhow::Result<Catalogue> + Send,
+    library: impl FnOnce() -> anyhow::Result<Library> + Send,
     is_halted: &AtomicBool,
     progress: &dyn Progress,
 ) -> anyhow::Result<Located> {
@@ -67,7 +66,6 @@ pub fn locate(
     let files = with_included_files(sources.files.clone(), &setup.toolchain);
     let project = Project::new(files.clone());
     let measuring = Scheduler::default().with(UnitParser::new(&project)).with(Coverage::new(progress)).with(Localizer);
-    let weighing = Scheduler::default().with(Misfits).with(Weigher);
     let mut board = Board::default();
     for file in &files {
         board.give(ProgramFile(file.clone()));
@@ -76,32 +74,27 @@ pub fn locate(
     if let Some(technique) = technique {
         board.give(technique);
     }
-    let catalogue = thread::scope(|scope| {
-        let loading = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, plans)?;
+    let library = thread::scope(|scope| {
+        let loading = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, library)?;
         measuring.run(&mut board, Budget::UNLIMITED);
         if technique.is_none() {
             evidence::gather(&mut board, budget, is_halted, progress);
-            weighing.run(&mut board, Budget::UNLIMITED);
+            Scheduler::default().with(Weigher).run(&mut board, Budget::UNLIMITED);
         }
         loading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })?;
 
-    let recogniser = Recogniser::new(&project, &catalogue.library);
-    let checker = technique.is_none().then(|| Checker::new(&catalogue));
+    let recogniser = Recogniser::new(&project, &library);
     let suspects: Vec<_> = board.all::<Suspect>().map(|(_, Suspect(routine))| routine.clone()).collect();
-    let findings = suspects.par_iter().map(|routine| {
+    let summaries = suspects.par_iter().flat_map_iter(|routine| {
         let file = files.iter().position(|file| Arc::ptr_eq(file, &routine.file));
         let mut definitions = file.into_iter().flat_map(|file| project.definitions(file));
         let definition = definitions
             .find(|it| it.name == routine.name && it.span.range().contains(&(routine.span.end as usize - 1)));
-        summaries::of(routine, definition.as_ref(), &recogniser, checker.as_ref(), &catalogue.library)
+        summaries::of(routine, definition.as_ref(), &recogniser, &library)
     });
-    for (summaries, misfits) in findings.collect::<Vec<_>>() {
-        summaries.into_iter().for_each(|summary| _ = board.give(summary));
-        misfits.into_iter().for_each(|misfit| _ = board.give(misfit));
-    }
+    summaries.collect::<Vec<_>>().into_iter().for_each(|summary| _ = board.give(summary));
     known_faults.into_iter().for_each(|fault| _ = board.give(fault));
-    weighing.run(&mut board, Budget::UNLIMITED);
     Scheduler::default().with(Explainer).with(Examiner).run(&mut board, Budget::UNLIMITED);
     Ok(Located(board))
 }

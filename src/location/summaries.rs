@@ -1,38 +1,27 @@
-//! What the program's board is told of a function's own: its chunks, plans and near misses, in terms of source text.
+//! What the program's board is told of a function's own: its chunks and plans, in terms of source text.
 
 use std::sync::Arc;
 
 use plansight_blackboard::Board;
 use plansight_library::Library;
-use plansight_localizer::Misfit;
 use plansight_model::chunk::{Chunk, Cut};
-use plansight_model::near_miss::NearMiss;
 use plansight_model::normal::{Function, StmtId, StmtKind};
 use plansight_model::ranking::{ChunkSummary, PlanSummary};
 use plansight_model::spectra::Routine;
 use plansight_model::syntax::Definition;
 
-use crate::checking::Checker;
 use crate::recognition::{Recogniser, contained, reported};
 
 /// The function's plans, the chunks of its first cut, and last the whole of it, which is all there is where its board
-/// fails. With a checker, its near misses too.
+/// fails.
 pub fn of(
     routine: &Arc<Routine>,
     definition: Option<&Definition>,
     recogniser: &Recogniser,
-    checker: Option<&Checker>,
     library: &Library,
-) -> (Vec<ChunkSummary>, Vec<Misfit>) {
-    let read = |definition| {
-        let (mut board, _) = recogniser.board(definition);
-        let summaries = summarise(routine, &board, library);
-        checker.inspect(|checker| checker.examine(&mut board));
-        let misfits = board.all::<NearMiss>().map(|(_, miss)| Misfit { routine: routine.clone(), miss: miss.clone() });
-        (summaries, misfits.collect())
-    };
-    let (mut summaries, misfits): (Vec<_>, _) =
-        definition.and_then(|it| contained(|| read(it)).ok()).unwrap_or_default();
+) -> Vec<ChunkSummary> {
+    let read = |definition| contained(|| summarise(routine, &recogniser.board(definition).0, library)).ok();
+    let mut summaries = definition.and_then(read).unwrap_or_default();
     let spans = vec![routine.span];
     summaries.push(ChunkSummary {
         routine: routine.clone(),
@@ -41,7 +30,7 @@ pub fn of(
         outputs: Vec::new(),
         plan: None,
     });
-    (summaries, misfits)
+    summaries
 }
 
 fn summarise(routine: &Arc<Routine>, board: &Board, library: &Library) -> Vec<ChunkSummary> {

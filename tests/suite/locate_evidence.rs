@@ -75,16 +75,6 @@ fn missing_code_is_blamed_on_its_place() {
 }
 
 #[test]
-fn a_near_miss_of_a_plan_counts() {
-    let body = " int items[] = {a, b, 7}, total = 0;\n for (int i = 0; i <= 3; i++)\n  total += items[i];\n \
-                printf(\"%d\", total);";
-    let answer = locate(&program(body, &[("1 2", "ten")]), &["--format", "json", "--budget", "0.001"]).json();
-    let first = &answer["statements"][0];
-    assert_eq!((&first["line"], &first["evidence"]["near_miss"]), (&json!(6), &json!(1.0)), "{answer:#}");
-    assert!(answer["chunks"][0]["reasons"].to_string().contains("Line 6 is in code that is nearly the plan sum"));
-}
-
-#[test]
 fn crashes_and_endless_loops_are_traced() {
     let body = " b -= a;\n a = a / b;\n while (a < 0)\n  for (b = 0; b < 9; b++) continue;";
     let answer = answer(&program(body, &[("2 2", "x"), ("-2 -1", "x"), ("1 2", "")]), &[]);

@@ -23,8 +23,6 @@ pub enum Signal {
     EndsShort,
     /// The run crashes there, or never leaves that loop.
     Crash,
-    /// It departs from a plan that the code around it nearly is.
-    NearMiss,
 }
 
 impl Signal {
@@ -38,7 +36,6 @@ impl Signal {
             Self::WrongByte => "wrong_byte",
             Self::EndsShort => "ends_short",
             Self::Crash => "crash",
-            Self::NearMiss => "near_miss",
         }
     }
 }

@@ -58,7 +58,7 @@ impl KnowledgeSource for Explainer {
         for ((chunk, worst), rank) in chunks.into_iter().zip(ranks) {
             let texts = reasons::against(&worst, ranking, spectra, &board[spectra.suite]);
             let mut reasons: Vec<_> = texts.into_iter().map(|text| (text, ranking.spectra.any())).collect();
-            if let Some((weighed, _)) = board.all::<Weighed>().next_back() {
+            if let Some((weighed, _)) = board.first::<Weighed>() {
                 reasons.extend(reasons::from_clues(&worst, board));
                 reasons.push((reasons::sureness(&worst, spectra), weighed.any()));
             }

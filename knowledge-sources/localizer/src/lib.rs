@@ -3,7 +3,7 @@
 //! [`Localizer`] reads `Spectra` and posts a `Ranking`, or the `Obstacle` that leaves nothing to rank. Where no `Technique`
 //! is given, that ranking is only a start, and [`Weigher`] makes the last one from every source's `Clue`s. The `Suspect`
 //! functions are those at the top of the last. [`Explainer`] reads the `ChunkSummary`s of those functions, and posts
-//! `RankedChunk`s with their `Reason`s. [`Misfits`] makes clues of their near misses.
+//! `RankedChunk`s with their `Reason`s.
 //! [`Examiner`] reads [`KnownFault`]s, and posts each technique's [`Standing`].
 //!
 //! It must not know how tests are run, nor how chunks and plans are found.
@@ -11,14 +11,12 @@
 mod chunks;
 mod examiner;
 mod formulas;
-mod misfits;
 mod reasons;
 mod statements;
 mod weigher;
 
 pub use chunks::Explainer;
 pub use examiner::{Examiner, Faulty, KnownFault, Standing};
-pub use misfits::{Misfit, Misfits};
 pub use statements::Localizer;
 pub use weigher::Weigher;
 

@@ -13,19 +13,19 @@ use crate::statements::{in_order, suspects};
 /// Fitted by `tools/fit_weights.py`.
 fn weight(signal: Signal) -> f64 {
     match signal {
-        Signal::Coverage => 3.0,
-        Signal::Failing => 0.8,
-        Signal::Closer => 3.7,
+        Signal::Coverage => 2.9,
+        Signal::Failing => 1.5,
+        Signal::Closer => 3.4,
         Signal::SmallEdit => 4.9,
-        Signal::HarmlessFix => 1.4,
-        Signal::WrongByte => 2.2,
-        Signal::EndsShort => 2.7,
-        Signal::NearMiss => 3.0,
+        Signal::HarmlessFix => 1.7,
+        Signal::WrongByte => 2.6,
+        Signal::EndsShort => 2.6,
         // It explains a failure, but has not been found to rank any better.
         Signal::Crash => 0.0,
     }
 }
 
+/// It is run once, when all the clues are in.
 pub struct Weigher;
 
 impl KnowledgeSource for Weigher {
@@ -58,8 +58,7 @@ impl KnowledgeSource for Weigher {
         let leaders: Vec<_> = leaders.collect();
         let decisive = board.all::<Clue>().filter(|(_, clue)| leaders.binary_search(&clue.statement).is_ok());
         let basis: Vec<_> = [first.any()].into_iter().chain(decisive.map(|(id, _)| id.any())).collect();
-        // Later clues come from the suspects themselves, and so can raise no other function.
-        let suspects = if board.first::<Weighed>().is_none() { suspects(spectra, &weighed) } else { Vec::new() };
+        let suspects = suspects(spectra, &weighed);
         let weighed = posts.post(weighed, &basis);
         posts.post(Weighed(weighed), &[weighed.any()]);
         for routine in suspects {

@@ -101,7 +101,8 @@ impl Laboratory {
 
     /// The statements of the turn that begins at `start`, and what it is expected to cost.
     fn batch(&self, start: usize) -> (&[Litter], u64) {
-        let cost_of_a_mutant = RUNS_OF_A_MUTANT * self.panel.usual_cost();
+        let cost_of_a_run = self.panel.usual_cost();
+        let cost_of_a_mutant = (RUNS_OF_A_MUTANT * cost_of_a_run).min(trial::MAX_COST + cost_of_a_run);
         let (mut end, mut cost) = (start, 0);
         while end < self.litters.len() && cost < COST_OF_A_TURN {
             cost += self.litters[end].candidates().count() as u64 * cost_of_a_mutant;

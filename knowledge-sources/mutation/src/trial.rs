@@ -18,7 +18,7 @@ const ENOUGH_BROKEN: usize = 5;
 const RUNS_IF_PARTIAL: usize = 60;
 const RUNS_IF_CLOSER: usize = 12;
 /// No mutant is run again once it has cost this much.
-const MAX_COST: u64 = 300_000;
+pub const MAX_COST: u64 = 300_000;
 
 /// What a mutant does to the tests that were looked at. Those in which it cannot differ count, though they are not run.
 #[derive(Clone, Copy, Debug, Default)]

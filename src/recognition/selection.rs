@@ -63,9 +63,11 @@ pub fn reported<'a>(board: &'a Board, library: &Library) -> Vec<Reported<'a>> {
         // One loop may carry out a plan several times over, on different data.
         let same_data = || !is_loop(function, it.main) || other.instance.roles == it.instance.roles;
         // A plan that is made of steps may have the same plan as one of them.
-        let is_step = !library.plans[it.plan()].header.uses.is_empty()
-            && it.instance.statements.last() != other.instance.statements.last();
-        let same_place = || (other.holds(it) && !is_step) || (other.main == it.main && same_data());
+        let goes_on =
+            |&statement: &StmtId| is_loop(function, statement) && Some(&statement) > it.instance.statements.last();
+        let is_step =
+            || !library.plans[it.plan()].header.uses.is_empty() && other.instance.statements.iter().any(goes_on);
+        let same_place = || (other.holds(it) || (other.main == it.main && same_data())) && !is_step();
         other_index < index && other.plan() == it.plan() && same_place()
     });
     let mut found = without(found, |(_, it), (_, other)| {

@@ -95,10 +95,10 @@ fn a_library_folder_must_hold_plans() {
 
 #[test]
 fn a_sound_plan_passes_however_it_was_saved() {
-    let file =
-        plan_file("", &format!("// Forgets nothing.\nint bug_none{SUM}int example_same{PRODUCT}int unlike_sum{SUM}"));
+    let bug = format!("// Never starts.\nint bug_unset{}", PRODUCT.replacen(" = 1;", ";", 1));
+    let file = plan_file("", &format!("{bug}int example_same{PRODUCT}int unlike_sum{SUM}"));
     for file in [format!("\u{feff}{}", file.replace('\n', "\r\n")), file] {
-        assert_eq!(lint(file).text(), "1 plan with 3 examples: no problems.\n");
+        assert_eq!(lint(file).text(), "1 plan with 4 examples: no problems.\n");
     }
 }
 

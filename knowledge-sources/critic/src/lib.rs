@@ -7,6 +7,7 @@
 //! Much right code is one edit from some plan, so nearness alone is never enough. There must also be a symptom that
 //! the edit cures, or a `bug_*` of the plan that the edit mends, or a plan too distinctive to be near by chance.
 
+mod case;
 mod cure;
 mod edits;
 mod lengths;
@@ -20,7 +21,7 @@ mod witness;
 
 use std::sync::OnceLock;
 
-use cure::Case;
+use case::Case;
 use lessons::Lesson;
 use plansight_blackboard::{Bid, Board, Budget, Kind, KnowledgeSource, News, Posts, Scheduler};
 use plansight_interpreter::oracle::Oracle;

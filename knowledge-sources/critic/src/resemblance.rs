@@ -8,7 +8,7 @@ use plansight_model::plan::{Form, Plan, PlanId};
 use plansight_model::recognition::{NoPlanFits, Proof};
 use plansight_model::words::{says, words};
 
-use crate::cure::{Case, Piece};
+use crate::case::{Case, Piece};
 use crate::edits::{Edit, Manner, Place};
 use crate::lessons::Lesson;
 use crate::standing::{Found, Tier};
@@ -72,7 +72,7 @@ impl Case<'_, '_> {
                 Manner::Constant(..) if edit.place == Place::Start && plan.header.distinctive => {
                     is_large(&plan.forms[0])
                 }
-                Manner::Variable => !it.is_attempt || is_large(&plan.forms[0]),
+                Manner::Variable | Manner::Operator(..) => !it.is_attempt || is_large(&plan.forms[0]),
                 _ => true,
             };
             // Edge cases may be outside what the code is for, so to fail only those takes a known bug.

@@ -98,7 +98,9 @@ impl Suspects {
                     && (brings_it && !freezes || is_here && edit.sets[1].is_some_and(|var| self.locals.contains(&var)))
                     || is_here && manner == Manner::Reorder
             }
-            (Kind::Skips, manner) => is_here && manner == Manner::Constant(1, 0),
+            (Kind::Skips, manner) => {
+                is_here && matches!(manner, Manner::Constant(old, new) if (new < old) == (edit.place == Place::Start))
+            }
             (Kind::Negative, manner) => is_here && matches!(manner, Manner::Direction | Manner::Operator(..)),
             (Kind::Idle, Manner::Operator(None, _)) => false,
             (Kind::Idle, manner) => {

@@ -167,7 +167,8 @@ impl World {
     pub fn reveal(&mut self, at: Address, value: Value) {
         let in_focus = self.in_focus;
         let cell = self.cell(at, value);
-        if !in_focus || !cell.is_written && !(cell.is_input && cell.is_drawn) {
+        let has_history = cell.is_written || cell.is_input && cell.is_drawn;
+        if !in_focus || !has_history {
             (cell.before, cell.is_drawn, cell.is_input) = (Some(value), true, in_focus);
         }
     }

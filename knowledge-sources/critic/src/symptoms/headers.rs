@@ -212,13 +212,18 @@ impl Loop<'_> {
             .then_some(Symptom { kind: Kind::Early, at: start.span })
     }
 
-    /// It counts from 1 up to below the length of an array, whose first element the function never names.
+    /// It counts from 1, or up to one short of a declared length, and the function never names the element left out.
     fn skips(&self, version: Version) -> Option<Symptom> {
         let (counter, start, _) = self.clauses()?;
         let expressions = &self.syntax.expressions;
-        let (op, _, bound) = self.sides().filter(|_| matches!(expressions[start].kind, ExprKind::Int(1)))?;
+        let (op, _, bound) = self.sides()?;
+        let at = match (&expressions[start].kind, &expressions[bound].kind) {
+            (ExprKind::Int(1), _) => start,
+            (ExprKind::Int(0), ExprKind::Int(_)) => bound,
+            _ => return None,
+        };
         let body = Span { start: self.statement.header.end, ..self.statement.span };
-        if op != BinaryOp::Lt || self.body().iter().any(|it| it.var == counter && !it.indexes) {
+        if op != BinaryOp::Lt || self.body().iter().any(|it| it.var == counter && it.is_in_index && !it.indexes) {
             return None;
         }
         let accesses = || {
@@ -251,14 +256,17 @@ impl Loop<'_> {
             {
                 false
             }
+            (Type::Array(element, Some(length)), &ExprKind::Int(number)) if at == bound => {
+                i64::from(*length) == number + 1 && element.size() != Some(1)
+            }
+            _ if at == bound => false,
             (&Type::Array(_, Some(length)), &ExprKind::Int(bound)) => i64::from(length) == bound,
             _ => {
                 self.variable(array).zip(self.variable(bound)).is_some_and(|pair| version.lengths.contains(&pair))
                     || self.is_walked_in_full(version, array, bound)
             }
         };
-        (!is_seen_to && walked.iter().any(is_length))
-            .then_some(Symptom { kind: Kind::Skips, at: expressions[start].span })
+        (!is_seen_to && walked.iter().any(is_length)).then_some(Symptom { kind: Kind::Skips, at: expressions[at].span })
     }
 
     /// Whether another loop goes over an array from 0 up to below a bound.

@@ -49,7 +49,7 @@ pub(crate) enum Kind {
     Constant(VarId),
     /// A count starts from 0 and only ever falls.
     Negative,
-    /// A loop leaves out the first element of an array, and nothing else sees to it.
+    /// A loop leaves out one end of an array, and nothing else sees to it.
     Skips,
     /// A quotient of whole numbers becomes a floating-point number.
     Truncates,
@@ -130,7 +130,7 @@ impl Kind {
             Self::Constant(_) => format!("`{name}` never changes."),
             Self::Competes(_) => format!("`{name}` starts from a value that is none of the elements."),
             Self::Negative => "The count starts from 0 and only ever falls.".into(),
-            Self::Skips => "It leaves out the first element.".into(),
+            Self::Skips => "It leaves out the element at one end.".into(),
             Self::Truncates => "It divides whole numbers, so the fraction is lost.".into(),
             Self::CarriesOver(_) => format!("`{name}` is not reset between the rounds of the outer loop."),
         }

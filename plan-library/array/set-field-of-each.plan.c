@@ -1,6 +1,7 @@
 /*---
 summary = "Sets {field} to {value} in each of {records}."
 family = "array"
+mainly = true
 shapes = { records = "sequence[count]" }
 specialises = ["for-each", "fill-array", "fill-records"]
 ---*/
@@ -25,6 +26,16 @@ struct slot { int key; void *owner; };
 
 void example_walk(struct slot *s, struct slot *end) {
     for (; s != end; s++) s->owner = 0;
+}
+
+struct slot *alloc_slot(void);
+
+void unlike_new_records(int count) {
+    while (count--) {
+        struct slot *s = alloc_slot();
+        if (!s) return;
+        s->key = 1;
+    }
 }
 
 void unlike_one_record(struct slot *s, const int *keys, int count) {

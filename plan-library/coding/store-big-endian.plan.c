@@ -1,7 +1,7 @@
 /*---
 summary = "Writes {number} to {bytes} as eight bytes, big-endian."
 family = "coding"
-specialises = ["map", "generate"]
+specialises = ["map", "generate", "scale"]
 ---*/
 // The wider forms come first, as each holds the narrower ones.
 void plan(unsigned char *bytes, unsigned long long number) {

@@ -35,6 +35,24 @@ unsigned variant_table_from_the_top(const unsigned char *bytes, int count, const
     return remainder;
 }
 
+/* Works out a CRC in {remainder} a bit at a time from the top, with the polynomial {polynomial}. */
+unsigned variant_chosen_from_the_top(unsigned remainder, unsigned polynomial) {
+    for (int bit = 0; bit < 8; bit++) remainder = remainder << 1 ^ (any_test(remainder) ? polynomial : 0);
+    return remainder;
+}
+
+/* Works out a CRC in {remainder} a bit at a time, with the polynomial {polynomial}. */
+unsigned variant_chosen(unsigned remainder, unsigned polynomial) {
+    for (int bit = 0; bit < 8; bit++) remainder = remainder >> 1 ^ (any_test(remainder) ? polynomial : 0);
+    return remainder;
+}
+
+/* Works out the 8-bit CRC of {bytes} in {remainder}, from {table}. */
+unsigned variant_one_byte(const unsigned char *bytes, int count, const unsigned *table, unsigned remainder) {
+    for (int i = 0; i < count; i++) remainder = table[remainder ^ bytes[i]];
+    return remainder;
+}
+
 unsigned example_whole_message(const unsigned char *p, int n) {
     unsigned c = 0xffff;
     while (n-- > 0) {

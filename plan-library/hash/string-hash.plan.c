@@ -31,6 +31,15 @@ unsigned variant_mix_then_multiply(const char *text, int count, unsigned factor)
     return hash;
 }
 
+int tolower(int);
+
+/* Hashes {text} into {hash}, ignoring case. */
+unsigned variant_in_lower_case(const char *text, int count, unsigned factor) {
+    unsigned hash = 0;
+    for (int i = 0; i < count; i++) hash = hash * factor + tolower(text[i]);
+    return hash;
+}
+
 unsigned long example_shifts(const char *s) {
     unsigned long h = 5381;
     int c;

@@ -10,12 +10,12 @@ void plan(struct node *before, struct node *added) {
     before->next = added;
 }
 
-/* Links {added} into a doubly linked list, between {before} and {after}. */
-void variant_between(struct node *before, struct node *added, struct node *after) {
-    added->next = after;
-    added->previous = before;
-    before->next = added;
-    after->previous = added;
+/* Links {node} into a doubly linked list, between two neighbours. */
+void variant_between(struct node *a, struct node *node, struct node *b) {
+    node->next = b;
+    node->previous = a;
+    a->next = node;
+    b->previous = node;
 }
 
 void example_link_first(struct node *at, struct node *fresh) {

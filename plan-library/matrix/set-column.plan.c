@@ -1,6 +1,7 @@
 /*---
 summary = "Sets one column of {matrix}, row by row."
 family = "matrix"
+alone = true
 specialises = ["for-each"]
 ---*/
 int any_value(void);

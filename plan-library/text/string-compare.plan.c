@@ -37,6 +37,15 @@ int variant_three_way(const char *left, const char *right) {
     return 0;
 }
 
+/* Compares {left} with {right}, ignoring case. */
+int variant_three_way_in_lower_case(const char *left, const char *right) {
+    for (int i = 0; any_more(); i++) {
+        if (tolower(left[i]) < tolower(right[i])) return -1;
+        if (tolower(left[i]) > tolower(right[i])) return 1;
+    }
+    return 0;
+}
+
 int example_bounded(const unsigned char *a, const unsigned char *b, unsigned n) {
     for (; n && *a == *b; n--) a++, b++;
     return n ? *a - *b : 0;

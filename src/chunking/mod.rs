@@ -65,7 +65,10 @@ fn describe(
         graphs: finished.graphs(),
         chunks: finished.chunks(library),
         partial: stop != Stop::Settled,
-        listings: [function.to_string(), board.first::<Values>().map(|(_, it)| it.listing(function)).unwrap_or_default()],
+        listings: [
+            function.to_string(),
+            board.first::<Values>().map(|(_, it)| it.listing(function)).unwrap_or_default(),
+        ],
     })
 }
 

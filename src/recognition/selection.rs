@@ -4,12 +4,15 @@ use std::cmp::Reverse;
 
 use plansight_blackboard::{Board, Id};
 use plansight_library::Library;
-use plansight_model::normal::{ExprId, ExprKind, Function, StmtId, StmtKind, Storage};
+use plansight_model::normal::{ExprId, ExprKind, Function, Stmt, StmtId, StmtKind, Storage};
 use plansight_model::plan::PlanId;
 use plansight_model::recognition::Instance;
 use rustc_hash::FxHashMap;
 
 use crate::plans::relations::{builds_on, specialises};
+
+/// A macro of more statements than this has details that are not reported.
+const LARGE_MACRO: usize = 16;
 
 /// An instance that is worth reporting.
 #[derive(Clone, Copy)]
@@ -49,7 +52,7 @@ impl Reported<'_> {
 pub fn reported<'a>(board: &'a Board, library: &Library) -> Vec<Reported<'a>> {
     let Some((_, function)) = board.first::<Function>() else { return Vec::new() };
     let mut found: Vec<_> = (board.all::<Instance>())
-        .filter(|(_, instance)| is_own(function, instance, library))
+        .filter(|(_, instance)| is_own(function, instance, library) && !is_detail_of_macro(function, instance))
         .filter_map(|(id, instance)| {
             let first_loop = instance.statements.iter().copied().find(|&statement| is_loop(function, statement));
             Some(Reported { id, instance, main: first_loop.or_else(|| last_work(function, instance))?, parent: None })
@@ -109,6 +112,16 @@ fn is_own(function: &Function, instance: &Instance, library: &Library) -> bool {
     let mut loops = instance.statements.iter().copied().filter(|&statement| is_loop(function, statement)).peekable();
     let may_finish_it = loops.peek().is_none() || !library.plans[instance.form.plan].header.uses.is_empty();
     loops.any(is_own) || (may_finish_it && last_work(function, instance).is_some_and(is_own))
+}
+
+/// The statements of a macro all have the span of its use. A few of many say little about what the macro is for.
+fn is_detail_of_macro(function: &Function, instance: &Instance) -> bool {
+    let Some(last) = last_work(function, instance) else { return false };
+    let is_of_macro = |statement: &&Stmt| statement.span == function.statements[last].span;
+    let own = instance.statements.iter().map(|&it| &function.statements[it]).filter(is_of_macro).count();
+    let (before, after) = function.statements.raw.split_at(last.index());
+    let all = before.iter().rev().take_while(is_of_macro).chain(after.iter().take_while(is_of_macro));
+    !instance.statements.iter().any(|&it| is_loop(function, it)) && all.count() > LARGE_MACRO.max(3 * own)
 }
 
 /// A relation that a faulty library makes mutual counts for neither side.

@@ -8,14 +8,14 @@ mod check;
 mod chunks;
 mod files;
 mod interpreter;
-mod plans;
-mod recognize;
-mod respelling;
-mod spellings;
-mod store;
 #[cfg(target_os = "linux")]
 mod locate;
 #[cfg(target_os = "linux")]
 mod locate_evidence;
 #[cfg(target_os = "linux")]
 mod locate_running;
+mod plans;
+mod recognize;
+mod respelling;
+mod spellings;
+mod store;

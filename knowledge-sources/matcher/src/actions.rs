@@ -127,8 +127,9 @@ impl<'a> Search<'a> {
                     || (before < plan) == (theirs < code)
             };
             let fate = if other.fate == Fate::Inlined { Fate::Lasts } else { other.fate };
-            // A hole would find something in any helper, and that would say little about what the helper is for.
-            let is_buried = self.pattern.is_general && other.fate != Fate::Inlined && self.is_inlined(other.statement);
+            // A hole or a lone store would be found in any helper, and would say little about what the helper is for.
+            let is_slight = self.pattern.is_general || self.pattern.header.mainly;
+            let is_buried = is_slight && other.fate != Fate::Inlined && self.is_inlined(other.statement);
             (own.within.is_none() || own.fate == fate)
                 && !is_buried
                 && self.actions().all(is_in_order)

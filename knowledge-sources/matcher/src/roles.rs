@@ -103,7 +103,7 @@ impl Namer<'_, '_> {
     fn sequence(&self, element: TermId) -> Option<String> {
         let (code, bits) = (self.search.code, self.search.loop_bits());
         match code.op(element) {
-            Op::Load if matches!(code.op(code.operands(element)[0]), Op::Field(_)) => self.term(element),
+            Op::Load if matches!(code.op(code.operands(element)[0]), Op::Field(_)) => self.field_or_record(element),
             Op::Load => self.base(&code.linear(code.operands(element)[0])).or_else(|| self.term(element)),
             Op::Call { .. } if code.terms[element].fills == Some(Hole::Read) => Some(INPUT.into()),
             _ => {
@@ -121,6 +121,36 @@ impl Namer<'_, '_> {
                 }
             }
         }
+    }
+
+    /// A hole that takes in several fields of a record is about the record, and not the one that it was matched by.
+    fn field_or_record(&self, field: TermId) -> Option<String> {
+        let (code, plan) = (self.search.code, self.search.plan);
+        let record_of = |mut term: TermId| loop {
+            let address = code.inside(term, &Op::Load).unwrap_or(term);
+            match code.op(address) {
+                Op::Field(_) => term = code.operands(address)[0],
+                _ => break term,
+            }
+        };
+        let record = record_of(field);
+        let is_other_field = |it: TermId| {
+            *code.op(it) == Op::Load
+                && record_of(it) == record
+                && !code.contains(field, it)
+                && !code.contains(it, field)
+        };
+        let fillings = self.search.terms().filter(|it| plan.hole(it.0).is_some()).flat_map(|it| it.1.terms());
+        let tests = self.search.loops().flat_map(|it| &code.loops[it.1].exits).map(|it| it.condition);
+        let is_disposed_of = plan.terms.indices().any(|it| matches!(plan.hole(it), Some(Hole::Release | Hole::Print)));
+        let mut has_other = false;
+        code.walk(fillings.chain(tests), |it| {
+            has_other |= is_other_field(it);
+            code.terms[it].varies & self.search.loop_bits() != 0
+        });
+        let whole = || self.item(&code.linear(record));
+        let name = (has_other && self.search.pattern.is_general && !is_disposed_of).then(whole).flatten();
+        name.or_else(|| self.term(field)).or_else(whole)
     }
 
     /// The array that an address points into, or the pointer that walks it, as the matched statements call it.

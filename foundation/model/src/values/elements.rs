@@ -31,6 +31,7 @@ impl Values {
     /// Whether a call is made again until it has nothing to give: `while ((entry = next(iterator)))`.
     fn is_iterator(&self, call: TermId, within: LoopId) -> bool {
         (self.terms[call].is_accessor || self.terms[call].kind == Kind::Pointer)
+            && self.terms[call].fills != Some(Hole::Allocation)
             && self.loops[within].exits.iter().any(|exit| self.inside(exit.condition, &Op::IsZero) == Some(call))
     }
 

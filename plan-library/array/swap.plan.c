@@ -34,6 +34,13 @@ void example_by_exclusive_or(int *a, int *b) {
     *a ^= *b;
 }
 
+int unlike_taken(int *slot) {
+    int taken = -1;
+    taken = *slot;
+    *slot = -1;
+    return taken;
+}
+
 void unlike_rotation(int *a, int *b, int *c) {
     int t = *a;
     *a = *b;

@@ -13,7 +13,7 @@ void plan(unsigned number, unsigned base) {
     }
 }
 
-/* Counts the digits of {number} in base {base}. */
+/* Goes round once for each digit of {number} in base {base}, as when counting them. */
 int variant_count(unsigned number, unsigned base) {
     int digits = 0;
     for (; number != 0; number /= base) digits++;

@@ -1,7 +1,7 @@
 //! Matches stores and calls.
 
 use plansight_model::hole::Hole;
-use plansight_model::normal::{StmtId, VarId};
+use plansight_model::normal::{ExprId, ExprKind, Function, StmtId, StmtKind, VarId};
 use plansight_model::values::{Action, ActionId, Anchor, Fate, LoopId, Op, Seen, Sighting, TermId, Values};
 use smallvec::SmallVec;
 
@@ -172,7 +172,13 @@ impl<'a> Search<'a> {
         let own = &self.plan.actions[plan];
         self.aim(Goal::Statement(own.statement));
         let old = self.plan.terms.indices().skip(place.index()).find(|&it| self.plan.operands(it) == [place]);
-        writes(self.code, sightings).filter(|it| it.lasts).any(|write| {
+        // A constant that is written out was not moved from another place, though that may have held the same.
+        let (function, is_move) = (self.source.function, *self.plan.op(own.value) == Op::Load);
+        let is_literal = |write: &Write| match function.statements[write.statement].kind {
+            StmtKind::Assign { value, .. } => is_constant(function, value),
+            _ => false,
+        };
+        writes(self.code, sightings).filter(|it| it.lasts && !(is_move && is_literal(it))).any(|write| {
             let rest: Next<'_, 'a> = &|it| {
                 it.same_term(own.value, write.value, &|it| match write.store {
                     Some(store) => it.same_context(own.guard, &it.code.actions[store], next),
@@ -189,6 +195,11 @@ impl<'a> Search<'a> {
                 })
         })
     }
+}
+
+fn is_constant(function: &Function, id: ExprId) -> bool {
+    let kind = &function.expressions[id].kind;
+    !matches!(kind, ExprKind::Var(_)) && kind.operands().all(|it| is_constant(function, it))
 }
 
 /// What a write replaced, then what that had replaced: a place may get to its new value in several steps.

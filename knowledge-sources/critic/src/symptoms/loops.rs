@@ -16,7 +16,7 @@ pub(super) enum Course {
     Nowhere,
     /// They depend on values that the loop itself works out.
     Computed,
-    /// They depend on memory.
+    /// They depend on memory, or on the size of a piece.
     Loaded,
     /// A counter approaches a bound that is a constant.
     Fixed,
@@ -73,6 +73,8 @@ fn course(version: Version, id: LoopId) -> Course {
                         values.walk([update.value], |inner| {
                             is_steered |=
                                 matches!(values.op(inner), Op::Load | Op::After(_)) && values.varies_in(inner, id);
+                            // Work that is done in pieces needs a second round only for more than is ever drawn.
+                            is_steered |= *values.op(inner) == Op::Min && values.varies_in(inner, id);
                             calls |= matches!(values.op(inner), Op::Call { .. } | Op::Output(_) | Op::Unknown(_));
                             true
                         });

@@ -151,6 +151,8 @@ impl Examiner<'_> {
                 let is_near = stray.index == -1 || Some(stray.index) == stray.length;
                 // Code that counts from 1 knows its array to be one longer.
                 let is_near = is_near && !(stray.is_presumed && stray.index > 0 && stray.lowest > Some(0));
+                // Code that starts further back knows its pointer to be in the middle of something.
+                let is_near = is_near && stray.lowest.is_none_or(|it| it >= -1);
                 let is_blind = match innermost(stray.at) {
                     Some(Course::Loaded | Course::Unseen) => false,
                     // Whoever gives the bound knows how long the array is.
@@ -280,8 +282,10 @@ impl Examiner<'_> {
         if record.is_acquitted && !record.has_changed && self.around(id).next().is_some() {
             function.walk(value, &mut |_, expr| {
                 // Drawn numbers are small, so few of their bits are ever set.
-                is_chancy |=
-                    matches!(expr.kind, ExprKind::Binary(BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::Rem, ..));
+                is_chancy |= matches!(
+                    expr.kind,
+                    ExprKind::Binary(BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::Rem | BinaryOp::Shr, ..)
+                );
                 if let ExprKind::Var(var) = expr.kind {
                     reads = true;
                     is_chancy |= function.variables[var].storage == Storage::Temporary;

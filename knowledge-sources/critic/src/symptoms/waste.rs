@@ -161,7 +161,9 @@ fn unused(version: Version, symptoms: &mut Vec<Symptom>) {
             && is_scalar(&variable.ty)
             && is_addressed.get(var.index()) == Some(&false)
     };
-    for &var in function.parameters.iter().filter(|var| mentions[var.index()] == 0) {
+    // A callback is given a `void *` whether or not it has a use for one.
+    let is_context = |var: VarId| function.variables[var].ty.element() == Some(&Type::Void);
+    for &var in function.parameters.iter().filter(|&&var| mentions[var.index()] == 0 && !is_context(var)) {
         let start = function.variables[var].scope.start;
         let at = Span { start, end: start + function.variables[var].name.len() as u32 };
         symptoms.push(Symptom { kind: Kind::Unused(var), at });

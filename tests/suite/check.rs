@@ -196,6 +196,22 @@ int total(int m[][4], int r) { int s = 0; for (int y = 0; y < r; y++) for (int x
 long wraps(const int *a, unsigned n) { long s = 0; for (unsigned i = n - 1; i < n; i--) s += a[i]; return s; }
 float slow(void) { float s = 0; for (float x = 0; x < 9; x += 0.0001f) s += x; return s; }
 void history(int *y, const int *x, int n) { for (int i = 0; i < n; i++) y[i] = x[i] + x[i - 1]; }
+int longest_at(const unsigned *a, int n) {
+    unsigned at = 0, m = 0;
+    for (int i = 0; i < n; i++) if (a[i] > m) { at = i; m = a[i]; }
+    return at;
+}
+void in_pieces(int *out, int n) {
+    int piece[4096], done = 0;
+    while (n > 0) {
+        int size = n >= 4096 ? 4096 : n;
+        decode(piece, size);
+        for (int i = 0; i < size; i++) out[done + i] = 2 * piece[i];
+        done += size;
+        n -= size;
+    }
+}
+void past(float *to, const short *from) { for (int i = -120; i < 0; i++) to[i] = from[i]; }
 int guarded(const int *a, int n) { int s; if (n > 0) s = 0; else return 0; while (n--) s += a[n]; return s; }
 ";
     assert_eq!(findings(&Sandbox::with("a.c", code)), [] as [Value; 0]);

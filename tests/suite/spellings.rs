@@ -248,3 +248,24 @@ fn a_function_of_thousands_of_loops_or_cases_is_read_to_the_end() {
         &["fill-array"],
     );
 }
+
+#[test]
+fn a_test_of_several_fields_is_about_the_record() {
+    let code = "struct host { int port; char *name; };
+        int find(struct host *hosts, int n, int port) {
+            for (int i = 0; i < n; i++) if (hosts[i].port > port && hosts[i].name) return i;
+            return -1;
+        }";
+    check(code, &["linear-search items=hosts"]);
+}
+
+#[test]
+fn a_macro_is_reported_for_what_it_does_to_its_arguments_only() {
+    let swap = "#define SWAP(a, b) do { int t = a; a = b; b = t; } while (0)\n";
+    check(&format!("{swap}int f(int x, int y) {{ SWAP(x, y); return x - y; }}"), &["swap"]);
+
+    let both = "#define LOCK_BOTH(a, b) do { void *p = a, *q = b; if (p > q) { void *t = p; p = q; q = t; } \\
+        lock(p); lock(q); } while (0)
+        void f(void *one, void *other) { LOCK_BOTH(one, other); }";
+    assert_eq!(plans_in(&Sandbox::with("a.c", both)), [] as [String; 0]);
+}

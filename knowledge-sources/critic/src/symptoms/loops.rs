@@ -4,6 +4,7 @@ use plansight_interpreter::subject::Scene;
 use plansight_model::libc::{self, Effect};
 use plansight_model::normal::{ExprId, ExprKind, Function, StmtId, StmtKind, Storage};
 use plansight_model::source::Span;
+use plansight_model::types::Type;
 use plansight_model::values::{Exit, LoopId, Op, Seen, StateId, TermId, Values};
 
 use super::{Kind, Symptom};
@@ -200,7 +201,8 @@ fn competes(version: Version, id: LoopId, state: StateId) -> Option<Kind> {
     };
     let is_given = |term: TermId| match *values.op(term) {
         Op::Input(array) | Op::Address(array) => {
-            version.function.variables[array].ty.element().is_some() && !is_filled(term)
+            let is_safe = |it: &Type| *values.op(own.next) == Op::Max && matches!(it, Type::Int { signed: false, .. });
+            version.function.variables[array].ty.element().is_some_and(|it| !is_safe(it)) && !is_filled(term)
         }
         _ => false,
     };

@@ -11,14 +11,14 @@ use plansight_model::chunk::{Chunk, Cut};
 use plansight_model::normal::{self, StmtId};
 use plansight_model::recognition::Signed;
 use plansight_model::source::SourceFile;
-use plansight_model::syntax::{Definition, Unparsed};
+use plansight_model::syntax::Definition;
 use plansight_model::values::Values;
 use plansight_parser::Project;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use self::results::Chunking;
-use crate::recognition::{Recogniser, Unread, contained, reported};
+use crate::recognition::{Recogniser, Unread, contained, reported, why_unread};
 
 /// A finished board, with the facts that every part of the result needs.
 #[derive(Clone, Copy)]
@@ -51,7 +51,7 @@ fn describe(
     library: &Library,
 ) -> Result<results::Function, String> {
     let (Some((_, function)), Some((_, primes))) = (board.first(), board.first::<Primes>()) else {
-        return Err(board.first::<Unparsed>().map_or("it is too large for its budget", |(_, it)| &it.cause).into());
+        return Err(why_unread(&board));
     };
     let file = &*definition.file;
     let finished = Finished { board: &board, file, function, primes, tags: &primes.tags().raw };

@@ -1,12 +1,8 @@
 //! `plansight check`.
 
-use std::path::PathBuf;
-
-use plansight_parser::Project;
-
-use super::recognize::{choose, report_unread};
+use super::scope::{Scope, choose, open, report_unread};
 use super::{Format, LibraryArgs, Outcome, report_skipped};
-use crate::{Sources, checking, files, recognition, report};
+use crate::{checking, recognition, report};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -19,12 +15,8 @@ A comment that says `plansight: ignore`, or `plansight: ignore PLAN`, silences a
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// C files, or folders to search for them; FILE:LINE is the function at that line
-    #[arg(required = true, value_name = "PATH")]
-    paths: Vec<PathBuf>,
-    /// Only the functions of this name (may be repeated)
-    #[arg(long, value_name = "NAME")]
-    function: Vec<String>,
+    #[command(flatten)]
+    scope: Scope,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]
@@ -32,14 +24,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
-    let places: Vec<_> = args.paths.iter().map(|path| files::split_line(path)).collect();
-    let read = || {
-        let sources = Sources::find(&places.iter().map(|(path, _)| path.clone()).collect::<Vec<_>>());
-        let project = Project::new(sources.files.clone());
-        (sources, project)
-    };
-    let (catalogue, (sources, project)) = rayon::join(|| args.library.load(), read);
-    let catalogue = catalogue?;
+    let places = args.scope.places();
+    let (catalogue, sources, project) = open(&places, &args.library)?;
     let outcome = report_skipped(&sources);
     if sources.files.is_empty() {
         return Ok(Outcome::Failed);
@@ -47,7 +33,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
 
     let all = recognition::definitions(&project, &sources);
     let chosen: Vec<_> =
-        choose(&all, &sources, &places, &args.function)?.into_iter().map(|index| &all[index]).collect();
+        choose(&all, &sources, &places, &args.scope.function)?.into_iter().map(|index| &all[index]).collect();
     let progress = report::progress(chosen.len(), "functions");
     let check = checking::check(&project, &catalogue, &chosen, || progress.inc(1));
     drop(progress);

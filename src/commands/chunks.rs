@@ -6,7 +6,7 @@ use anyhow::ensure;
 use clap::ValueEnum;
 use plansight_parser::Project;
 
-use super::recognize::{choose, report_unread};
+use super::scope::{choose, report_unread};
 use super::{LibraryArgs, Outcome};
 use crate::report::{self, chunks, chunks_dot};
 use crate::{Sources, chunking, files};

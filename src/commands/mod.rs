@@ -8,6 +8,7 @@ mod chunks;
 mod locate;
 mod plans;
 mod recognize;
+mod scope;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;

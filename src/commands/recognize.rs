@@ -1,19 +1,15 @@
 //! `plansight recognize`.
 
-use std::path::PathBuf;
-
-use anyhow::bail;
 use plansight_library::Library;
 use plansight_model::Name;
 use plansight_model::plan::PlanId;
-use plansight_model::syntax::Definition;
-use plansight_parser::Project;
 
+use super::scope::{Scope, choose, open, report_unread};
 use super::{Format, LibraryArgs, Outcome, report_skipped};
+use crate::checking;
 use crate::plans::relations::specialises;
-use crate::recognition::{self, Recognition, Request, Settings, Unread};
+use crate::recognition::{self, Recognition, Request, Settings};
 use crate::report::{self, count, outline, overview};
-use crate::{Sources, checking, files};
 
 /// From this many files on, the outlines open with an overview by folder.
 const LARGE_TREE_FILES: usize = 20;
@@ -29,12 +25,8 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// C files, or folders to search for them; FILE:LINE is the function at that line
-    #[arg(required = true, value_name = "PATH")]
-    paths: Vec<PathBuf>,
-    /// Only the functions of this name (may be repeated)
-    #[arg(long, value_name = "NAME")]
-    function: Vec<String>,
+    #[command(flatten)]
+    scope: Scope,
     /// Only the places that carry out this plan, or a special case of it
     #[arg(long, value_name = "ID")]
     plan: Option<String>,
@@ -61,14 +53,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
-    let places: Vec<_> = args.paths.iter().map(|path| files::split_line(path)).collect();
-    let read = || {
-        let sources = Sources::find(&places.iter().map(|(path, _)| path.clone()).collect::<Vec<_>>());
-        let project = Project::new(sources.files.clone());
-        (sources, project)
-    };
-    let (catalogue, (sources, project)) = rayon::join(|| args.library.load(), read);
-    let catalogue = catalogue?;
+    let places = args.scope.places();
+    let (catalogue, sources, project) = open(&places, &args.library)?;
     let library = &catalogue.library;
     let sought = args.plan.as_deref().map(|name| catalogue.plan(name)).transpose()?;
     let outcome = report_skipped(&sources);
@@ -77,8 +63,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     }
 
     let all = recognition::definitions(&project, &sources);
-    let chosen = choose(&all, &sources, &places, &args.function)?;
-    let narrowed = !args.function.is_empty() || places.iter().all(|(_, line)| line.is_some());
+    let chosen = choose(&all, &sources, &places, &args.scope.function)?;
+    let narrowed = !args.scope.function.is_empty() || places.iter().all(|(_, line)| line.is_some());
     let settings = Settings { explain: args.explain, exhaustive: args.exhaustive };
     let request = Request { settings, trace: args.trace, every_step: narrowed, sought };
     let progress = report::progress(chosen.len(), "functions");
@@ -111,45 +97,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     Ok(outcome)
 }
 
-pub(super) fn report_unread(unparsed: &[Unread], crashed: &[Unread]) {
-    for it in unparsed {
-        report::warning(format_args!("{}:{}: `{}` cannot be parsed: {}", it.file, it.line, it.name, it.cause));
-    }
-    for it in crashed {
-        report::warning(format_args!("{}:{}: `{}` {}", it.file, it.line, it.name, it.cause));
-    }
-}
-
 fn is_a(library: &Library, name: &str, general: PlanId) -> bool {
     library.find(name).is_some_and(|plan| plan == general || specialises(library, plan, general))
-}
-
-/// The indices of the functions that the lines and names leave.
-pub(super) fn choose(
-    all: &[Definition],
-    sources: &Sources,
-    places: &[(PathBuf, Option<u32>)],
-    names: &[String],
-) -> anyhow::Result<Vec<usize>> {
-    let lines: Vec<_> = places.iter().filter_map(|(path, line)| Some((files::shown(path), (*line)?))).collect();
-    let is_at =
-        |it: &Definition, (path, line): &(PathBuf, u32)| it.file.path == *path && it.file.lines(it.span).contains(line);
-    for place @ (path, line) in &lines {
-        if sources.files.iter().any(|file| file.path == *path) && !all.iter().any(|it| is_at(it, place)) {
-            bail!("{}:{line}: no function is at this line; leave the line out to see them all", path.display());
-        }
-    }
-    if let Some(name) = names.iter().find(|name| all.iter().all(|it| it.name != **name)) {
-        match report::nearest(name, all.iter().map(|it| it.name.as_str())) {
-            Some(nearest) => bail!("no function is named `{name}`; did you mean `{nearest}`?"),
-            None => bail!("no function is named `{name}` in {}", count(sources.files.len(), "file")),
-        }
-    }
-    let is_chosen = |it: &Definition| {
-        let by_line = lines.iter().all(|(path, _)| it.file.path != *path) || lines.iter().any(|place| is_at(it, place));
-        by_line && (names.is_empty() || names.iter().any(|name| it.name == *name))
-    };
-    Ok((0..all.len()).filter(|&index| is_chosen(&all[index])).collect())
 }
 
 fn print_text(

@@ -8,7 +8,7 @@ use plansight_model::source::{SourceFile, Span};
 use plansight_model::syntax::{Definition, ExprKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::selection::{is_loop, is_work};
+use super::selection::is_work;
 use super::{Finished, Step, StepKind, wording};
 use crate::plans::relations::builds_on;
 
@@ -46,7 +46,7 @@ impl Purpose {
         let work =
             function.statements.indices().filter(|&it| !function.statements[it].inlined && is_work(function, it));
         let (inside, outside): (Vec<_>, Vec<_>) = work.partition(|it| covered.contains(it));
-        (inside.len() > outside.len() && !outside.iter().any(|&it| is_loop(function, it))).then(|| Self {
+        (inside.len() > outside.len() && !outside.iter().any(|&it| function.is_loop(it))).then(|| Self {
             form: chief.instance.form,
             roles: chief.instance.roles.clone(),
             parameters: function.parameters.iter().map(|&var| function.variables[var].name.clone()).collect(),

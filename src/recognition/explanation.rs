@@ -10,8 +10,6 @@ use plansight_model::recognition::{Candidate, Candidates, Instance, Mismatch, No
 use plansight_model::syntax::Definition;
 use rustc_hash::FxHashMap;
 
-use super::selection::is_loop;
-
 /// How many near plans, or reasons about one plan, are worth reading.
 const SHOWN: usize = 3;
 
@@ -85,7 +83,7 @@ fn line_of(board: &Board, chunk: &Chunk) -> Option<u32> {
 
 /// A chunk's first loop or, with none, its last prime.
 pub(super) fn main_root(function: &normal::Function, chunk: &Chunk) -> Option<StmtId> {
-    chunk.roots.iter().find(|&&root| is_loop(function, root)).or(chunk.roots.last()).copied()
+    chunk.roots.iter().find(|&&root| function.is_loop(root)).or(chunk.roots.last()).copied()
 }
 
 /// The plans that came nearest to each piece of code, by the main root of the chunks that they were tried on.

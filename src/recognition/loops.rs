@@ -6,7 +6,6 @@ use plansight_model::syntax::{self, ExprKind, StmtKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Finished;
-use super::selection::is_loop;
 
 pub(super) struct Tally {
     pub total: usize,
@@ -20,7 +19,7 @@ pub(super) fn tally(finished: Finished) -> Tally {
     let telling = reported.iter().filter(|found| !library.plans[found.plan()].header.trivial);
     let explained: FxHashSet<StmtId> = telling
         .flat_map(|found| found.instance.statements.iter().copied())
-        .filter(|&statement| is_loop(function, statement) && !function.statements[statement].inlined)
+        .filter(|&statement| function.is_loop(statement) && !function.statements[statement].inlined)
         .collect();
 
     // The loops of one macro share a span, so each explained loop vouches for one source loop only.

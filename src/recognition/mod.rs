@@ -135,6 +135,11 @@ pub fn contained<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     })
 }
 
+/// Why a finished board has no normal form.
+pub fn why_unread(board: &Board) -> String {
+    board.first::<Unparsed>().map_or("it is too large for its budget", |(_, it)| &it.cause).into()
+}
+
 fn keep(
     definition: &Definition,
     board: &Board,
@@ -143,8 +148,7 @@ fn keep(
     request: Request,
 ) -> Result<Kept, Failure> {
     let (Some((_, parsed)), Some((_, function))) = (board.first::<Parsed>(), board.first::<normal::Function>()) else {
-        let cause = board.first::<Unparsed>().map_or("it is too large for its budget", |(_, it)| &it.cause);
-        return Err(Failure::Unparsed(cause.into()));
+        return Err(Failure::Unparsed(why_unread(board)));
     };
     let file = &*definition.file;
     let reported = &reported(board, library);

@@ -7,7 +7,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::callees::{self, Call};
 use super::explanation::{self, Nearest, main_root};
-use super::selection::is_loop;
 use super::{Finished, Reported, Request, Step, StepKind, wording};
 
 /// Code is a step of its own if this many of its lines are in no plan and no inner loop.
@@ -105,7 +104,7 @@ impl Builder<'_> {
                 continue;
             };
             let has_bare_lines = |enough| self.bare_lines(chunk, root, &planned) >= enough;
-            let kind = match (is_loop(function, root), self.owners.contains_key(&root)) {
+            let kind = match (function.is_loop(root), self.owners.contains_key(&root)) {
                 (true, false) => StepKind::Loop,
                 (true, true) if outermost.contains_key(&root) && has_bare_lines(SIZEABLE_LINES) => StepKind::Mixed,
                 (false, false) if chunk.parent.is_none() => {
@@ -135,7 +134,7 @@ impl Builder<'_> {
         let mut inner_loop_end = StmtId::new(0);
         let bare = chunk.members.iter().filter_map(|&id| {
             let statement = &function.statements[id];
-            if id != root && is_loop(function, id) {
+            if id != root && function.is_loop(id) {
                 inner_loop_end = inner_loop_end.max(statement.end);
             }
             let says_something =

@@ -57,7 +57,7 @@ pub fn reported<'a>(board: &'a Board, library: &Library) -> Vec<Reported<'a>> {
     let mut found: Vec<_> = (board.all::<Instance>())
         .filter(|(_, instance)| is_own(function, instance, library) && !is_detail_of_macro(file, function, instance))
         .filter_map(|(id, instance)| {
-            let first_loop = instance.statements.iter().copied().find(|&statement| is_loop(function, statement));
+            let first_loop = instance.statements.iter().copied().find(|&statement| function.is_loop(statement));
             Some(Reported { id, instance, main: first_loop.or_else(|| last_work(function, instance))?, parent: None })
         })
         .collect();
@@ -67,10 +67,10 @@ pub fn reported<'a>(board: &'a Board, library: &Library) -> Vec<Reported<'a>> {
     found.sort_by(|a, b| b.len().cmp(&a.len()).then(confidence(b).total_cmp(&confidence(a))));
     let found = without(found, |(index, it), (other_index, other)| {
         // One loop may carry out a plan several times over, on different data.
-        let same_data = || !is_loop(function, it.main) || other.instance.roles == it.instance.roles;
+        let same_data = || !function.is_loop(it.main) || other.instance.roles == it.instance.roles;
         // A plan that is made of steps may have the same plan as one of them.
         let goes_on =
-            |&statement: &StmtId| is_loop(function, statement) && Some(&statement) > it.instance.statements.last();
+            |&statement: &StmtId| function.is_loop(statement) && Some(&statement) > it.instance.statements.last();
         let is_step =
             || !library.plans[it.plan()].header.uses.is_empty() && other.instance.statements.iter().any(goes_on);
         let same_place = || (other.holds(it) || (other.main == it.main && same_data())) && !is_step();
@@ -83,10 +83,6 @@ pub fn reported<'a>(board: &'a Board, library: &Library) -> Vec<Reported<'a>> {
     found.sort_by_key(|it| (it.main, Reverse(it.len()), it.plan(), it.id.any()));
     nest(&mut found, library);
     found
-}
-
-pub fn is_loop(function: &Function, statement: StmtId) -> bool {
-    matches!(function.statements[statement].kind, StmtKind::Loop { .. })
 }
 
 /// The statement does more than pass a value on.
@@ -112,7 +108,7 @@ fn last_work(function: &Function, instance: &Instance) -> Option<StmtId> {
 /// the function takes the last step itself, and the plan says that it uses others.
 fn is_own(function: &Function, instance: &Instance, library: &Library) -> bool {
     let is_own = |statement: StmtId| !function.statements[statement].inlined;
-    let mut loops = instance.statements.iter().copied().filter(|&statement| is_loop(function, statement)).peekable();
+    let mut loops = instance.statements.iter().copied().filter(|&statement| function.is_loop(statement)).peekable();
     let may_finish_it = loops.peek().is_none() || !library.plans[instance.form.plan].header.uses.is_empty();
     loops.any(is_own) || (may_finish_it && last_work(function, instance).is_some_and(is_own))
 }
@@ -133,7 +129,7 @@ fn is_detail_of_macro(file: &SourceFile, function: &Function, instance: &Instanc
         let locals = || instance.roles.iter().map(|it| it.1.as_str()).filter(|it| is_local(it));
         own > 1 && locals().count() > 1 && !locals().any(|it| written.contains(it))
     };
-    !instance.statements.iter().any(|&it| is_loop(function, it))
+    !instance.statements.iter().any(|&it| function.is_loop(it))
         && (around.filter(is_of_macro).count() > LARGE_MACRO.max(3 * own) || is_private())
 }
 

@@ -190,6 +190,10 @@ impl Function {
         (root.index()..self.statements[root].end.index()).map(StmtId::new)
     }
 
+    pub fn is_loop(&self, id: StmtId) -> bool {
+        matches!(self.statements[id].kind, StmtKind::Loop { .. })
+    }
+
     pub fn contains(&self, outer: StmtId, inner: StmtId) -> bool {
         (outer..self.statements[outer].end).contains(&inner)
     }

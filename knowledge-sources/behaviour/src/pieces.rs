@@ -27,9 +27,8 @@ impl Piece {
     /// A helper's work is not its caller's plan, so what was inlined makes no piece.
     fn all_in(function: &Function, chunk: &Chunk, whole: Option<Self>, near: bool) -> Vec<Self> {
         let is_own = |id: StmtId| !function.statements[id].inlined;
-        let is_loop = |id: StmtId| matches!(function.statements[id].kind, StmtKind::Loop { .. });
         let is_small = |id: StmtId| function.statements[id].end.index() - id.index() <= MAX_STATEMENTS;
-        let loops = chunk.roots.iter().copied().filter(|&id| is_loop(id) && is_own(id) && is_small(id));
+        let loops = chunk.roots.iter().copied().filter(|&id| function.is_loop(id) && is_own(id) && is_small(id));
         let mut pieces: Vec<_> = loops.map(Self::Loop).collect();
         pieces.extend(whole);
         pieces.extend(

@@ -6,7 +6,7 @@ use plansight_model::plan::Plans;
 use plansight_model::recognition::{Instance, Proof};
 use plansight_model::source::Span;
 
-use crate::version::{hull, is_loop};
+use crate::version::hull;
 
 /// A form with this many statements more than another's says more, and is not just its neighbour.
 const MARGIN: usize = 3;
@@ -58,7 +58,7 @@ impl Found {
             Some(Self {
                 standing: Standing { tier, size: plan.forms[usize::from(form)].function.statements.len(), is_exact },
                 extent: hull(function, own.clone())?,
-                loops: own.clone().filter(|&it| is_loop(function, it)).map(span).collect(),
+                loops: own.clone().filter(|&it| function.is_loop(it)).map(span).collect(),
                 statements: own.map(span).collect(),
                 instance: instance.clone(),
             })

@@ -7,7 +7,7 @@ use plansight_model::source::Span;
 
 use crate::edits::{Edit, Manner, Place};
 use crate::symptoms::{Kind, Symptom};
-use crate::version::{Version, is_loop};
+use crate::version::Version;
 
 pub(crate) struct Suspects {
     symptom: Symptom,
@@ -35,9 +35,9 @@ impl Suspects {
         let (mut variables, mut headers, mut loops) = (Vec::new(), Vec::new(), Vec::new());
         for id in scene.statements().filter(|&id| symptom.at.contains(function.statements[id].span)) {
             add_read(function, id, &mut variables);
-            for outer in function.ancestors(id).filter(|_| !is_loop(function, id)) {
+            for outer in function.ancestors(id).filter(|_| !function.is_loop(id)) {
                 headers.push(function.statements[outer].span);
-                loops.extend(is_loop(function, outer).then_some(function.statements[outer].span));
+                loops.extend(function.is_loop(outer).then_some(function.statements[outer].span));
             }
         }
         if !matches!(symptom.kind, Kind::Stuck | Kind::Short) {
@@ -51,7 +51,7 @@ impl Suspects {
             if let StmtKind::Assign { target, .. } = function.statements[id].kind
                 && let ExprKind::Var(var) = function.expressions[target].kind
             {
-                changing.extend(function.ancestors(id).any(|it| is_loop(function, it)).then_some(var));
+                changing.extend(function.ancestors(id).any(|it| function.is_loop(it)).then_some(var));
                 if direct.contains(&var) {
                     add_read(function, id, &mut variables);
                 }

@@ -3,7 +3,7 @@
 use plansight_analysis::normalise::normalise;
 use plansight_analysis::values::evaluate;
 use plansight_interpreter::subject::Scene;
-use plansight_model::normal::{Function, StmtId, StmtKind, VarId};
+use plansight_model::normal::{Function, StmtId, VarId};
 use plansight_model::source::{SourceFile, Span};
 use plansight_model::syntax::{self, Parsed};
 use plansight_model::values::Values;
@@ -53,10 +53,6 @@ pub(crate) fn hull(function: &Function, statements: impl IntoIterator<Item = Stm
     statements.into_iter().map(|id| function.statements[id].span).reduce(Span::join)
 }
 
-pub(crate) fn is_loop(function: &Function, id: StmtId) -> bool {
-    matches!(function.statements[id].kind, StmtKind::Loop { .. })
-}
-
 impl<'a> Version<'a> {
     pub fn syntax(self) -> &'a syntax::Function {
         &self.parsed.function
@@ -74,7 +70,7 @@ impl<'a> Version<'a> {
     /// The function's own loops, or the whole of a small function that has none.
     pub fn scenes(self) -> Vec<Scene<'a>> {
         let function = self.function;
-        let is_own_loop = |&id: &StmtId| is_loop(function, id) && !function.statements[id].inlined;
+        let is_own_loop = |&id: &StmtId| function.is_loop(id) && !function.statements[id].inlined;
         let mut ends = Vec::new();
         let mut next = StmtId::new(0);
         for id in function.statements.indices().filter(is_own_loop) {

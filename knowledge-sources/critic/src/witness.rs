@@ -9,7 +9,7 @@ use plansight_model::near_miss::Witness;
 use plansight_model::normal::{Function, StmtId};
 use plansight_model::source::Span;
 
-use crate::version::{Version, is_loop};
+use crate::version::Version;
 
 /// The search ends once it has this many to choose the plainest from.
 const ENOUGH: usize = 12;
@@ -23,7 +23,7 @@ pub(crate) fn drawn(version: Version, written: &Scene, edited: &Scene, expected:
         let right = Run::new(edited, seed);
         if right.ending == Ending::Done && !right.overflowed && right.stray().is_none() {
             // Starting from the first element is no cure where there is none.
-            let mut loops = edited.statements().filter(|&it| is_loop(edited.function, it)).peekable();
+            let mut loops = edited.statements().filter(|&it| edited.function.is_loop(it)).peekable();
             let is_empty = loops.peek().is_some() && loops.all(|it| right.tally(it).rounds == 0);
             let wrong = Run::new(written, seed);
             let is_aside = matches!(wrong.ending, Ending::Halted(Halt { fault: Fault::NullPointer, .. }))
@@ -126,7 +126,7 @@ fn clause(name: &str, value: Option<&str>, wanted: bool) -> String {
 
 /// The outermost loop in a span with the code around it, or with no loop the whole function.
 pub(crate) fn subjects(function: &Function, span: Span) -> impl Iterator<Item = Subject<'_>> {
-    let is_wanted = |&id: &StmtId| is_loop(function, id) && span.contains(function.statements[id].span);
+    let is_wanted = |&id: &StmtId| function.is_loop(id) && span.contains(function.statements[id].span);
     let regions = match function.statements.indices().find(is_wanted) {
         Some(id) => vec![Region::wide(function, id), Region::tight(function, id)],
         None => vec![Region::whole(function)],

@@ -26,10 +26,6 @@ pub(super) fn effect(function: &Function, id: StmtId) -> Option<Effect> {
     libc::effect(function.callee_name(callee)?)
 }
 
-pub(crate) fn is_loop(function: &Function, id: StmtId) -> bool {
-    matches!(function.statements[id].kind, StmtKind::Loop { .. })
-}
-
 pub fn is_self_call(function: &Function, id: StmtId) -> bool {
     matches!(function.statements[id].kind, StmtKind::Call { callee, .. }
         if function.callee_name(callee) == Some(&function.name))

@@ -12,8 +12,8 @@ mod usage;
 
 use std::sync::OnceLock;
 
+use effects::Footprint;
 pub use effects::is_self_call;
-use effects::{Footprint, is_loop};
 use plansight_model::libc::Effect;
 use plansight_model::normal::{ExprKind, Function, StmtId, StmtKind, Storage, VarId};
 use plansight_model::source::SourceFile;
@@ -106,7 +106,7 @@ impl<'a> Surroundings<'a> {
         };
         matches!(self.function.variables[var].storage, Storage::Global | Storage::Static)
             || is_read_next(core[core.len() - 1] + 1)
-            || self.function.ancestors(core[0]).find(|&id| is_loop(self.function, id)).is_some_and(is_read_next)
+            || self.function.ancestors(core[0]).find(|&id| self.function.is_loop(id)).is_some_and(is_read_next)
     }
 
     /// `None` for code that is too large, or whose course depends on what cannot be seen.

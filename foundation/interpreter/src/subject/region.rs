@@ -4,7 +4,7 @@ use plansight_model::libc::Effect;
 use plansight_model::normal::{ExprId, ExprKind, Function, StmtId, StmtKind, Storage};
 use plansight_model::operator::BinaryOp;
 
-use super::effects::{self, Footprint, Variables, is_loop, is_self_call};
+use super::effects::{self, Footprint, Variables, is_self_call};
 
 /// How many neighbours of a loop are looked at, on each side and at each level.
 const REACH: usize = 24;
@@ -58,7 +58,7 @@ impl Region {
     /// A loop with the loop-free code around it that guards it, computes its inputs or uses its results.
     pub fn wide(function: &Function, the_loop: StmtId) -> Self {
         let mut region = Self::of(function.subtree(the_loop).collect());
-        let enclosing = function.ancestors(the_loop).take_while(|&id| !is_loop(function, id)).take(REACH);
+        let enclosing = function.ancestors(the_loop).take_while(|&id| !function.is_loop(id)).take(REACH);
         let levels: Vec<_> = [the_loop].into_iter().chain(enclosing).collect();
         let mut footprint = Footprint::of(function, function.subtree(the_loop));
         region.add_finish(function, &levels, &mut footprint);

@@ -3,7 +3,7 @@
 use plansight_model::libc::Effect;
 use plansight_model::normal::{StmtId, StmtKind};
 
-use super::effects::{self, Footprint, Variables, is_loop, is_self_call};
+use super::effects::{self, Footprint, Variables, is_self_call};
 use super::{Output, Subject};
 
 impl Subject<'_> {
@@ -41,7 +41,7 @@ impl Subject<'_> {
         let kept: Vec<_> = slice.statements().collect();
         let steers = |id: StmtId| {
             let nearest_loop =
-                function.ancestors(id).find(|&outer| is_loop(function, outer) && self.region.contains(outer));
+                function.ancestors(id).find(|&outer| function.is_loop(outer) && self.region.contains(outer));
             is_jump(id) && nearest_loop.is_some_and(|it| kept.binary_search(&it).is_ok())
         };
         slice.grow(|id| self.region.is_core(id) && (steers(id) || is_self_call(function, id)));

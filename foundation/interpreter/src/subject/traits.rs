@@ -3,7 +3,6 @@
 use bitflags::bitflags;
 use plansight_model::normal::{ExprKind, Function, StmtId, StmtKind};
 
-use super::effects::is_loop;
 use super::usage::{Marks, Uses};
 use super::{Kind, Region, Slot};
 use crate::run::Program;
@@ -35,9 +34,9 @@ bitflags! {
 
 /// The traits that show in a region's loops and slots, given what is done to the elements of its collections.
 pub(super) fn traits(function: &Function, region: &Region, slots: &[Slot], of_elements: Marks) -> Traits {
-    let repeats = || region.core.iter().copied().filter(|&id| is_loop(function, id));
+    let repeats = || region.core.iter().copied().filter(|&id| function.is_loop(id));
     let recurs = region.recurs(function);
-    let nests = repeats().any(|id| recurs || function.subtree(id).skip(1).any(|inner| is_loop(function, inner)));
+    let nests = repeats().any(|id| recurs || function.subtree(id).skip(1).any(|inner| function.is_loop(inner)));
     let mut traits = Traits::empty();
     traits.set(Traits::REPEATS, recurs || repeats().next().is_some());
     traits.set(Traits::NESTS, nests);

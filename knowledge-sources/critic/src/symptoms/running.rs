@@ -12,7 +12,7 @@ use plansight_model::source::Span;
 
 use super::loops::{self, Course};
 use super::{Kind, Symptom};
-use crate::version::{Version, is_loop};
+use crate::version::Version;
 
 /// So many runs must reach the focus before it is acquitted, and go wrong before it is accused.
 const FEWEST_RUNS: u32 = 4;
@@ -132,7 +132,7 @@ impl Examiner<'_> {
     /// The loops of the focus that are around a statement, innermost first.
     fn around(&self, id: StmtId) -> impl Iterator<Item = StmtId> {
         let function = self.version.function;
-        function.ancestors(id).filter(move |&it| is_loop(function, it) && self.scene.range().contains(&it))
+        function.ancestors(id).filter(move |&it| function.is_loop(it) && self.scene.range().contains(&it))
     }
 
     /// What went wrong in a run, unless the input is likelier to blame than the code.
@@ -251,7 +251,7 @@ impl Examiner<'_> {
         });
         let own = self.scene.statements().filter(|&id| !function.statements[id].inlined);
         let others = own.filter_map(|id| {
-            let kind = if is_loop(function, id) {
+            let kind = if function.is_loop(id) {
                 self.of_loop(id, record(id), fewest)
             } else {
                 self.is_idle(id, record(id)).then_some(Kind::Idle)

@@ -13,7 +13,7 @@ use plansight_model::values::{Op, Seen};
 
 use super::{Kind, Symptom};
 use crate::edits::as_variable;
-use crate::version::{Version, is_loop};
+use crate::version::Version;
 
 pub(super) fn add(version: Version, symptoms: &mut Vec<Symptom>) {
     self_cancelling(version, symptoms);
@@ -181,7 +181,7 @@ fn unused(version: Version, symptoms: &mut Vec<Symptom>) {
             readers.len() <= writers.len() && readers.iter().all(|it| writers.binary_search(it).is_ok());
         let kind = if !is_constant && (feeds_only_itself || !flow.live_after(id..id + 1)(write.location)) {
             // `*p++` steps a variable whether or not it is needed again, and so does `argc--`.
-            let is_in_loop = function.ancestors(id).any(|it| is_loop(function, it));
+            let is_in_loop = function.ancestors(id).any(|it| function.is_loop(it));
             let is_whole = version.bytes(statement.span).starts_with(function.variables[var].name.as_bytes());
             let is_step = !is_in_loop && version.bytes(statement.span).windows(2).any(|it| it == b"++" || it == b"--");
             if !is_whole || is_step || has_hidden_use(version, var, mentions[var.index()]) {
@@ -245,5 +245,5 @@ fn meets_negative(function: &Function, readers: &[StmtId]) -> bool {
 
 /// Whether a loop starts soon after a statement, and before the last of some others.
 fn has_loop_before(function: &Function, from: StmtId, later: &[StmtId]) -> bool {
-    later.last().is_some_and(|last| (from.index()..last.index()).take(20).any(|it| is_loop(function, StmtId::new(it))))
+    later.last().is_some_and(|last| (from.index()..last.index()).take(20).any(|it| function.is_loop(StmtId::new(it))))
 }

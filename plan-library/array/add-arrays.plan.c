@@ -20,3 +20,8 @@ void example_pointers(float *mix, const float *voice, int n) {
 void unlike_one_amount(int *target, const int *source, int count) {
     for (int i = 0; i < count; i++) target[i] += source[0];
 }
+
+/* Adds one pair too many, and writes the sum past the end of the target. */
+void bug_past_the_end(int *target, const int *left, const int *right, int count) {
+    for (int i = 0; i <= count; i++) target[i] = left[i] + right[i];
+}

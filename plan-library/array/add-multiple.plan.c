@@ -20,3 +20,13 @@ void example_pointers(float *y, const float *x, int n, float gain) {
 void unlike_scaled_copy(double *target, const double *source, int count, double factor) {
     for (int i = 0; i < count; i++) target[i] = factor * source[i];
 }
+
+/* Starts from 1, as the formula on paper does, so the first element is never updated. */
+void bug_first_left_out(double *target, const double *source, int count, double factor) {
+    for (int i = 1; i < count; i++) target[i] += factor * source[i];
+}
+
+/* Updates one element past the end of the target. */
+void bug_past_the_end(double *target, const double *source, int count, double factor) {
+    for (int i = 0; i <= count; i++) target[i] += factor * source[i];
+}

@@ -23,3 +23,9 @@ void example_after_a_deletion(struct label *l, int n, int deleted) {
 void unlike_overwritten(struct label *labels, int count, int line) {
     for (int i = 0; i < count; i++) labels[i].line = line;
 }
+
+/* Adjusts a record past the last one. */
+void bug_past_the_end(struct record *records, int count, int amount) {
+    for (int i = 0; i <= count; i++)
+        if (any_test()) records[i].field += amount;
+}

@@ -34,3 +34,8 @@ void example_pointer(float *p, int n) {
 void unlike_threshold(int *items, int count, int low) {
     for (int i = 0; i < count; i++) items[i] = items[i] < low ? 0 : items[i];
 }
+
+/* Starts from 1, so the first element can stay out of range. */
+void bug_first_left_out(int *items, int count, int low) {
+    for (int i = 1; i < count; i++) items[i] = items[i] < low ? low : items[i];
+}

@@ -23,3 +23,8 @@ void example_image(char *to, const char *from, int height, int width, int pitch)
 void unlike_repeated(char *to, const char *from, int count, int size) {
     for (int i = 0; i < count; i++) memcpy(to + i * size, from, size);
 }
+
+/* Counts down from the first row, so it copies to and from memory before the rows. */
+void bug_runs_backwards(int count, unsigned long size) {
+    for (int i = 0; i < count; i--) memcpy(any_target(i), any_source(i), size);
+}

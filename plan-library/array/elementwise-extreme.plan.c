@@ -20,3 +20,8 @@ void example_peaks(float *peak, const float *now, int n) {
 void unlike_chosen_by_sign(int *target, const int *left, const int *right, int count) {
     for (int i = 0; i < count; i++) target[i] = left[i] > 0 ? left[i] : right[i];
 }
+
+/* Compares an element with itself, so the same array always wins. */
+void bug_same_array_twice(int *target, const int *left, const int *right, int count) {
+    for (int i = 0; i < count; i++) target[i] = left[i] > left[i] ? left[i] : right[i];
+}

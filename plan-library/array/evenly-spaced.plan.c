@@ -18,3 +18,8 @@ void example_row_pointers(float **rows, float *cells, int height, int width) {
 void unlike_squares(int *target, int count) {
     for (int i = 0; i < count; i++) target[i] = i * i;
 }
+
+/* Stores the end point too, for which the array has no room. */
+void bug_past_the_end(int *target, int count, int first, int stride) {
+    for (int i = 0; i <= count; i++) target[i] = first + i * stride;
+}

@@ -21,3 +21,9 @@ void example_reveal(char *shown, const char *word, char guess) {
 void unlike_all(int *target, int count, int value) {
     for (int i = 0; i < count; i++) target[i] = value;
 }
+
+/* Tests one place too many, and may write past the end. */
+void bug_past_the_end(int *target, int count, int value) {
+    for (int i = 0; i <= count; i++)
+        if (any_test(i)) target[i] = value;
+}

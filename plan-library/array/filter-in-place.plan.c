@@ -32,3 +32,19 @@ void unlike_pointers_into_another(char *out, const char *in, int n) {
     for (; n > 0; n--, in++)
         if (*in != ' ') *out++ = *in;
 }
+
+/* Never sets the number kept to 0, so elements are moved to an unknown place. */
+int bug_count_not_initialised(int *items, int count) {
+    int kept;
+    for (int i = 0; i < count; i++)
+        if (any_test()) items[kept++] = items[i];
+    return kept;
+}
+
+/* May keep an element from past the end. */
+int bug_past_the_end(int *items, int count) {
+    int kept = 0;
+    for (int i = 0; i <= count; i++)
+        if (any_test()) items[kept++] = items[i];
+    return kept;
+}

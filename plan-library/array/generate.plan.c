@@ -29,3 +29,8 @@ void example_tickets(int *p, int *end) {
 void unlike_same_value(int *target, int count, int value) {
     for (int i = 0; i < count; i++) target[i] = value;
 }
+
+/* Works out one value too many, and stores it past the end. */
+void bug_past_the_end(int *target, int count) {
+    for (int i = 0; i <= count; i++) target[i] = any_formula(i);
+}

@@ -16,3 +16,8 @@ void example_pointer(double *p, const double *end) {
 void unlike_into_another(int *target, const int *items, int count) {
     for (int i = 0; i < count; i++) target[i] = items[i] * items[i];
 }
+
+/* Starts from 1, so the first element keeps its old value. */
+void bug_first_left_out(int *items, int count) {
+    for (int i = 1; i < count; i++) items[i] = any_function(items[i]);
+}

@@ -34,3 +34,11 @@ int unlike_remove_value(int *items, int count, int unwanted) {
         if (items[i] != unwanted) items[kept++] = items[i];
     return kept;
 }
+
+/* Compares the first element with the one before it, which is outside the array. */
+int bug_before_the_start(int *items, int count) {
+    int kept = 1;
+    for (int i = 0; i < count; i++)
+        if (items[i] != items[i - 1]) items[kept++] = items[i];
+    return kept;
+}

@@ -14,3 +14,8 @@ void example_pointer(char *p, unsigned n, const char *key) {
 void unlike_stretched(int *target, int count, const int *pattern, int period) {
     for (int i = 0; i < count; i++) target[i] = pattern[i / period];
 }
+
+/* Writes one element past the end of the target. */
+void bug_past_the_end(int *target, int count, const int *pattern, int period) {
+    for (int i = 0; i <= count; i++) target[i] = pattern[i % period];
+}

@@ -21,3 +21,9 @@ void example_pointer(float *p, float *end) {
 void unlike_all(int *items, int count, int replacement) {
     for (int i = 0; i < count; i++) items[i] = replacement;
 }
+
+/* Starts from 1, so the first element is never replaced. */
+void bug_first_left_out(int *items, int count, int replacement) {
+    for (int i = 1; i < count; i++)
+        if (any_test(items[i])) items[i] = replacement;
+}

@@ -34,3 +34,10 @@ void unlike_first_dropped(int *items, int count) {
     for (int i = 0; i < count - 1; i++) items[i] = items[i + 1];
     items[count - 1] = 0;
 }
+
+/* Moves one element too many down, and takes it from past the end. */
+void bug_past_the_end(int *items, int count) {
+    int first = items[0];
+    for (int i = 0; i < count; i++) items[i] = items[i + 1];
+    items[count - 1] = first;
+}

@@ -31,3 +31,13 @@ void example_pointer(float *p, float *end) {
 void unlike_squares(double *items, int count) {
     for (int i = 0; i < count; i++) items[i] *= items[i];
 }
+
+/* Starts from 1, so the first element is never scaled. */
+void bug_first_left_out(double *items, int count, double factor) {
+    for (int i = 1; i < count; i++) items[i] *= factor;
+}
+
+/* Scales one element past the end. */
+void bug_past_the_end(double *items, int count, double factor) {
+    for (int i = 0; i <= count; i++) items[i] *= factor;
+}

@@ -18,6 +18,17 @@ void variant_some(struct record *records, int count, int value) {
         if (any_test()) records[i].field = value;
 }
 
+/* Sets {field} in each of {records}. */
+void variant_each_to_its_own_value(struct record *records, int count, int start) {
+    for (int i = 0; i < count; i++) records[i].field = start;
+}
+
+/* Sets {field} in those of {records} that pass a test. */
+void variant_some_each_to_its_own_value(struct record *records, int count, int start) {
+    for (int i = 0; i < count; i++)
+        if (any_test()) records[i].field = start;
+}
+
 void example_by_pointer(struct record **all, int count, int value) {
     for (int i = 0; i < count; i++) all[i]->field = value;
 }
@@ -40,4 +51,9 @@ void unlike_new_records(int count) {
 
 void unlike_one_record(struct slot *s, const int *keys, int count) {
     for (int i = 0; i < count; i++) s->key = keys[i];
+}
+
+/* Writes to a record past the last one. */
+void bug_past_the_end(struct record *records, int count, int value) {
+    for (int i = 0; i <= count; i++) records[i].field = value;
 }

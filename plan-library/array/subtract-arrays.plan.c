@@ -15,3 +15,8 @@ void example_in_place(float *signal, const float *echo, int n) {
 void unlike_sum(int *target, const int *left, const int *right, int count) {
     for (int i = 0; i < count; i++) target[i] = left[i] + right[i];
 }
+
+/* Subtracts an array from itself, so every result is 0. */
+void bug_same_array_twice(int *target, const int *left, const int *right, int count) {
+    for (int i = 0; i < count; i++) target[i] = left[i] - left[i];
+}

@@ -28,3 +28,12 @@ void unlike_reverse(int *items, int count) {
         items[high] = held;
     }
 }
+
+/* Exchanges one pair too many, past the end of both ranges. */
+void bug_past_the_end(int *left, int *right, int count) {
+    for (int i = 0; i <= count; i++) {
+        int held = left[i];
+        left[i] = right[i];
+        right[i] = held;
+    }
+}

@@ -20,3 +20,9 @@ void example_renumber(short *p, int n, int removed) {
 void unlike_all(int *items, int count) {
     for (int i = 0; i < count; i++) items[i] /= 3;
 }
+
+/* Tests, and may change, one element past the end. */
+void bug_past_the_end(int *items, int count) {
+    for (int i = 0; i <= count; i++)
+        if (any_test(items[i])) items[i] = any_function(items[i]);
+}

@@ -46,3 +46,17 @@ int unlike_decimal_digits(unsigned word) {
     for (; word != 0; word /= 10) length++;
     return length;
 }
+
+/* Never sets the count of shifts to 0, so it starts from whatever was in memory. */
+int bug_not_initialised(unsigned word) {
+    int length;
+    for (; word != 0; word >>= 1) length++;
+    return length;
+}
+
+/* Shifts by 0, so the word never empties. */
+int bug_shifts_nothing(unsigned word) {
+    int length = 0;
+    for (; word != 0; word >>= 0) length++;
+    return length;
+}

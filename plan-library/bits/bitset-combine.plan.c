@@ -25,3 +25,8 @@ void example_pointers(unsigned long *to, const unsigned long *from, int words) {
 void unlike_one_flag(unsigned *target, unsigned flag, int count) {
     for (int i = 0; i < count; i++) target[i] |= flag;
 }
+
+/* Combines one word too many, past the end of both sets. */
+void bug_past_the_end(unsigned *target, const unsigned *other, int count) {
+    for (int i = 0; i <= count; i++) target[i] |= other[i];
+}

@@ -45,3 +45,11 @@ unsigned unlike_common_flags(const unsigned *items, int count) {
     for (int i = 0; i < count; i++) mask &= items[i];
     return mask;
 }
+
+/* Never clears the mask, so it holds stray bits from the start. */
+unsigned bug_not_initialised(const unsigned *items, int count) {
+    unsigned mask;
+    for (int i = 0; i < count; i++)
+        if (any_test()) mask |= items[i];
+    return mask;
+}

@@ -42,3 +42,9 @@ void unlike_clear_bits(unsigned mask) {
     for (int place = 0; place < 32; place++)
         if (!(mask & 1u << place)) handle(place);
 }
+
+/* Counts down from bit 0, so it shifts by negative amounts and never reaches the other bits. */
+void bug_runs_backwards(unsigned mask, int width) {
+    for (int place = 0; place < width; place--)
+        if ((mask & 1u << place) && any_test()) any_call();
+}

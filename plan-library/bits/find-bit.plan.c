@@ -42,3 +42,10 @@ int unlike_factors_of_three(unsigned word) {
     for (; word % 3 == 0; word /= 3) zeros++;
     return zeros;
 }
+
+/* Never sets the count of zeros to 0, so it starts from whatever was in memory. */
+int bug_not_initialised(unsigned word) {
+    int zeros;
+    for (; (word & 1) == 0; word >>= 1) zeros++;
+    return zeros;
+}

@@ -25,3 +25,10 @@ unsigned unlike_doubling_hash(const char *text) {
     while (*text) hash = (hash << 1) + *text++;
     return hash;
 }
+
+/* Never clears the word, so stray bits stay above those that are shifted in. */
+unsigned bug_not_initialised(void) {
+    unsigned word;
+    while (any_more()) word = word << 1 | (any_source() & 1);
+    return word;
+}

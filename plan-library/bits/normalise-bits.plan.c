@@ -3,6 +3,7 @@ summary = "Shifts {word} left until a set bit reaches the top, as in normalising
 family = "bits"
 alone = true
 specialises = ["repeated-multiplication", "double-until-enough"]
+constants = ["top"]
 ---*/
 int plan(unsigned word, unsigned top, int width) {
     int shifts = 0;
@@ -36,4 +37,11 @@ unsigned long example_exponent(unsigned long fraction, int *exponent) {
 unsigned unlike_growth(unsigned size, unsigned needed) {
     while (size < needed) size <<= 1;
     return size;
+}
+
+/* Never sets the count of shifts to 0, so the exponent is off by an unknown amount. */
+int bug_not_initialised(unsigned word, unsigned top, int width) {
+    int shifts;
+    for (; shifts < width && (word & top) == 0; shifts++) word <<= 1;
+    return shifts;
 }

@@ -30,3 +30,10 @@ int unlike_any_bit(unsigned word) {
     for (; word != 0; word >>= 1) seen |= word & 1;
     return seen;
 }
+
+/* Never clears the result, so it starts from whatever was in memory. */
+int bug_not_initialised(unsigned word) {
+    int odd;
+    for (; word != 0; word >>= 1) odd ^= word & 1;
+    return odd;
+}

@@ -37,3 +37,23 @@ unsigned unlike_copy(unsigned word, int width) {
         if (word & 1u << i) copy |= 1u << i;
     return copy;
 }
+
+/* Never clears the result, so stray bits stay above the reversed ones. */
+unsigned bug_not_initialised(unsigned word, int width) {
+    unsigned reversed;
+    for (int i = 0; i < width; i++) {
+        reversed = reversed << 1 | (word & 1);
+        word >>= 1;
+    }
+    return reversed;
+}
+
+/* Shifts the word away from the bit that it takes, so all but the first are 0. */
+unsigned bug_word_shifted_up(unsigned word, int width) {
+    unsigned reversed = 0;
+    for (int i = 0; i < width; i++) {
+        reversed = reversed << 1 | (word & 1);
+        word <<= 1;
+    }
+    return reversed;
+}

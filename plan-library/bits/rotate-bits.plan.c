@@ -12,3 +12,6 @@ unsigned variant_left(unsigned word, int places, int width) { return word << pla
 unsigned example_constant(unsigned x) { return (x >> 27) | (x << 5); }
 
 unsigned unlike_mix(unsigned x) { return (x << 5) + (x >> 2); }
+
+/* Shifts the second part by nothing, so the word is mixed with its unrotated self. */
+unsigned bug_no_distance(unsigned word, int places, int width) { return word << places | word >> (places - places); }

@@ -32,3 +32,13 @@ unsigned unlike_checksum(const unsigned char *bytes, int count) {
     for (int i = 0; i < count; i++) check ^= bytes[i];
     return check;
 }
+
+/* Mixes each element with itself, which wipes the block. */
+void bug_with_itself(unsigned char *target, const unsigned char *other, int count) {
+    for (int i = 0; i < count; i++) target[i] ^= target[i];
+}
+
+/* Mixes one byte too many, past the end of the block. */
+void bug_past_the_end(unsigned char *target, const unsigned char *other, int count) {
+    for (int i = 0; i <= count; i++) target[i] ^= other[i];
+}

@@ -24,3 +24,10 @@ unsigned unlike_hexadecimal(const char *s, const signed char *table) {
     while (*s) number = number * 16 + table[(unsigned char)*s++];
     return number;
 }
+
+/* Never clears the bits that it gathers, so stray ones can reach the output. */
+unsigned bug_not_initialised(const unsigned char *values) {
+    unsigned bits;
+    while (any_more()) bits = bits << 6 | values[any_character()];
+    return bits;
+}

@@ -41,3 +41,17 @@ unsigned unlike_hash(const unsigned char *bytes, int count) {
     for (int i = 0; i < count; i++) hash = hash * 31 + bytes[i];
     return hash;
 }
+
+/* Never clears the number, so stray bits stay above the bytes that are shifted in. */
+unsigned bug_not_initialised(const unsigned char *bytes, int count) {
+    unsigned number;
+    for (int i = 0; i < count; i++) number = number << 8 | bytes[i];
+    return number;
+}
+
+/* Assigns where it should combine, so only the last byte is left. */
+unsigned bug_keeps_the_last_byte(const unsigned char *bytes, int count) {
+    unsigned number = 0;
+    for (int i = 0; i < count; i++) number = (unsigned)bytes[i] << 8 * i;
+    return number;
+}

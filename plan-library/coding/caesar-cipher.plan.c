@@ -20,3 +20,8 @@ void example_rot13(char *s) {
 void unlike_alphabet(char *text, int count) {
     for (int i = 0; i < count; i++) text[i] = 'a' + i % 26;
 }
+
+/* Shifts the character past the end too, which in a string is its terminator. */
+void bug_past_the_end(const char *text, int count, int first) {
+    for (int i = 0; i <= count; i++) any_use(any_shifted(text[i]) % 26 + first);
+}

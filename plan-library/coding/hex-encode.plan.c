@@ -52,3 +52,8 @@ void unlike_low_halves(unsigned char *bytes, int count) {
 void unlike_swapped_halves(unsigned char *bytes, int count) {
     for (int i = 0; i < count; i++) bytes[i] = bytes[i] >> 4 | (bytes[i] & 15) << 4;
 }
+
+/* Spells out one byte from past the end. */
+void bug_past_the_end(const unsigned char *bytes, int count, const char *digits) {
+    for (int i = 0; i <= count; i++) any_use(digits[bytes[i] >> 4], digits[bytes[i] & 15]);
+}

@@ -28,3 +28,11 @@ unsigned unlike_hash(const char *s) {
     while (*s) h = (h << 4) + *s++;
     return h;
 }
+
+/* Never sets the number to 0, so the digits are appended to whatever was in memory. */
+unsigned bug_not_initialised(const char *text, int count) {
+    unsigned number;
+    for (int i = 0; i < count; i++)
+        if (any_test()) number = number * 16 + any_value_of(text[i]);
+    return number;
+}

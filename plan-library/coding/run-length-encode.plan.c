@@ -31,3 +31,13 @@ int unlike_rising_run(const char *items, int count) {
     for (int i = 1; i < count; i++) run = items[i] > items[i - 1] ? run + 1 : 1;
     return run;
 }
+
+/* Compares the first element with the one before it, which is outside the array. */
+int bug_before_the_start(const char *items, int count) {
+    int run = 1;
+    for (int i = 0; i < count; i++) {
+        if (items[i] == items[i - 1]) run++;
+        else run = 1;
+    }
+    return run;
+}

@@ -31,6 +31,20 @@ void variant_four_masked_bytes(unsigned char *bytes, unsigned number) {
     bytes[3] = number & 0xff;
 }
 
+/* Writes {number} to {bytes} as three bytes, big-endian. */
+void variant_three_bytes(unsigned char *bytes, unsigned number) {
+    bytes[0] = number >> 16;
+    bytes[1] = number >> 8;
+    bytes[2] = number;
+}
+
+/* Writes {number} to {bytes} as three bytes, big-endian. */
+void variant_three_masked_bytes(unsigned char *bytes, unsigned number) {
+    bytes[0] = number >> 16 & 0xff;
+    bytes[1] = number >> 8 & 0xff;
+    bytes[2] = number & 0xff;
+}
+
 /* Writes {number} to {bytes} as two bytes, big-endian. */
 void variant_two_bytes(unsigned char *bytes, unsigned number) {
     bytes[0] = number >> 8;

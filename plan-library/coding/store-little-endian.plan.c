@@ -31,6 +31,20 @@ void variant_four_masked_bytes(unsigned char *bytes, unsigned number) {
     bytes[3] = number >> 24 & 0xff;
 }
 
+/* Writes {number} to {bytes} as three bytes, little-endian. */
+void variant_three_bytes(unsigned char *bytes, unsigned number) {
+    bytes[0] = number;
+    bytes[1] = number >> 8;
+    bytes[2] = number >> 16;
+}
+
+/* Writes {number} to {bytes} as three bytes, little-endian. */
+void variant_three_masked_bytes(unsigned char *bytes, unsigned number) {
+    bytes[0] = number & 0xff;
+    bytes[1] = number >> 8 & 0xff;
+    bytes[2] = number >> 16 & 0xff;
+}
+
 /* Writes {number} to {bytes} as two bytes, little-endian. */
 void variant_two_bytes(unsigned char *bytes, unsigned number) {
     bytes[0] = number;

@@ -26,3 +26,9 @@ unsigned unlike_seven_bits(const unsigned char *bytes, int count, unsigned numbe
     for (int i = 0; i < count; i++) number = number << 7 | (bytes[i] & 0x7f);
     return number;
 }
+
+/* Takes one continuation byte too many, from past the end. */
+unsigned bug_past_the_end(const unsigned char *bytes, int count, unsigned point) {
+    for (int i = 0; i <= count; i++) point = point << 6 | (bytes[i] & 0x3f);
+    return point;
+}

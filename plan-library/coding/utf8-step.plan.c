@@ -31,3 +31,11 @@ int unlike_ascii_run(const unsigned char *text, int count) {
     while (i < count && (text[i] & 0x80) == 0) i++;
     return i;
 }
+
+/* Never sets the count of characters to 0, so it starts from whatever was in memory. */
+int bug_not_initialised(const unsigned char *text) {
+    int characters;
+    for (int i = 0; any_more(); i++)
+        if ((text[i] & 0xc0) != 0x80) characters++;
+    return characters;
+}

@@ -50,3 +50,10 @@ unsigned unlike_whole_bytes(const unsigned char *bytes, int count) {
     for (int i = 0; i < count; i++) number |= (bytes[i] & 255) << 8 * i;
     return number;
 }
+
+/* Never clears the number, so the groups are combined with stray bits. */
+unsigned bug_not_initialised(void) {
+    unsigned number;
+    while (any_more()) number |= (any_byte() & 127) << any_shift();
+    return number;
+}

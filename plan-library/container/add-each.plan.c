@@ -2,7 +2,7 @@
 summary = "Adds each of {items} to {container}, with {any_call_append}."
 family = "container"
 shapes = { items = "sequence[count]" }
-specialises = ["for-each", "try-each", "build-up"]
+specialises = ["for-each", "try-each", "build-up", "set-range"]
 calls = { any_call_append = ["append", "push", "insert", "enqueue", "addf", "addstr", "=put", "=putf"], any_call_add = ["add", "=register"] }
 mainly = true
 ---*/
@@ -42,4 +42,9 @@ void example_from_a_list(struct set *seen, const struct node *p) {
 
 void unlike_other_word(struct set *s, const int *a, int n) {
     for (int i = 0; i < n; i++) set_address(s, a[i]);
+}
+
+/* Adds one item too many, which it takes from past the end. */
+void bug_past_the_end(struct set *container, const int *items, int count) {
+    for (int i = 0; i <= count; i++) any_call_append(container, items[i]);
 }

@@ -1,7 +1,7 @@
 /*---
 summary = "Sets the bits {flag} in {flags} of each record."
 family = "container"
-specialises = ["for-each", "map-in-place"]
+specialises = ["for-each", "map-in-place", "fill-records"]
 mainly = true
 shapes = { items = "sequence[count]" }
 calls = { any_call_mark = ["=mark"] }
@@ -52,4 +52,9 @@ void example_clear(struct node **all, int n, unsigned seen) {
 
 void unlike_gathers(struct node *total, const struct node *p) {
     for (; p; p = p->next) total->state |= p->state;
+}
+
+/* Marks an item from past the end. */
+void bug_past_the_end(const int *items, int count) {
+    for (int i = 0; i <= count; i++) any_call_mark(items[i]);
 }

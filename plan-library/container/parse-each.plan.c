@@ -23,3 +23,8 @@ int example_arguments(const char **argument) {
 void unlike_other_word(const char **names) {
     while (*names) parser_reset(*names++);
 }
+
+/* Parses one item too many: with `argv`, the null that ends it. */
+void bug_past_the_end(const int *items, int count) {
+    for (int i = 0; i <= count; i++) any_call_parse_only(items[i]);
+}

@@ -2,7 +2,7 @@
 summary = "Removes each of {items}, with {any_call_remove}."
 family = "container"
 shapes = { items = "sequence[count]" }
-specialises = ["for-each", "try-each"]
+specialises = ["for-each", "try-each", "set-range"]
 calls = { any_call_remove = ["=remove", "=delete", "del", "unlink", "erase", "evict", "unregister"] }
 mainly = true
 ---*/
@@ -29,4 +29,9 @@ void example_difference(struct set *s, const int *key, const int *end) {
 
 void unlike_same_key(struct set *s, int key) {
     while (set_has(s, key)) set_erase(s, key);
+}
+
+/* Removes one item too many, which it takes from past the end. */
+void bug_past_the_end(const int *items, int count) {
+    for (int i = 0; i <= count; i++) any_call_remove(items[i]);
 }

@@ -20,3 +20,10 @@ int example_mask(struct ring *r) {
 }
 
 void unlike_skips(struct ring *r) { r->out = (r->out + 1) & 63; }
+
+/* Never moves on, so every call takes the same item. */
+void bug_never_moves_on(const int *slots, int *position, int capacity) {
+    int at = *position;
+    *position = (at + 0) % capacity;
+    any_use(slots[at]);
+}

@@ -24,3 +24,9 @@ int example_mask(struct ring *r, char byte) {
 }
 
 void unlike_no_wrap(struct ring *r, char byte) { r->bytes[r->in++] = byte; }
+
+/* Never moves on, so each item overwrites the one before. */
+void bug_never_moves_on(int *slots, int *position, int capacity, int item) {
+    slots[*position] = item;
+    *position = (*position + 0) % capacity;
+}

@@ -24,3 +24,13 @@ void unlike_checks_the_count(const int *a, int n) {
         show(a[i]);
     }
 }
+
+/* Starts from 1, so the first item is never checked. */
+void bug_first_left_out(const int *items, int count) {
+    for (int i = 1; i < count; i++) any_call_check(items[i]);
+}
+
+/* Checks an item from past the end. */
+void bug_past_the_end(const int *items, int count) {
+    for (int i = 0; i <= count; i++) any_call_check(items[i]);
+}

@@ -3,7 +3,7 @@ summary = "Handles each of {items} according to its kind: {first}, {second}, {th
 family = "control"
 shapes = { items = "sequence[count]" }
 specialises = ["for-each"]
-constants = ["first != second", "first != third", "second != third"]
+different = ["first", "second", "third"]
 ---*/
 void any_call(void);
 int any_condition(void);
@@ -35,5 +35,19 @@ void unlike_one_mode_for_all(const struct step *s, enum kind mode) {
         if (mode == MOVE) move_to(s->x, s->y);
         if (mode == LINE) line_to(s->x, s->y);
         if (mode == CLOSE) close_path();
+    }
+}
+
+void unlike_one_kind_only(const struct step *s, enum kind wanted) {
+    for (; s; s = s->next)
+        if (s->kind == wanted) move_to(s->x, s->y), line_to(0, 0), close_path();
+}
+
+/* Acts on an item from past the end. */
+void bug_past_the_end(const int *items, int count, int first, int second, int third) {
+    for (int i = 0; i <= count; i++) {
+        if (items[i] == first && any_condition()) any_call();
+        if (items[i] == second && any_condition()) any_call();
+        if (items[i] == third && any_condition()) any_call();
     }
 }

@@ -25,3 +25,15 @@ void example_workers(struct worker *w, struct worker *end) {
 void unlike_signals(struct worker *w, int n) {
     for (int i = 0; i < n; i++) thread_signal(w[i].thread, 2);
 }
+
+/* Waits for one thread too many, whose handle it takes from past the end. */
+void bug_past_the_end(const int *items, int count) {
+    for (int i = 0; i <= count; i++)
+        if (any_condition()) any_call_join(items[i]);
+}
+
+/* Starts from 1, so the first one may still be running afterwards. */
+void bug_first_left_out(const int *items, int count) {
+    for (int i = 1; i < count; i++)
+        if (any_condition()) any_call_join(items[i]);
+}

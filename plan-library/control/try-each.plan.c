@@ -4,11 +4,12 @@ family = "control"
 shapes = { items = "sequence[count]" }
 specialises = ["for-each", "any-or-all", "retry"]
 mainly = true
+avoids = ["=value", "=at", "=nth", "=elem"]
 ---*/
 struct node { struct node *next; };
 int any_call_only(int);
 int any_test(int);
-int any_call_at_only(const void *);
+int any_call_node_only(const void *);
 int any_more(void);
 void any_use(int);
 int deliver(int);
@@ -31,10 +32,10 @@ int variant_by_index(int count) {
     return 0;
 }
 
-/* Calls {any_call_at_only} on each node of the list at {head} in turn, until its result says to stop. */
+/* Calls {any_call_node_only} on each node of the list at {head} in turn, until its result says to stop. */
 int variant_list(const struct node *head) {
     for (const struct node *node = head; any_more(); node = node->next) {
-        int result = any_call_at_only(node);
+        int result = any_call_node_only(node);
         if (any_test(result)) return result;
     }
     return 0;

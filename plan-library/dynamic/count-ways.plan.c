@@ -19,3 +19,9 @@ void unlike_repeated_prefix_sums(long *ways, int count, int limit) {
     for (int i = 0; i < count; i++)
         for (int total = 1; total <= limit; total++) ways[total] += ways[total - 1];
 }
+
+/* Takes one part too many, from past the end of the list. */
+void bug_past_the_end(long *ways, const int *parts, int count, int limit) {
+    for (int i = 0; i <= count; i++)
+        for (int total = parts[i]; total <= limit; total++) ways[total] += ways[total - parts[i]];
+}

@@ -37,3 +37,12 @@ void unlike_cheapest_path(int **table, int **cost, int rows, int columns) {
     for (int i = 1; i <= rows; i++)
         for (int j = 1; j <= columns; j++) table[i][j] = cost[i][j] + LEAST(table[i - 1][j], table[i][j - 1]);
 }
+
+/* Steps the row in the loop over columns, which therefore runs off the table. */
+void bug_wrong_counter(int **table, const char *left, int rows, const char *right, int columns) {
+    for (int i = 1; i <= rows; i++)
+        for (int j = 1; j <= columns; i++) {
+            int cheapest = LEAST(LEAST(table[i - 1][j], table[i][j - 1]), table[i - 1][j - 1]);
+            table[i][j] = left[i - 1] == right[j - 1] ? table[i - 1][j - 1] : cheapest + 1;
+        }
+}

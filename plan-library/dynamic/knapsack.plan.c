@@ -33,3 +33,21 @@ void unlike_no_sizes(int *best, const int *values, int count, int capacity) {
     for (int i = 0; i < count; i++)
         for (int room = capacity; room >= 0; room--) best[room] = MOST(best[room], values[i]);
 }
+
+/* Counts up from the capacity, so it runs off the end of the table. */
+void bug_counts_up(int *best, const int *weights, const int *values, int count, int capacity) {
+    for (int i = 0; i < count; i++) {
+        int weight = weights[i];
+        for (int room = capacity; room >= weight; room++)
+            best[room] = MOST(best[room], best[room - weight] + values[i]);
+    }
+}
+
+/* Considers one item too many, from past the end of the list. */
+void bug_past_the_end(int *best, const int *weights, const int *values, int count, int capacity) {
+    for (int i = 0; i <= count; i++) {
+        int weight = weights[i];
+        for (int room = capacity; room >= weight; room--)
+            best[room] = MOST(best[room], best[room - weight] + values[i]);
+    }
+}

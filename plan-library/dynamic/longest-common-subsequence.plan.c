@@ -24,3 +24,12 @@ void unlike_common_substring(int **table, const char *left, int rows, const char
     for (int i = 1; i <= rows; i++)
         for (int j = 1; j <= columns; j++) table[i][j] = left[i - 1] == right[j - 1] ? table[i - 1][j - 1] + 1 : 0;
 }
+
+/* Steps the row in the loop over columns, which therefore runs off the table. */
+void bug_wrong_counter(int **table, const char *left, int rows, const char *right, int columns) {
+    for (int i = 1; i <= rows; i++)
+        for (int j = 1; j <= columns; i++) {
+            int above = table[i - 1][j], beside = table[i][j - 1];
+            table[i][j] = left[i - 1] == right[j - 1] ? table[i - 1][j - 1] + 1 : above > beside ? above : beside;
+        }
+}

@@ -43,3 +43,24 @@ int unlike_largest_prefix(const int *items, int count) {
     }
     return best;
 }
+
+/* Starts the best total from 0, so it is wrong when every element is negative. */
+int bug_zero_start(const int *items, int count) {
+    int best = 0, run = 0;
+    for (int i = 0; i < count; i++) {
+        run = run + items[i] > items[i] ? run + items[i] : items[i];
+        if (run > best) best = run;
+    }
+    return best;
+}
+
+/* Never sets the running total to 0, so the first run starts from whatever was in memory. */
+int bug_not_initialised(const int *items, int count) {
+    int best = items[0], run;
+    for (int i = 0; i < count; i++) {
+        run += items[i];
+        if (run > best) best = run;
+        if (run < 0) run = 0;
+    }
+    return best;
+}

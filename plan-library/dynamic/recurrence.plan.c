@@ -26,3 +26,8 @@ void example_factorials(long *p, int n) {
 void unlike_from_another(int *table, const int *source, int count) {
     for (int i = 1; i < count; i++) table[i] = source[i - 1] * 2;
 }
+
+/* Applies the rule to the first element too, and so reads the one before the table. */
+void bug_before_the_start(int *table, int count) {
+    for (int i = 0; i < count; i++) table[i] = any_rule(table[i - 1]);
+}

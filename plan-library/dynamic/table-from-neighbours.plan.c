@@ -27,3 +27,9 @@ void unlike_from_another(int **table, int **source, int rows, int columns) {
     for (int row = 1; row < rows; row++)
         for (int column = 1; column < columns; column++) table[row][column] = source[row - 1][column] * 2;
 }
+
+/* Steps the row in the loop over columns, which therefore runs off the table. */
+void bug_wrong_counter(int **table, int rows, int columns) {
+    for (int row = 1; row < rows; row++)
+        for (int column = 1; column < columns; row++) table[row][column] = any_rule(table[row - 1][column]);
+}

@@ -46,3 +46,12 @@ void unlike_product(int c[][16], int a[][16], int n) {
         for (int i = 0; i < n; ++i)
             for (int j = 0; j < n; ++j) c[i][j] += a[i][k] * a[k][j];
 }
+
+/* Steps the source in the loop over destinations, which therefore runs off the table. */
+void bug_wrong_counter(int **distance, int count) {
+    for (int via = 0; via < count; via++)
+        for (int from = 0; from < count; from++)
+            for (int to = 0; to < count; from++)
+                if (distance[from][via] + distance[via][to] < distance[from][to] && any_condition())
+                    distance[from][to] = distance[from][via] + distance[via][to];
+}

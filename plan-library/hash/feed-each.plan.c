@@ -25,3 +25,9 @@ unsigned long unlike_last_only(const char *s) {
     while (*s) h = hash_step(0, *s++);
     return h;
 }
+
+/* Feeds in an item from past the end, so equal data can get different digests. */
+unsigned bug_past_the_end(const unsigned *items, int count, unsigned digest) {
+    for (int i = 0; i <= count; i++) digest = any_call_hash(digest, items[i]);
+    return digest;
+}

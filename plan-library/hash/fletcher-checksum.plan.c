@@ -42,3 +42,13 @@ unsigned unlike_two_totals(const unsigned char *bytes, int count) {
     }
     return high << 16 | low;
 }
+
+/* Takes in a byte from past the end, so the same message can get different checksums. */
+unsigned bug_past_the_end(const unsigned char *bytes, int count, unsigned modulus) {
+    unsigned low = 0, high = 0;
+    for (int i = 0; i <= count; i++) {
+        low = (low + bytes[i]) % modulus;
+        high = (high + low) % modulus;
+    }
+    return high << 16 | low;
+}

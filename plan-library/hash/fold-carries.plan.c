@@ -22,3 +22,9 @@ unsigned unlike_digit_root(unsigned total) {
     while (total > 9) total = total % 10 + total / 10;
     return total;
 }
+
+/* Shifts the carries up and not down, so they are never folded in. */
+unsigned bug_shifts_up(unsigned total) {
+    while (total >> 16) total = (total & 0xffff) + (total << 16);
+    return total;
+}

@@ -2,7 +2,7 @@
 summary = "Runs rounds that mix words by rotating them and taking exclusive ors, as a hash or a cipher does."
 family = "hash"
 constants = ["up >= 2", "down >= 2", "up * down % 4294967296 == 0"]
-specialises = ["recurrence", "map", "generate", "mixing-hash"]
+specialises = ["recurrence", "map", "generate"]
 uses = ["rotate-bits"]
 ---*/
 int any_more(void);

@@ -1,7 +1,7 @@
 /*---
 summary = "Moves each node of the chain {node} to the front of its bucket in {buckets}, as in resizing a hash table."
 family = "hash"
-specialises = ["list-push", "list-update-each"]
+specialises = ["list-push", "list-update-each", "fill-records"]
 ---*/
 int any_more(void);
 struct node { unsigned hash; struct node *next; };

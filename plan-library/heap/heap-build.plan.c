@@ -1,7 +1,7 @@
 /*---
 summary = "Makes a heap, calling {any_call_sift} on each parent from the last to the top."
 family = "heap"
-calls = { any_call_sift = ["sift", "heapify", "sink", "percolate", "downheap"] }
+calls = { any_call_sift = ["sift", "heapify", "sink", "percolate", "downheap", "fixdown", "=heap", "=down", "adjust"] }
 specialises = ["for-each"]
 uses = ["heap-sift-down"]
 ---*/
@@ -20,4 +20,9 @@ void example_countdown(double *a, int n) {
 
 void unlike_another_call(double *a, int n) {
     for (int k = n / 2; k >= 0; k--) show(a, k);
+}
+
+/* Counts up from the last parent, so it never comes to the top, and runs off the heap. */
+void bug_counts_up(int count) {
+    for (int parent = count / 2; parent >= 0; parent++) any_call_sift(parent);
 }

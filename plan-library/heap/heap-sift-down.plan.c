@@ -10,6 +10,8 @@ requires = [
 either_order = true
 uses = ["swap"]
 ---*/
+int any_more(void), any_test(void), any_child(int), any_larger_child(int);
+
 void plan(int *items, int count, int start) {
     int parent = start;
     while (2 * parent + 1 < count) {
@@ -60,6 +62,14 @@ void variant_new_top(int *heap, int count, int sinking) {
         }
         heap[parent] = heap[child];
         parent = child;
+    }
+}
+
+/* Sifts an element down the heap {items}, from {parent} to one of its children each time. */
+void variant_any_order(int *items, int parent) {
+    while (any_more()) {
+        if (any_test()) items[parent] = items[any_larger_child(2 * parent)];
+        parent = any_child(2 * parent);
     }
 }
 

@@ -6,6 +6,8 @@ requires = ["start >= 0", "distinct(items)"]
 either_order = true
 uses = ["swap"]
 ---*/
+int any_more(void), any_test(void);
+
 void plan(int *items, int start) {
     int child = start;
     while (child > 0 && items[(child - 1) / 2] < items[child]) {
@@ -34,6 +36,14 @@ void variant_top_at_one(int *heap, int start) {
     }
 }
 
+/* Sifts an element up the heap {items}, from {child} to its parent each time. */
+void variant_any_order(int *items, int child) {
+    while (any_more()) {
+        if (any_test()) items[child] = items[(child - 1) / 2];
+        child = (child - 1) / 2;
+    }
+}
+
 void example_counting_from_one(double *a, int k) {
     for (; k > 1 && a[k] < a[k >> 1]; k >>= 1) {
         double t = a[k];
@@ -47,5 +57,16 @@ void unlike_among_neighbours(int *items, int child) {
         int held = items[child - 1];
         items[child - 1] = items[child];
         items[child] = held;
+    }
+}
+
+/* Copies back the element that it has just overwritten, so the parent is lost. */
+void bug_value_lost(int *items, int start) {
+    int child = start;
+    while (child > 0 && items[(child - 1) / 2] < items[child]) {
+        int parent = (child - 1) / 2, held = items[parent];
+        items[parent] = items[child];
+        items[child] = items[parent];
+        child = parent;
     }
 }

@@ -13,6 +13,13 @@ void plan(const int *items, int count) {
     for (int i = 0; i < count; i++) any_print(items[i]);
 }
 
+/* Prints each of {items}, in one way or another. */
+void variant_either_way(const int *items, int count, int how) {
+    for (int i = 0; i < count; i++)
+        if (how) any_print(items[i]);
+        else any_print(items[i]);
+}
+
 struct node { int value; struct node *next; };
 
 void example_list(const struct node *node) {
@@ -24,4 +31,14 @@ void example_list(const struct node *node) {
 
 void unlike_rule(int width) {
     for (int i = 0; i < width; i++) putchar('-');
+}
+
+/* Prints one element past the end. */
+void bug_past_the_end(const int *items, int count) {
+    for (int i = 0; i <= count; i++) any_print(items[i]);
+}
+
+/* Starts from 1, so the first element is never printed. */
+void bug_first_left_out(const int *items, int count) {
+    for (int i = 1; i < count; i++) any_print(items[i]);
 }

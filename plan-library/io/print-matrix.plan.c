@@ -28,3 +28,9 @@ void unlike_same_row_again(const int *row, int times, int columns) {
     while (times--)
         for (int column = 0; column < columns; column++) printf("%d", row[column]);
 }
+
+/* Steps the row in the loop over columns, which therefore runs off the matrix. */
+void bug_wrong_counter(int **cells, int rows, int columns) {
+    for (int row = 0; row < rows; row++)
+        for (int column = 0; column < columns; row++) any_print(cells[row][column]);
+}

@@ -20,3 +20,8 @@ void example_rule(int width) {
 void unlike_numbers(int times) {
     for (int i = 0; i < times; i++) printf("%d", i);
 }
+
+/* Counts away from its bound, so it prints without end. */
+void bug_runs_backwards(int times) {
+    for (int i = 0; i < times; i--) any_print_only();
+}

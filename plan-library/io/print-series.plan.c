@@ -21,3 +21,8 @@ void example_table(void) {
 void unlike_rule(int width) {
     for (int i = 0; i < width; i++) putchar('-');
 }
+
+/* Counts away from its bound, so it prints without end. */
+void bug_runs_backwards(int count) {
+    for (int i = 0; i < count; i--) any_print_only(i);
+}

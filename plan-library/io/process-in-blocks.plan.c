@@ -3,12 +3,13 @@ summary = "Works through {left} in pieces of at most {limit}."
 family = "io"
 constants = ["limit >= 16"]
 calls = { any_call_process = ["process", "transform", "update", "compress", "encrypt", "decrypt", "block"] }
-specialises = ["try-each"]
+specialises = ["try-each", "minimum", "sum-of-results"]
 ---*/
 int any_more(void);
 long write(int, const void *, unsigned long);
 long any_room(void);
 void any_call_process(const char *);
+long any_done(void);
 
 void plan(long left, long limit) {
     while (any_more()) left -= left < limit ? left : limit;
@@ -22,7 +23,7 @@ void variant_as_much_as_fits(long left) {
     }
 }
 
-/* Works through {size} in pieces of at most {limit}, keeping its place in {done}. */
+/* Works through its data in pieces of at most {limit}, keeping its place in {done}. */
 void variant_counting_up(long size, long limit) {
     for (long done = 0; any_more();) done += size - done < limit ? size - done : limit;
 }
@@ -30,6 +31,14 @@ void variant_counting_up(long size, long limit) {
 /* Passes {data} to {any_call_process} in blocks of {limit}. */
 void variant_whole_blocks(const char *data, long limit, int blocks) {
     for (int i = 0; i < blocks; i++) any_call_process(data + i * limit);
+}
+
+/* Works through {left} in pieces of at most {piece}, which is cut down for the last. */
+void variant_piece_cut_down(long left, long piece) {
+    while (any_more()) {
+        if (left < piece) piece = left;
+        left -= any_done();
+    }
 }
 
 void example_clipped(int fd, const char *p, unsigned long n) {

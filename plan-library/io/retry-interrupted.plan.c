@@ -2,7 +2,7 @@
 summary = "Repeats a call for as long as a signal interrupts it."
 family = "io"
 alone = true
-specialises = ["retry", "wait-until", "read-until-end"]
+specialises = ["retry", "wait-until", "read-until-end", "linear-search"]
 ---*/
 #include <errno.h>
 int any_more(void);

@@ -11,8 +11,8 @@ long any_call_read_or_write(long);
 int any_remains(long);
 long any_step(long, long);
 
-void plan(long left) {
-    while (any_more() && any_remains(left)) left = any_step(left, any_call_read_or_write(left));
+void plan(long progress) {
+    while (any_more() && any_remains(progress)) progress = any_step(progress, any_call_read_or_write(progress));
 }
 
 int example_write(int fd, const char *p, long n) {

@@ -33,3 +33,8 @@ void unlike_parts_of_one_buffer(int fd, const char *data, long left) {
         left -= written;
     }
 }
+
+/* Writes out an item from past the end. */
+void bug_past_the_end(const int *items, int count) {
+    for (int i = 0; i <= count; i++) any_call_write(items[i]);
+}

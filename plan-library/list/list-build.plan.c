@@ -1,7 +1,7 @@
 /*---
 summary = "Builds a list in order, linking a node after {last} each time round."
 family = "list"
-specialises = ["for-each", "allocate-each"]
+specialises = ["for-each", "allocate-each", "fill-records"]
 ---*/
 struct node { int value; struct node *next; };
 struct node *any_node(void);

@@ -1,7 +1,7 @@
 /*---
 summary = "Walks the lists at {left} and {right} in step, until a pair of nodes fails a comparison."
 family = "list"
-specialises = ["list-search", "string-compare", "try-each"]
+specialises = ["list-search", "string-compare", "try-each", "compare-arrays"]
 alone = true
 ---*/
 struct node { int value; struct node *next; };

@@ -51,3 +51,11 @@ struct node *unlike_first_negative(struct node *p) {
     while (p && p->value >= 0) p = p->next;
     return p;
 }
+
+/* Steps from the head each time, so it loops for ever at the second node. */
+struct node *bug_never_moves_on(struct node *head) {
+    if (!head) return 0;
+    struct node *node = head;
+    while (node->next) node = head->next;
+    return node;
+}

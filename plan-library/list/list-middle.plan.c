@@ -40,3 +40,13 @@ struct node *unlike_same_pace(struct node *behind, struct node *ahead) {
     for (; ahead && ahead->next; ahead = ahead->next) behind = behind->next;
     return behind;
 }
+
+/* Joins the tests with or, so it follows a null pointer at the end of the list. */
+struct node *bug_either_test(struct node *head) {
+    struct node *slow = head, *fast = head;
+    while (fast || fast->next) {
+        slow = slow->next;
+        fast = fast->next->next;
+    }
+    return slow;
+}

@@ -1,7 +1,7 @@
 /*---
 summary = "Unlinks from a list every node that passes a test."
 family = "list"
-specialises = ["for-each", "release-each", "list-pop", "remove-each"]
+specialises = ["for-each", "release-each", "list-pop", "remove-each", "fill-records"]
 ---*/
 struct node { int value; struct node *next; };
 int any_more(void);

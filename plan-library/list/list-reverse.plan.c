@@ -3,7 +3,7 @@ summary = "Reverses the list {head} by turning its links round."
 family = "list"
 distinctive = true
 shapes = { head = "list" }
-specialises = ["list-build", "list-push"]
+specialises = ["list-build", "list-push", "fill-records", "list-append"]
 ---*/
 struct node { int key; struct node *next, *previous; };
 
@@ -16,6 +16,18 @@ struct node *plan(struct node *head) {
         head = rest;
     }
     return reversed;
+}
+
+struct node *variant_looking_ahead(struct node *head) {
+    struct node *reversed = 0, *rest = head->next;
+    while (rest) {
+        head->next = reversed;
+        reversed = head;
+        head = rest;
+        rest = rest->next;
+    }
+    head->next = reversed;
+    return head;
 }
 
 struct node *example_recursive(struct node *p) {

@@ -1,7 +1,7 @@
 /*---
 summary = "Links the elements of {nodes} into a list, each to its neighbour."
 family = "list"
-specialises = ["for-each", "generate", "map", "copy-array"]
+specialises = ["for-each", "generate", "map", "copy-array", "fill-records"]
 ---*/
 struct node { int value; struct node *next; };
 
@@ -20,4 +20,9 @@ void example_free_list(struct node *p, struct node *last) {
 
 void unlike_each_to_itself(struct node *nodes, int count) {
     for (int i = 0; i < count; i++) nodes[i].next = &nodes[i];
+}
+
+/* Links the first node from the one before it, which is outside the array. */
+void bug_before_the_start(struct node **nodes, int count) {
+    for (int i = 0; i < count; i++) nodes[i - 1]->next = nodes[i];
 }

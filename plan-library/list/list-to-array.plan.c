@@ -27,3 +27,9 @@ void example_pointer(const struct node *p, int *out, int room) {
 void unlike_array_to_list(struct node *p, const int *in) {
     for (; p; p = p->next) p->value = *in++;
 }
+
+/* Never sets the index to 0, so the nodes are stored at an unknown place. */
+void bug_not_initialised(struct node *head, struct node **array) {
+    int i;
+    for (struct node *node = head; any_more(); node = node->next) array[i++] = node;
+}

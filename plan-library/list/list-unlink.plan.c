@@ -2,7 +2,7 @@
 summary = "Walks a list to the link to a node, and unlinks that node."
 family = "list"
 uses = ["list-search"]
-specialises = ["list-contains", "list-predecessor", "list-nth", "list-pop"]
+specialises = ["list-predecessor", "list-nth", "list-pop"]
 ---*/
 struct node { int value; struct node *next; };
 int any_more(void);

@@ -1,7 +1,7 @@
 /*---
 summary = "Sets {field} in each node of the list at {head} to {value}."
 family = "list"
-specialises = ["for-each", "fill-array"]
+specialises = ["for-each", "fill-array", "set-field-of-each"]
 mainly = true
 ---*/
 struct node { int field; struct node *next; };
@@ -23,4 +23,9 @@ void example_adopt(struct task *t, void *owner) {
 void unlike_only_the_last(struct node *p) {
     while (p->next) p = p->next;
     p->field = 0;
+}
+
+/* Sets the field of the first node each time, and never that of the others. */
+void bug_always_the_head(struct node *head, int value) {
+    for (struct node *node = head; any_more(); node = node->next) head->field = value;
 }

@@ -24,3 +24,11 @@ void unlike_normalise_rows(double **matrix, int size) {
         for (int column = 0; column < size; column++) matrix[row][column] /= first;
     }
 }
+
+/* Steps the row in the loop over columns, which therefore runs off the matrix. */
+void bug_wrong_counter(double **matrix, int size, int pivot) {
+    for (int row = pivot + 1; row < size; row++) {
+        double factor = matrix[row][pivot] / matrix[pivot][pivot];
+        for (int column = 0; column < size; row++) matrix[row][column] -= factor * matrix[pivot][column];
+    }
+}

@@ -24,3 +24,11 @@ void example_butterflies(int **out, const int *in, int n) {
 void unlike_one_column(int **matrix, int rows) {
     for (int row = 0; row < rows; row++) matrix[row][0] = row;
 }
+
+/* Counts down from the first row, so it writes before the matrix. */
+void bug_runs_backwards(int **matrix, int rows, int c, int d) {
+    for (int row = 0; row < rows; row--) {
+        matrix[row][c] = any_value();
+        matrix[row][d] = any_other_value();
+    }
+}

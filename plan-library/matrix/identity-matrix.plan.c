@@ -20,3 +20,15 @@ void unlike_triangle(int **matrix, int size) {
     for (int row = 0; row < size; row++)
         for (int column = 0; column < size; column++) matrix[row][column] = row <= column;
 }
+
+/* Compares the row with itself, so every cell becomes 1. */
+void bug_all_ones(int **matrix, int size) {
+    for (int row = 0; row < size; row++)
+        for (int column = 0; column < size; column++) matrix[row][column] = row == row;
+}
+
+/* Steps the row in the loop over columns, which therefore runs off the matrix. */
+void bug_wrong_counter(int **matrix, int size) {
+    for (int row = 0; row < size; row++)
+        for (int column = 0; column < size; row++) matrix[row][column] = row == column;
+}

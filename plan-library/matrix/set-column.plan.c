@@ -22,3 +22,8 @@ void example_border(int cost[][8], int n) {
 void unlike_row(int **matrix, int columns, int row) {
     for (int column = 0; column < columns; column++) matrix[row][column] = column;
 }
+
+/* Indexes by the number of rows, so it only ever writes to a row past the last. */
+void bug_same_cell(int **matrix, int rows, int column, int value) {
+    for (int row = 0; row < rows; row++) matrix[rows][column] = value;
+}

@@ -26,3 +26,8 @@ void example_no_distance(double d[8][8]) {
 void unlike_first_column(int **matrix, int size, int value) {
     for (int i = 0; i < size; i++) matrix[i][0] = value;
 }
+
+/* Sets one cell too many, in a row past the last. */
+void bug_past_the_end(int **matrix, int size, int value) {
+    for (int i = 0; i <= size; i++) matrix[i][i] = value;
+}

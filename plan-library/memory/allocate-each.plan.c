@@ -33,3 +33,15 @@ int example_rows(double **row, int rows, int columns) {
 void unlike_scratch(int *sizes, int count) {
     for (int i = 0; i < count; i++) free(malloc(sizes[i]));
 }
+
+/* Allocates one block too many, and stores its address past the end. */
+void bug_past_the_end(void **items, int count) {
+    for (int i = 0; i <= count; i++)
+        if (any_condition()) items[i] = any_allocation();
+}
+
+/* Starts from 1, so the first pointer is never set. */
+void bug_first_left_out(void **items, int count) {
+    for (int i = 1; i < count; i++)
+        if (any_condition()) items[i] = any_allocation();
+}

@@ -2,7 +2,7 @@
 summary = "Closes or clears each of {items}, with {any_call_close}."
 family = "memory"
 shapes = { items = "sequence[count]" }
-specialises = ["for-each", "try-each"]
+specialises = ["for-each", "try-each", "set-range"]
 calls = { any_call_close = ["close", "clear", "cleanup", "=reset", "finalize", "deinit", "dispose", "shutdown"] }
 mainly = true
 ---*/
@@ -31,4 +31,14 @@ int open(const char *, int);
 
 void unlike_own_temporary(const char **paths, int count) {
     for (int i = 0; i < count; i++) close(open(paths[i], 0));
+}
+
+/* Starts from 1, so the first one stays open. */
+void bug_first_left_out(const int *items, int count) {
+    for (int i = 1; i < count; i++) any_call_close(items[i]);
+}
+
+/* Closes a handle from past the end, which may be someone else's. */
+void bug_past_the_end(const int *items, int count) {
+    for (int i = 0; i <= count; i++) any_call_close(items[i]);
 }

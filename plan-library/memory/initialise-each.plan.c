@@ -2,7 +2,7 @@
 summary = "Sets up each of {items}, with {any_call_init}."
 family = "memory"
 shapes = { items = "sequence[count]" }
-specialises = ["for-each", "try-each"]
+specialises = ["for-each", "try-each", "set-range"]
 calls = { any_call_init = ["=init", "initialize", "initialise", "setup"], any_call_make = ["new", "create", "open", "make"] }
 mainly = true
 ---*/
@@ -30,4 +30,14 @@ void unlike_same_one(struct lock *scratch, int *out, int n) {
         lock_init(scratch);
         out[i] = scratch->state;
     }
+}
+
+/* Starts from 1, so the first item is used without having been set up. */
+void bug_first_left_out(const int *items, int count) {
+    for (int i = 1; i < count; i++) any_call_init(items[i]);
+}
+
+/* Sets up an item past the last one. */
+void bug_past_the_end(const int *items, int count) {
+    for (int i = 0; i <= count; i++) any_call_init(items[i]);
 }

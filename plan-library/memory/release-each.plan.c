@@ -54,3 +54,13 @@ void unlike_scratch(const int *sizes, int count, void **scratch) {
     for (int i = 0; i < count; i++)
         if (sizes[i]) free(*scratch), *scratch = 0;
 }
+
+/* Starts from 1, so the first item leaks. */
+void bug_first_left_out(void **items, int count) {
+    for (int i = 1; i < count; i++) any_release(items[i]);
+}
+
+/* Releases a pointer from past the end. */
+void bug_past_the_end(void **items, int count) {
+    for (int i = 0; i <= count; i++) any_release(items[i]);
+}

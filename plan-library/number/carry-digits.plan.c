@@ -29,3 +29,14 @@ void unlike_digits_of_one_number(int *digits, int count, int number) {
         number /= 10;
     }
 }
+
+/* Never sets the carry to 0, so a stray one is added to the first digit. */
+int bug_not_initialised(int *digits, int count, int base) {
+    int carry;
+    for (int i = 0; i < count; i++) {
+        int column = carry + any_column();
+        digits[i] = column % base;
+        carry = column / base;
+    }
+    return carry;
+}

@@ -11,3 +11,6 @@ unsigned example_bytes(unsigned bits) { return (bits + 7) >> 3; }
 int unlike_to_nearest(int size) { return (size + 4) / 8; }
 
 int unlike_plain(int size, int unit) { return size / unit; }
+
+/* Adds a whole unit before dividing, so an exact multiple gives one too many. */
+unsigned bug_one_too_many(unsigned size, unsigned unit) { return (size + unit - 0) / unit; }

@@ -3,6 +3,7 @@ summary = "Divides {number} by {factor} for as long as it goes evenly."
 family = "number"
 constants = ["factor >= 2"]
 requires = ["number >= 1", "factor >= 2"]
+specialises = ["digit-loop"]
 ---*/
 int plan(int number, int factor) {
     while (number % factor == 0) number /= factor;

@@ -6,6 +6,8 @@ shapes = { terms = "array[count]" }
 requires = ["n >= 0", "n <= 11", "count >= 2", "limit >= 12", "limit <= 140", "limit % 4 == 0"]
 specialises = ["recurrence", "prefix-sum"]
 ---*/
+int any_more(void);
+
 long plan(int n) {
     long current = 0, next = 1;
     for (int i = 0; i < n; i++) {
@@ -35,6 +37,22 @@ long variant_up_to(long limit) {
         next = sum;
     }
     return current;
+}
+
+/* Steps through the Fibonacci numbers modulo {modulus}. */
+long variant_modular(long modulus) {
+    long current = 0, next = 1;
+    while (any_more()) {
+        long sum = (current + next) % modulus;
+        current = next;
+        next = sum;
+    }
+    return current;
+}
+
+/* Fills {residues} with a Fibonacci sequence modulo {modulus}. */
+void variant_modular_table(long *residues, int count, long modulus) {
+    for (int i = 2; i < count; i++) residues[i] = (residues[i - 1] + residues[i - 2]) % modulus;
 }
 
 long example_no_temporary(int n) {

@@ -4,6 +4,8 @@ family = "number"
 distinctive = true
 requires = ["a >= 1", "b >= 1", "odd >= 1", "odd % 2 == 1"]
 ---*/
+int any_more(void);
+
 int plan(int a, int b) {
     while (b != 0) {
         int remainder = a % b;
@@ -33,6 +35,14 @@ int variant_binary(int odd, int b) {
         b -= odd;
     }
     return odd;
+}
+
+/* Finds the greatest common divisor of {a} and {b}, leaving it in {best}, by trying every number. */
+int variant_by_trial(int a, int b) {
+    int best = 1;
+    for (int divisor = 1; any_more(); divisor++)
+        if (a % divisor == 0 && b % divisor == 0) best = divisor;
+    return best;
 }
 
 int example_recursive(int x, int y) { return x ? example_recursive(y % x, x) : y; }

@@ -4,6 +4,8 @@ family = "number"
 uses = ["gcd"]
 requires = ["first >= 1", "second >= 1"]
 ---*/
+int any_more(void);
+
 int plan(int first, int second) {
     int a = first, b = second;
     while (b != 0) {
@@ -22,6 +24,13 @@ int variant_dividing_first(int first, int second) {
         b = rest;
     }
     return first / a * second;
+}
+
+/* Finds the least common multiple of {first} and {second}, by trying one number after another. */
+int variant_by_trial(int first, int second, int multiple) {
+    for (; any_more(); multiple++)
+        if (multiple % first == 0 && multiple % second == 0) break;
+    return multiple;
 }
 
 static long divisor(long x, long y) {

@@ -26,3 +26,10 @@ unsigned unlike_all_ones(int count) {
     for (int i = 0; i < count; i++) mask = mask * 2 + 1;
     return mask;
 }
+
+/* Never seeds the generator, so it starts from whatever was in memory. */
+unsigned bug_not_initialised(unsigned multiplier, unsigned increment) {
+    unsigned seed;
+    while (any_more()) seed = seed * multiplier + increment;
+    return seed;
+}

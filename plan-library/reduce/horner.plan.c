@@ -21,3 +21,10 @@ unsigned unlike_hash(const char *text) {
     while (*text) hash = hash * 31 + *text++;
     return hash;
 }
+
+/* Never sets the result to 0, so whatever was in memory becomes a leading coefficient. */
+double bug_not_initialised(const double *coefficients, int count, double point) {
+    float result;
+    for (int i = 0; i < count; i++) result = result * point + coefficients[i];
+    return result;
+}

@@ -29,3 +29,11 @@ int unlike_place_of_the_largest(const int *items, int count) {
         if (items[i] > items[best]) best = i;
     return best;
 }
+
+/* Tests one element past the end, and may give that place. */
+int bug_past_the_end(const int *items, int count) {
+    int last = -1;
+    for (int i = 0; i <= count; i++)
+        if (any_test_only(items[i])) last = i;
+    return last;
+}

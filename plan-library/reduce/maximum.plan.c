@@ -1,7 +1,7 @@
 /*---
 summary = "Finds the largest of {items}, leaving it in {best}."
 family = "reduce"
-shapes = { items = "sequence[count]", values = "array[count]" }
+shapes = { items = "sequence[count]", values = "array[count]", candidates = "sequence[count]" }
 requires = ["count >= 1", "distinct(values)"]
 ---*/
 int any_test(void);
@@ -55,6 +55,13 @@ int variant_of_scores(int count) {
         int score = any_score();
         if (any_test() && score > best) best = score;
     }
+    return best;
+}
+
+/* Finds which of {candidates} has the largest key, leaving it in {best}. */
+const struct record *variant_record(struct record **candidates, int count, const struct record *best) {
+    for (int i = 0; i < count; i++)
+        if (candidates[i]->key > best->key && any_test()) best = candidates[i];
     return best;
 }
 

@@ -24,3 +24,10 @@ int unlike_difference_of_squares(const int *left, const int *right, int count) {
     for (int i = 0; i < count; i++) total += (left[i] - right[i]) * (left[i] + right[i]);
     return total;
 }
+
+/* Assigns where it should add, so only the last coordinate counts. */
+int bug_keeps_the_last_square(const int *left, const int *right, int count) {
+    int total = 0;
+    for (int i = 0; i < count; i++) total = (left[i] - right[i]) * (left[i] - right[i]);
+    return total;
+}

@@ -14,6 +14,13 @@ int plan(int count) {
     return total;
 }
 
+/* Takes from {total} what {any_call} returns each time round. */
+int variant_subtracted(int count, int total) {
+    for (int i = 0; i < count; i++)
+        if (any_test()) total -= any_call();
+    return total;
+}
+
 struct part { struct part *next; };
 long weight_of(struct part *);
 
@@ -27,4 +34,12 @@ long unlike_last_result(struct part *p) {
     long kilos = 0;
     for (; p; p = p->next) kilos = weight_of(p);
     return kilos;
+}
+
+/* Never sets the total to 0, so it starts from whatever was in memory. */
+int bug_not_initialised(int count) {
+    int total;
+    for (int i = 0; i < count; i++)
+        if (any_test()) total += any_call();
+    return total;
 }

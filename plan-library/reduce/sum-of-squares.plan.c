@@ -24,3 +24,10 @@ int unlike_square_of_the_sum(const int *items, int count) {
     for (int i = 0; i < count; i++) total += items[i];
     return total * total;
 }
+
+/* Assigns where it should add, so only the last square is left. */
+int bug_keeps_the_last_square(const int *items, int count) {
+    int total = 0;
+    for (int i = 0; i < count; i++) total = items[i] * items[i];
+    return total;
+}

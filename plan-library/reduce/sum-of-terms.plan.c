@@ -23,6 +23,13 @@ int variant_series(int count) {
     return total;
 }
 
+/* Takes from {total} a term worked out from each of {items}. */
+int variant_subtracted(const int *items, int count, int total) {
+    for (int i = 0; i < count; i++)
+        if (any_test()) total -= any_term(items[i]);
+    return total;
+}
+
 double example_reciprocals(const double *p, const double *end) {
     double s = 0;
     while (p < end) s = s + 1 / *p++;
@@ -38,5 +45,13 @@ double example_harmonic(int n) {
 int unlike_feedback(const int *items, int count) {
     int total = 0;
     for (int i = 0; i < count; i++) total += total / 2 + items[i];
+    return total;
+}
+
+/* Never sets the total to 0, so it starts from whatever was in memory. */
+int bug_not_initialised(const int *items, int count) {
+    int total;
+    for (int i = 0; i < count; i++)
+        if (any_test()) total += any_term(items[i]);
     return total;
 }

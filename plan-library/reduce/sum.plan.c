@@ -1,8 +1,9 @@
 /*---
 summary = "Adds up {items} into {total}."
 family = "reduce"
-shapes = { items = "sequence[count]" }
+shapes = { items = "sequence[count]", sizes = "sequence[count]" }
 specialises = ["sum-of-terms"]
+constants = ["overhead != 0"]
 ---*/
 int any_test(int);
 
@@ -24,6 +25,21 @@ int variant_some(const int *items, int count) {
 int variant_range(int first, int last) {
     int total = 0;
     for (int number = first; number <= last; number++) total += number;
+    return total;
+}
+
+/* Adds up in {total} those numbers of a range that pass a test. */
+int variant_some_of_a_range(int first, int last) {
+    int total = 0;
+    for (int number = first; number <= last; number++)
+        if (any_test(number)) total += number;
+    return total;
+}
+
+/* Adds up {sizes} into {total}, with {overhead} more for each. */
+int variant_with_overhead(const int *sizes, int count, int overhead) {
+    int total = 0;
+    for (int i = 0; i < count; i++) total += sizes[i] + overhead;
     return total;
 }
 

@@ -27,3 +27,11 @@ int unlike_packing(const unsigned char *bytes, int count) {
     for (int i = 0; i < count; i++) word = word << 8 | bytes[i];
     return word;
 }
+
+/* Never clears the result, so it holds stray bits from the start. */
+int bug_not_initialised(const int *items, int count) {
+    int bits;
+    for (int i = 0; i < count; i++)
+        if (any_test()) bits |= any_bits(items[i]);
+    return bits;
+}

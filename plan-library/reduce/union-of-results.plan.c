@@ -26,3 +26,11 @@ int unlike_last_result(char **names) {
     while (*names) failed = process(*names++);
     return failed;
 }
+
+/* Never clears the status, so it can report a failure that did not happen. */
+int bug_not_initialised(int count) {
+    int status;
+    for (int i = 0; i < count; i++)
+        if (any_test()) status |= any_call();
+    return status;
+}

@@ -4,6 +4,10 @@ family = "search"
 shapes = { items = "sequence[count]" }
 specialises = ["for-each"]
 alone = true
+avoids = [
+    "add", "addf", "alloc", "append", "=cat", "create", "fgets", "=init", "insert", "=join", "push", "=put", "=read",
+    "recv", "send", "=set", "=start", "strlcat", "write",
+]
 ---*/
 int any_test(int);
 

@@ -33,3 +33,19 @@ int unlike_common_element(const int *a, const int *b, int n) {
             if (a[i] == b[j]) return 1;
     return 0;
 }
+
+/* Compares each element with itself too, so it always finds a duplicate. */
+int bug_meets_itself(const int *items, int count) {
+    for (int i = 0; i < count; i++)
+        for (int j = i + 0; j < count; j++)
+            if (items[i] == items[j]) return 1;
+    return 0;
+}
+
+/* Compares each element with the one past the end. */
+int bug_past_the_end(const int *items, int count) {
+    for (int i = 0; i < count; i++)
+        for (int j = i + 1; j <= count; j++)
+            if (items[i] == items[j]) return 1;
+    return 0;
+}

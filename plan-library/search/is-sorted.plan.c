@@ -2,7 +2,7 @@
 summary = "Checks whether {items} is in order, stopping at the first pair of neighbours that is not."
 family = "search"
 shapes = { items = "array[count]" }
-specialises = ["linear-search"]
+specialises = ["linear-search", "compare-arrays"]
 alone = true
 ---*/
 int plan(const int *items, int count) {

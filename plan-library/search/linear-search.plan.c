@@ -1,12 +1,19 @@
 /*---
 summary = "Looks through {items} for {wanted}."
 family = "search"
-shapes = { items = "sequence[count]" }
-specialises = ["any-or-all", "try-each", "retry"]
+shapes = { items = "sequence[count]", names = "sequence[count]" }
+specialises = ["any-or-all", "try-each", "retry", "print-some"]
 constants = ["wanted != 0"]
 alone = true
+avoids = [
+    "add", "addf", "alloc", "append", "=cat", "create", "fgets", "=init", "insert", "=join", "push", "=put", "=read",
+    "recv", "send", "=set", "=start", "strlcat", "write",
+]
 ---*/
 int any_test(int);
+int strcmp(const char *, const char *), memcmp(const void *, const void *, unsigned long);
+const void *any_entry(int);
+void any_print(void);
 
 int plan(const int *items, int count, int wanted) {
     for (int i = 0; i < count; i++)
@@ -37,6 +44,33 @@ int variant_last(const int *items, int count, int wanted) {
     return place;
 }
 
+/* Looks through {names} for the string {wanted}. */
+int variant_strings(const char **names, int count, const char *wanted) {
+    for (int i = 0; i < count; i++)
+        if (strcmp(names[i], wanted) == 0) return 1;
+    return 0;
+}
+
+/* Looks through {names} for the string {wanted}. */
+int variant_strings_wanted_first(const char **names, int count, const char *wanted) {
+    for (int i = 0; i < count; i++)
+        if (strcmp(wanted, names[i]) == 0) return 1;
+    return 0;
+}
+
+/* Looks for the entry that has the same bytes as {wanted}. */
+int variant_blocks(int count, const void *wanted, unsigned long size) {
+    for (int i = 0; i < count; i++)
+        if (memcmp(any_entry(i), wanted, size) == 0) return 1;
+    return 0;
+}
+
+/* Looks through all of {items} for {wanted}, printing each match. */
+void variant_printing_matches(const int *items, int count, int wanted) {
+    for (int i = 0; i < count; i++)
+        if (items[i] == wanted) any_print();
+}
+
 int example_flag(const int *a, int n, int x) {
     int i = 0, found = 0;
     while (i < n && !found) {
@@ -51,7 +85,6 @@ const char *example_sentinel(const char *s, char c) {
     return s;
 }
 
-int strcmp(const char *, const char *);
 struct option { const char *name; int code; };
 
 int example_table(const struct option *table, const char *name) {
@@ -66,6 +99,19 @@ int unlike_clears_until(int *items, int count, int wanted) {
         items[i] = 0;
     }
     return -1;
+}
+
+int deliver_and_write(int);
+int unlike_does_work(const int *items, int count) {
+    for (int i = 0; i < count; i++)
+        if (deliver_and_write(items[i]) < 0) return i;
+    return -1;
+}
+
+void abort(void), complain(int);
+void unlike_assertion(const int *items, int count) {
+    for (int i = 0; i < count; i++)
+        if (items[i] < 0) complain(i), abort();
 }
 
 /* Reads one element past the end when the value is not there. */

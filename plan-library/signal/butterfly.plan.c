@@ -31,3 +31,12 @@ void example_halves(int *p, int half) {
 void unlike_sum_only(float *left, const float *right, int count) {
     for (int i = 0; i < count; i++) left[i] += right[i];
 }
+
+/* Subtracts an input from itself, so every difference is 0. */
+void bug_same_input_twice(float *left, float *right, int count) {
+    for (int i = 0; i < count; i++) {
+        float sum = left[i] + right[i], difference = left[i] - left[i];
+        left[i] = sum;
+        right[i] = difference;
+    }
+}

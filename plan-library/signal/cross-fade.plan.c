@@ -30,3 +30,13 @@ void example_window(float *out, const float *fresh, const float *window, int n) 
 void unlike_free_weights(float *target, const float *left, const float *right, int count) {
     for (int i = 0; i < count; i++) target[i] = left[i] * left[i] + right[i] * right[i];
 }
+
+/* Blends one input with itself, and never uses the other. */
+void bug_same_input_twice(float *target, const float *left, const float *right, int count, float share) {
+    for (int i = 0; i < count; i++) target[i] = share * left[i] + (1 - share) * left[i];
+}
+
+/* Blends one sample too many, past the end of the buffers. */
+void bug_past_the_end(float *target, const float *left, const float *right, int count, float share) {
+    for (int i = 0; i <= count; i++) target[i] = share * left[i] + (1 - share) * right[i];
+}

@@ -30,3 +30,8 @@ void example_pointers(double *y, const double *x, int n) {
 void unlike_feedback(float *output, const float *input, int count, float share) {
     for (int i = 1; i < count; i++) output[i] = input[i] - share * output[i - 1];
 }
+
+/* Filters the first sample too, with one from before the buffer. */
+void bug_before_the_start(float *output, const float *input, int count, float share) {
+    for (int i = 0; i < count; i++) output[i] = input[i] - share * input[i - 1];
+}

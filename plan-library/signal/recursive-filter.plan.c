@@ -43,3 +43,8 @@ void example_carried(short *out, const float *in, int n, float last) {
         *out++ = (short)(last * 32767);
     }
 }
+
+/* Filters the first sample too, with a result from before the buffer. */
+void bug_before_the_start(float *output, const float *input, int count, float share) {
+    for (int i = 0; i < count; i++) output[i] = input[i] + share * output[i - 1];
+}

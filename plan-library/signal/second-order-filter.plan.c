@@ -29,3 +29,13 @@ void example_biquad(float *y, const float *x, int n, float *z, const float *a, c
 void unlike_no_memory(float *output, const float *input, int count, float bias) {
     for (int i = 0; i < count; i++) output[i] = input[i] - bias;
 }
+
+/* Filters a sample from past the end, which also spoils the state for the next block. */
+void bug_past_the_end(float *output, const float *input, int count, float first, float second) {
+    for (int i = 0; i <= count; i++) {
+        float sample = input[i], next = any_first(first, second, sample);
+        output[i] = any_output(first, sample);
+        second = any_second(first, sample);
+        first = next;
+    }
+}

@@ -23,3 +23,9 @@ float unlike_weighted_sum(const float *items, int count, float rate) {
     for (int i = 0; i < count; i++) total += rate * items[i];
     return total;
 }
+
+/* Takes a sample from past the end into the average. */
+float bug_past_the_end(const float *items, int count, float rate, float average) {
+    for (int i = 0; i <= count; i++) average += rate * (items[i] - average);
+    return average;
+}

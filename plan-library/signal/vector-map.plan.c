@@ -21,3 +21,8 @@ void example_roots(float *p, float *end) {
 void unlike_nothing_stored(float *p, float *end) {
     for (; p + 4 <= end; p += 4) quad_show(quad_loadu(p));
 }
+
+/* Steps back from the first vector, so it stores before the array. */
+void bug_runs_backwards(int count) {
+    for (int i = 0; i < count; i--) any_call_storeu(i);
+}

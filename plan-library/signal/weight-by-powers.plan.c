@@ -17,3 +17,11 @@ void example_decay(double *p, const double *end) {
 void unlike_one_factor(float *items, int count, float base) {
     for (int i = 0; i < count; i++) items[i] *= base;
 }
+
+/* Weights one element past the end. */
+void bug_past_the_end(float *items, int count, float base, float power) {
+    for (int i = 0; i <= count; i++) {
+        items[i] *= power;
+        power *= base;
+    }
+}

@@ -9,6 +9,8 @@ uses = ["swap"]
 libc = "qsort"
 specialises = ["fixed-point", "exchange-pass"]
 ---*/
+int any_order(int, int);
+
 void plan(int *items, int count) {
     for (int pass = 0; pass < count - 1; pass++)
         for (int i = 0; i < count - 1 - pass; i++)
@@ -26,6 +28,16 @@ void variant_from_the_end(int *items, int count) {
                 int held = items[i];
                 items[i] = items[i - 1];
                 items[i - 1] = held;
+            }
+}
+
+void variant_any_order(int *items, int count) {
+    for (int pass = 0; pass < count - 1; pass++)
+        for (int i = 0; i < count - 1 - pass; i++)
+            if (any_order(items[i], items[i + 1])) {
+                int held = items[i];
+                items[i] = items[i + 1];
+                items[i + 1] = held;
             }
 }
 

@@ -30,3 +30,13 @@ void unlike_every_pair(int *items, int count) {
         items[i + 1] = held;
     }
 }
+
+/* Compares an element with one past the end. */
+void bug_past_the_end(int *items, int count, int gap) {
+    for (int i = 0; i + gap <= count; i++)
+        if (items[i] > items[i + gap]) {
+            int held = items[i];
+            items[i] = items[i + gap];
+            items[i + gap] = held;
+        }
+}

@@ -32,3 +32,15 @@ void unlike_sorts_all(int *items, int count) {
         items[i] = held;
     }
 }
+
+/* Ranks an item from past the end. */
+void bug_past_the_end(int *best, int kept, const int *items, int count) {
+    for (int next = 0; next <= count; next++) {
+        int item = items[next];
+        if (item > best[kept - 1]) {
+            int i = kept - 1;
+            for (; i > 0 && best[i - 1] < item; i--) best[i] = best[i - 1];
+            best[i] = item;
+        }
+    }
+}

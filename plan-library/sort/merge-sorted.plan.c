@@ -85,6 +85,30 @@ void variant_from_the_back(int *roomy, int left_count, const int *right, int rig
     }
 }
 
+/* Merges the sorted lists {one} and {other} into one, after {last}. */
+void variant_lists_after_a_node(struct node *last, struct node *one, struct node *other) {
+    while (one && other) {
+        if (one->key <= other->key) {
+            last->next = one;
+            last = one;
+            one = one->next;
+        } else {
+            last->next = other;
+            last = other;
+            other = other->next;
+        }
+    }
+}
+
+/* Merges {one} and {other}, both in descending order, into {falling}. */
+void variant_descending(int *falling, const int *one, int one_count, const int *other, int other_count) {
+    int i = 0, j = 0, k = 0;
+    while (i < one_count && j < other_count) {
+        if (one[i] >= other[j]) falling[k++] = one[i++];
+        else falling[k++] = other[j++];
+    }
+}
+
 void example_one_loop(const int *a, int low, int mid, int high, int *b) {
     int p = low, q = mid + 1;
     for (int k = low; k <= high; k++) b[k] = q > high || (p <= mid && a[p] < a[q]) ? a[p++] : a[q++];

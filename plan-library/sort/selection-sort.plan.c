@@ -42,6 +42,19 @@ void variant_exchanging_at_once(int *items, int count) {
             }
 }
 
+void variant_exchange_only_if_needed(int *items, int count) {
+    for (int place = 0; place < count - 1; place++) {
+        int least = place;
+        for (int i = place + 1; i < count; i++)
+            if (items[i] < items[least]) least = i;
+        if (least != place) {
+            int held = items[place];
+            items[place] = items[least];
+            items[least] = held;
+        }
+    }
+}
+
 void example_keeping_the_value(long *a, int n) {
     for (; n > 1; a++, n--) {
         long top = *a, *at = a;

@@ -70,6 +70,12 @@ double unlike_midrange(const double *items, int count) {
     return (low + high) / 2;
 }
 
+double unlike_share_of_a_budget(const double *items, int count, double budget) {
+    double total = 0;
+    for (int i = 0; i < count; i++) total += items[i];
+    return total / budget;
+}
+
 /* Divides whole numbers, so the fraction is lost before the result becomes a double. */
 double bug_integer_division(const int *items, int count) {
     int total = 0;

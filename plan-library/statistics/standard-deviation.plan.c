@@ -30,3 +30,13 @@ double unlike_length(const double *items, int count) {
     for (int i = 0; i < count; i++) total += items[i] * items[i];
     return sqrt(total);
 }
+
+/* Assigns where it should add, so only the last deviation counts. */
+double bug_keeps_the_last_square(const double *items, int count, double centre) {
+    double total = 0;
+    for (int i = 0; i < count; i++) {
+        double deviation = items[i] - centre;
+        total = deviation * deviation;
+    }
+    return sqrt(total / count);
+}

@@ -53,3 +53,9 @@ void unlike_shift(char *text, int count) {
     for (int i = 0; i < count; i++)
         if (text[i] >= 'a' && text[i] <= 'z') text[i] += 1;
 }
+
+/* Starts from 1, so the first letter keeps its case. */
+void bug_first_left_out(char *letters, int count) {
+    for (int i = 1; i < count; i++)
+        if (letters[i] >= 'A' && letters[i] <= 'Z') letters[i] += 'a' - 'A';
+}

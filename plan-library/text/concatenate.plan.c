@@ -3,6 +3,7 @@ summary = "Copies pieces one after another into a buffer, keeping its place in {
 family = "text"
 specialises = ["sum", "sum-of-terms", "sum-of-results"]
 mainly = true
+calls = { any_call_strlcat = ["strlcat", "strncat", "wcscat", "wcsncat"] }
 ---*/
 int any_more(void);
 unsigned long strlen(const char *);
@@ -13,6 +14,7 @@ const char *any_piece(void);
 unsigned long any_length(void);
 char *any_step(char *, unsigned long);
 int any_test(void);
+void any_call_strlcat(char *);
 
 void plan(char *end) {
     while (any_more()) {
@@ -35,6 +37,12 @@ void variant_offset(char *buffer) {
 void variant_string(char *buffer) {
     while (any_more())
         if (any_test()) strcat(buffer, any_piece());
+}
+
+/* Appends one piece after another to the string {buffer}, with {any_call_strlcat}. */
+void variant_bounded(char *buffer) {
+    while (any_more())
+        if (any_test()) any_call_strlcat(buffer);
 }
 
 void example_words(char *out, char **words, int n) {

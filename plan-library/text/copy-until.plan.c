@@ -21,3 +21,10 @@ void example_key(char *key, const char *line) {
 void unlike_whole_string(char *result, const char *text) {
     while (*text) *result++ = *text++;
 }
+
+/* Copies one character past the end when there is no delimiter. */
+int bug_past_the_end(char *result, const char *text, int count, char delimiter) {
+    int i = 0;
+    for (; i <= count && text[i] != delimiter; i++) result[i] = text[i];
+    return i;
+}

@@ -42,3 +42,16 @@ int unlike_spaces(const char *text) {
         if (*text == ' ') spaces++;
     return spaces;
 }
+
+/* Never sets the count to 0, so it starts from whatever was in memory. */
+int bug_not_initialised(const char *text, int count) {
+    int words, inside = 0;
+    for (int i = 0; i < count; i++) {
+        if (any_separator(text[i])) inside = 0;
+        else if (!inside) {
+            inside = 1;
+            words++;
+        }
+    }
+    return words;
+}

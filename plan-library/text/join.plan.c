@@ -73,3 +73,21 @@ void unlike_marks(const char **items, int count) {
         printf("%s", items[i]);
     }
 }
+
+/* Never sets the flag, so a separator may come before the first item. */
+void bug_flag_not_initialised(const char **items, int count) {
+    int is_first;
+    for (int i = 0; i < count; i++) {
+        if (!is_first) any_call_add_only();
+        any_call_add_item(items[i]);
+        is_first = 0;
+    }
+}
+
+/* Writes out an item from past the end. */
+void bug_past_the_end(const char **items, int count, int edge) {
+    for (int i = 0; i <= count; i++) {
+        if (i != edge) any_call_add_only();
+        any_call_add_item(items[i]);
+    }
+}

@@ -32,3 +32,13 @@ int unlike_both_counted(const char *text) {
         if (*text == '(' || *text == ')') brackets++;
     return brackets;
 }
+
+/* Never sets the depth to 0, so balanced text can seem unbalanced. */
+int bug_not_initialised(const char *text, int count, char opening, char closing) {
+    int depth;
+    for (int i = 0; i < count; i++) {
+        if (text[i] == opening) depth++;
+        else if (text[i] == closing) depth--;
+    }
+    return depth;
+}

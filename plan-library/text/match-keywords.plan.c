@@ -29,3 +29,8 @@ int unlike_one_keyword(const char **words, int count) {
     for (int i = 0; i < count; i++) found += !strcmp(words[i], "the");
     return found;
 }
+
+/* Compares one word too many: with `argv`, the null that ends it. */
+void bug_past_the_end(const char **words, int count, const char *first, const char *second) {
+    for (int i = 0; i <= count; i++) any_use(strcmp(words[i], first), strcmp(words[i], second));
+}

@@ -4,7 +4,7 @@ family = "text"
 distinctive = true
 shapes = { text = "array[length]" }
 requires = ["within(text, 97, 122)"]
-specialises = ["linear-search", "string-compare"]
+specialises = ["linear-search", "string-compare", "compare-arrays"]
 ---*/
 unsigned long strlen(const char *);
 

@@ -7,6 +7,8 @@ requires = ["within(digits, 48, 57)"]
 libc = "strtol"
 ---*/
 int any_test(void);
+int any_value_of(char);
+int any_too_large(char, int);
 
 int plan(const char *text, int count) {
     int number = 0;
@@ -62,6 +64,24 @@ int variant_from_the_right(const char *text, int count, int base) {
     return number;
 }
 
+/* Reads the digits of {text} as a number, into {number}, looking up the value of each. */
+int variant_looked_up(const char *text, int count) {
+    int number = 0;
+    for (int i = 0; i < count; i++)
+        if (any_test()) number = number * 10 + any_value_of(text[i]);
+    return number;
+}
+
+/* Reads the digits of {text} in base {base}, into {number}, looking up the value of each. */
+int variant_looked_up_in_any_base(const char *text, int count, int base) {
+    int number = 0;
+    for (int i = 0; i < count; i++) {
+        if (any_too_large(text[i], base)) break;
+        if (any_test()) number = number * base + any_value_of(text[i]);
+    }
+    return number;
+}
+
 unsigned example_cursor(const char **s) {
     unsigned x;
     for (x = 0; (unsigned)(**s - '0') < 10U; ++*s) x = (x << 3) + (x << 1) + **s - 48;
@@ -84,4 +104,11 @@ int unlike_digit_total(const char *text) {
     int total = 0;
     for (; *text; text++) total += *text - '0';
     return total;
+}
+
+/* Never sets the number to 0, so the digits are appended to whatever was in memory. */
+int bug_not_initialised(const char *digits) {
+    int number;
+    for (int i = 0; digits[i]; i++) number = number * 10 + (digits[i] - '0');
+    return number;
 }

@@ -27,3 +27,15 @@ void unlike_other_array(char *text, const char *marks, int count) {
     for (int i = 0; i < count; i++)
         if (marks[i] == 'x') text[i] = '-';
 }
+
+/* Writes back the character that it found, so nothing is replaced. */
+void bug_changes_nothing(char *text, int count, char old, char fresh) {
+    for (int i = 0; i < count; i++)
+        if (text[i] == old) text[i] = old;
+}
+
+/* Tests, and may overwrite, one character past the end. */
+void bug_past_the_end(char *text, int count, char old, char fresh) {
+    for (int i = 0; i <= count; i++)
+        if (text[i] == old) text[i] = fresh;
+}

@@ -11,6 +11,7 @@ unsigned long strcspn(const char *, const char *);
 void handle_text(const char *);
 char *any_step(const char *);
 unsigned long any_left(void);
+char *strpbrk(const char *, const char *);
 
 void plan(const char *text, char separator) {
     while (any_more()) text = any_step(strchr(text, separator));
@@ -38,6 +39,11 @@ char *any_step_over(const char *, unsigned long);
 /* Steps through {text} piece by piece, up to the next of {separators}. */
 void variant_any_of(const char *text, const char *separators) {
     while (any_more()) text = any_step_over(text, strcspn(text, separators));
+}
+
+/* Steps through {text} from one of {separators} to the next. */
+void variant_first_of(const char *text, const char *separators) {
+    while (any_more()) text = any_step(strpbrk(text, separators));
 }
 
 void example_path(char *name) {

@@ -2,9 +2,10 @@
 summary = "Finds the end of the string {text}."
 family = "text"
 shapes = { text = "string" }
-specialises = ["linear-search"]
+specialises = ["linear-search", "find-terminator"]
 alone = true
 libc = "strlen"
+characters = true
 ---*/
 int plan(const char *text) {
     int length = 0;
@@ -23,5 +24,18 @@ int example_recursive(const char *s) { return *s ? 1 + example_recursive(s + 1) 
 int unlike_word(const char *text) {
     int length = 0;
     while (text[length] != 0 && text[length] != ' ') length++;
+    return length;
+}
+
+int unlike_pointers(char **arguments) {
+    int count = 0;
+    while (arguments[count]) count++;
+    return count;
+}
+
+/* Never sets the length to 0, so it starts from an unknown place. */
+int bug_not_initialised(const char *text) {
+    int length;
+    while (text[length] != 0) length++;
     return length;
 }

@@ -2,7 +2,7 @@
 summary = "Looks for {pattern} in {text}, comparing them at each place in turn."
 family = "text"
 specialises = ["linear-search", "any-or-all"]
-uses = ["string-compare"]
+uses = ["string-compare", "compare-arrays"]
 libc = "strstr"
 ---*/
 unsigned long strlen(const char *);
@@ -39,5 +39,15 @@ const char *example_pointers(const char *s, const char *word) {
 int unlike_table(const char **names, int count, const char *prefix) {
     for (int i = 0; i < count; i++)
         if (strncmp(names[i], prefix, 3) == 0) return i;
+    return -1;
+}
+
+/* Never goes back to the start of the pattern for a new place. */
+int bug_not_initialised(const char *text, int length, const char *pattern, int size) {
+    for (int at = 0; at + size <= length; at++) {
+        int i;
+        while (i < size && text[at + i] == pattern[i]) i++;
+        if (i == size) return at;
+    }
     return -1;
 }

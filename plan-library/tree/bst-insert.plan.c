@@ -6,9 +6,12 @@ shapes = { root = "tree" }
 requires = ["sorted(root)", "distinct(root)", "absent(root, key)"]
 specialises = ["bst-search"]
 libc = "tsearch"
+calls = { any_call_new = ["new", "alloc", "create", "make", "newnode", "getnode"] }
 ---*/
 struct node { int key; struct node *left, *right, *parent; };
 void *malloc(unsigned long);
+struct node *any_call_new(void);
+int any_less(void), any_greater(void);
 
 struct node *plan(struct node *root, int key) {
     struct node **link = &root;
@@ -18,6 +21,14 @@ struct node *plan(struct node *root, int key) {
     leaf->left = leaf->right = 0;
     *link = leaf;
     return root;
+}
+
+/* Inserts a new leaf into the search tree {top}, recursing into the side where it belongs. */
+struct node *variant_recursive(struct node *top) {
+    if (!top) return any_call_new();
+    if (any_less()) top->left = variant_recursive(top->left);
+    if (any_greater()) top->right = variant_recursive(top->right);
+    return top;
 }
 
 struct node *example_recursive(struct node *t, struct node *leaf) {

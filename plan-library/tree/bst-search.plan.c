@@ -9,10 +9,32 @@ libc = "tfind"
 specialises = ["trie-descent", "try-each"]
 ---*/
 struct node { int key; struct node *left, *right; };
+int any_more(void), any_less(int);
 
 struct node *plan(struct node *root, int key) {
     while (root && root->key != key) root = key < root->key ? root->left : root->right;
     return root;
+}
+
+/* Descends the search tree at {top}, going left or right by how each node's key compares. */
+struct node *variant_any_comparison(struct node *top) {
+    struct node *node = top;
+    while (any_more()) {
+        if (any_less(node->key)) node = node->left;
+        else node = node->right;
+    }
+    return node;
+}
+
+struct branch { int key; struct branch *children[2]; };
+/* Descends the search tree at {top}, going left or right by how each node's key compares. */
+struct branch *variant_array_of_children(struct branch *top, int left, int right) {
+    struct branch *node = top;
+    while (any_more()) {
+        if (any_less(node->key)) node = node->children[left];
+        else node = node->children[right];
+    }
+    return node;
 }
 
 int example_recursive(const struct node *t, int x) {

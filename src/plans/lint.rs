@@ -121,7 +121,7 @@ impl Linter<'_> {
                     "is never used; name it `plan`, or start its name with `variant_`, `example_`, `bug_` or `unlike_`".into()
                 }),
                 // A form has a parameter where the plan asks for a constant.
-                Part::Plan | Part::Variant if self.plan.header.constants.iter().any(|it| has_role(&self.plan.forms[0], it)) => None,
+                Part::Plan | Part::Variant if self.needs_a_constant(definition) => None,
                 Part::Plan | Part::Variant | Part::Example | Part::Unlike | Part::Bug => {
                     run += 1;
                     let complaint = || {
@@ -141,6 +141,11 @@ impl Linter<'_> {
             }
         }
         run
+    }
+
+    fn needs_a_constant(&self, definition: &Definition) -> bool {
+        let form = self.plan.forms.iter().find(|it| it.function.name == definition.name);
+        form.is_some_and(|form| self.plan.header.constants.iter().any(|it| has_role(form, it)))
     }
 
     fn unreported(&self, bug: &Definition, board: &Board) -> Option<String> {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use plansight_library::Library;
 use plansight_model::Name;
+use plansight_model::plan::EACH;
 use plansight_model::syntax::Definition;
 use serde::Serialize;
 
@@ -132,7 +133,11 @@ impl FoundPlan {
             plan: plan.name.clone(),
             lines: finished.function.lines(finished.file, instance.statements.iter().copied()),
             confidence: (f64::from(finished.board.entry(found.id.any()).confidence) * 100.0).round() / 100.0,
-            roles: instance.roles.iter().cloned().collect(),
+            roles: instance
+                .roles
+                .iter()
+                .map(|(role, code)| (role.clone(), code.trim_start_matches(EACH).into()))
+                .collect(),
             near_miss: false,
             parent: found.parent,
             trivial: plan.header.trivial,

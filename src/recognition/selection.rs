@@ -4,17 +4,12 @@ use std::cmp::Reverse;
 
 use plansight_blackboard::{Board, Id};
 use plansight_library::Library;
-use plansight_model::normal::{ExprId, ExprKind, Function, Stmt, StmtId, StmtKind, Storage};
+use plansight_model::normal::{ExprId, ExprKind, Function, StmtId, StmtKind, Storage};
 use plansight_model::plan::PlanId;
 use plansight_model::recognition::Instance;
-use plansight_model::source::SourceFile;
-use plansight_model::syntax::Definition;
 use rustc_hash::FxHashMap;
 
 use crate::plans::relations::{builds_on, specialises};
-
-/// A macro of more statements than this has details that are not reported.
-const LARGE_MACRO: usize = 16;
 
 /// An instance that is worth reporting.
 #[derive(Clone, Copy)]
@@ -53,9 +48,8 @@ impl Reported<'_> {
 /// The plans of a finished board, in the order of the code.
 pub fn reported<'a>(board: &'a Board, library: &Library) -> Vec<Reported<'a>> {
     let Some((_, function)) = board.first::<Function>() else { return Vec::new() };
-    let Some((_, Definition { file, .. })) = board.first() else { return Vec::new() };
     let mut found: Vec<_> = (board.all::<Instance>())
-        .filter(|(_, instance)| is_own(function, instance, library) && !is_detail_of_macro(file, function, instance))
+        .filter(|(_, instance)| is_own(function, instance, library))
         .filter_map(|(id, instance)| {
             let first_loop = instance.statements.iter().copied().find(|&statement| function.is_loop(statement));
             Some(Reported { id, instance, main: first_loop.or_else(|| last_work(function, instance))?, parent: None })
@@ -111,26 +105,6 @@ fn is_own(function: &Function, instance: &Instance, library: &Library) -> bool {
     let mut loops = instance.statements.iter().copied().filter(|&statement| function.is_loop(statement)).peekable();
     let may_finish_it = loops.peek().is_none() || !library.plans[instance.form.plan].header.uses.is_empty();
     loops.any(is_own) || (may_finish_it && last_work(function, instance).is_some_and(is_own))
-}
-
-/// The statements of a macro all have the span of its use, or of an argument. A few of many say little about what the
-/// macro is for, and nor does what it does with its own variables.
-fn is_detail_of_macro(file: &SourceFile, function: &Function, instance: &Instance) -> bool {
-    let Some(last) = last_work(function, instance) else { return false };
-    let span = function.statements[last].span;
-    let is_inside = |it: &&Stmt| span.contains(it.span);
-    let is_of_macro = |it: &&Stmt| it.span == span;
-    let own = instance.statements.iter().map(|&it| &function.statements[it]).filter(is_of_macro).count();
-    let (before, after) = function.statements.raw.split_at(last.index());
-    let around = before.iter().rev().take_while(is_inside).chain(after.iter().take_while(is_inside));
-    let is_private = || {
-        let is_local = |code: &str| function.variables.iter().any(|it| it.name == code && it.storage == Storage::Local);
-        let written = file.text(span);
-        let locals = || instance.roles.iter().map(|it| it.1.as_str()).filter(|it| is_local(it));
-        own > 1 && locals().count() > 1 && !locals().any(|it| written.contains(it))
-    };
-    !instance.statements.iter().any(|&it| function.is_loop(it))
-        && (around.filter(is_of_macro).count() > LARGE_MACRO.max(3 * own) || is_private())
 }
 
 /// A relation that a faulty library makes mutual counts for neither side.

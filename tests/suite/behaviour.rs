@@ -164,7 +164,7 @@ fn other_inputs_cannot_be_wished_away() {
         format!("int f(int *a, int *b, int k, int n) {{ int s = 0; while (n--) s -= -({term}); return s; }}")
     };
     is("reduce/sum", &sum("a[n]"));
-    ["a[n] * k", "a[n] + k", "a[n] * b[n]"].into_iter().for_each(|term| is_not("reduce/sum", &sum(term)));
+    ["a[n] * k", "a[n] ^ k", "a[n] * b[n]"].into_iter().for_each(|term| is_not("reduce/sum", &sum(term)));
     // No generated string has a slash in it, so this test is never seen to matter.
     is("text/string-length", "int f(char *s) { char *p = s; while (*p) p++; return p - s; }");
     is_not("text/string-length", "int f(char *s) { char *p = s; while (*p && *p != '/') p++; return p - s; }");

@@ -269,3 +269,84 @@ fn a_macro_is_reported_for_what_it_does_to_its_arguments_only() {
         void f(void *one, void *other) { LOCK_BOTH(one, other); }";
     assert_eq!(plans_in(&Sandbox::with("a.c", both)), [] as [String; 0]);
 }
+
+fn sentences(code: &str) -> Vec<String> {
+    let answer = Sandbox::with("a.c", code).run(&["recognize", ".", "--format", "json"]).json();
+    let plans = answer["functions"].as_array().unwrap().last().unwrap()["plans"].as_array().unwrap();
+    plans.iter().filter(|it| it["trivial"] != true).map(|it| it["sentence"].as_str().unwrap().into()).collect()
+}
+
+#[test]
+fn a_sequence_goes_by_its_own_name_and_not_by_its_cursor() {
+    check(
+        "int f(char *line) { for (char *p = line; *p; p++) if (*p > 'z') return 1; return 0; }",
+        &["any-or-all items=line"],
+    );
+    let queue = "#define FOREACH(it, head, field) for (it = (head)->first; it; it = it->field.next)
+        int f(struct pool *pool) { struct job *j; int n = 0; FOREACH(j, &pool->jobs, link) n++; return n; }";
+    check(queue, &["list-length head=&pool->jobs"]);
+}
+
+#[test]
+fn the_same_work_on_several_fields_is_told_once() {
+    let code = "void f(struct user *users, int n) {
+        for (int i = 0; i < n; i++) { free(users[i].name); free(users[i].home); }
+    }";
+    assert_eq!(sentences(code), ["Releases each `users[i].name, users[i].home`."]);
+}
+
+#[test]
+fn a_callee_goes_by_the_name_that_is_written() {
+    let code = "#define EXPECT(x) report_and_check(__LINE__, x)
+        void f(int *a, int n) { for (int i = 0; i < n; i++) EXPECT(a[i]); }";
+    assert_eq!(sentences(code), ["Checks each of `a`, with `EXPECT`."]);
+}
+
+#[test]
+fn a_step_towards_a_larger_value_is_not_reported() {
+    let code = "unsigned f(unsigned char *b) {
+        unsigned word = b[0];
+        word |= b[1] << 8;
+        word |= b[2] << 16;
+        word |= b[3] << 24;
+        return word;
+    }";
+    assert_eq!(sentences(code), ["Reads a 32-bit little-endian number from `b`."]);
+}
+
+#[test]
+fn a_search_that_stops_at_several_constants_is_after_none_of_them() {
+    let code = "char *f(char *s) { while (*s != ',' && *s != ';') s++; return s; }";
+    assert_eq!(sentences(code), ["Looks through `s` for the first that passes a test."]);
+}
+
+#[test]
+fn what_is_taken_from_a_total_is_not_added_to_it() {
+    let code = "int f(int *a, int n, int left) { for (int i = 0; i < n; i++) left -= a[i] / 2; return left; }";
+    assert_eq!(sentences(code), ["Takes from `left` a term worked out from each of `a`."]);
+}
+
+#[test]
+fn a_ladder_of_labels_has_its_jumps_and_all_its_rungs() {
+    let code = "int f(struct job *job) {
+        int file = open(job->path, 0);
+        if (file < 0) return -1;
+        char *text = malloc(64);
+        if (!text) goto no_text;
+        if (lock(job)) goto no_lock;
+        job->state = 1;
+        if (run(job, file, text)) goto failed;
+        return 0;
+    failed:
+        unlock(job);
+    no_lock:
+        free(text);
+    no_text:
+        close(file);
+        return -1;
+    }";
+    let answer = Sandbox::with("a.c", code).run(&["recognize", ".", "--format", "json"]).json();
+    let plans = answer["functions"][0]["plans"].as_array().unwrap();
+    let ladders: Vec<_> = plans.iter().filter(|it| it["plan"] == "cleanup-ladder").map(|it| &it["lines"]).collect();
+    assert_eq!(ladders, [&serde_json::json!([4, 5, 6, 8, 10, 11, 12, 13, 14, 15])]);
+}

@@ -46,6 +46,7 @@ traits! {
     StoresAtState "stores at a carried place",
     StoresField "stores to a field",
     ActsSometimes "guarded action",
+    Lands "action at a label",
     Calls "call",
     Prints "output",
     Reads "input",

@@ -35,6 +35,8 @@ pub struct Function {
     pub body: Block,
     /// The calls that were inlined, ordered by statement.
     pub helper_calls: Vec<HelperCall>,
+    /// The labels of the scopes that the function's own `goto`s leave.
+    pub goto_labels: Vec<Label>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

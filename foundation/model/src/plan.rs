@@ -44,6 +44,9 @@ pub struct Header {
     /// For a hole, words of which the function or macro that fills it must have one in its name.
     #[serde(default)]
     pub calls: BTreeMap<Name, Vec<String>>,
+    /// Words that no function which the plan's loop calls may have in its name.
+    #[serde(default)]
+    pub avoids: Vec<String>,
     /// Roles that the code must have something for.
     #[serde(default)]
     pub needs: Vec<Name>,
@@ -106,6 +109,9 @@ pub struct FormId {
 /// What plays a sequence that is read and not stored, so that the code has no name for it.
 pub const INPUT: &str = "the input";
 
+/// Starts the code for a sequence that has no name of its own, and is shown by one of its items: `each p->key`.
+pub const EACH: &str = "each ";
+
 /// Calls to functions with this prefix are holes, which stand for any expression of their arguments.
 pub const HOLE_PREFIX: &str = "any_";
 
@@ -161,6 +167,17 @@ impl Plan {
             let (role, rest) = piece.split_once('}').unwrap_or((piece, ""));
             match roles.iter().find(|(name, _)| name == role) {
                 Some((_, code)) if code == INPUT => sentence += &format!("{code}{rest}"),
+                Some((_, code)) if code.starts_with(EACH) => {
+                    // "The largest of each `x`" reads better as "the largest `x`".
+                    match ["each of ", "any of ", "those of ", "many of ", "est of "]
+                        .iter()
+                        .any(|it| sentence.ends_with(it))
+                    {
+                        true => sentence.truncate(sentence.len() - "of ".len()),
+                        false => sentence += EACH,
+                    }
+                    sentence += &format!("`{}`{rest}", &code[EACH.len()..]);
+                }
                 Some((_, code)) => sentence += &format!("`{code}`{rest}"),
                 None => sentence += &format!("the {}{rest}", role.replace('_', " ")),
             }

@@ -37,7 +37,7 @@ pub fn words(name: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 /// Whether a name has one of some words, in any case. C runs words together, so one of four letters or more may also
-/// start or end a longer one: `sdsfree`, `writev`. One that is written `=read` may not.
+/// start or end a longer one: `sdsfree`, `writev`, but not `freeze` or `reader`. One that is written `=read` may not.
 pub fn says(name: &[u8], wanted: &[impl AsRef<str>]) -> bool {
     let is = |letters: &[u8], word: &[u8]| letters.eq_ignore_ascii_case(word);
     // Most names do not even have the first pairs of a word's letters.
@@ -48,7 +48,9 @@ pub fn says(name: &[u8], wanted: &[impl AsRef<str>]) -> bool {
         let part = whole.unwrap_or(it.as_ref()).as_bytes();
         let may_join = whole.is_none() && part.len() >= 4;
         let is_in = |word: &[u8]| match word.len().checked_sub(part.len()) {
-            Some(rest) if rest == 0 || may_join => is(&word[..part.len()], part) || is(&word[rest..], part),
+            Some(rest) if rest == 0 || may_join => {
+                (rest != 2 && is(&word[..part.len()], part)) || is(&word[rest..], part)
+            }
             _ => false,
         };
         part.windows(2).take(2).all(|pair| pairs & bit(pair) != 0) && words(name).any(is_in)

@@ -123,7 +123,10 @@ impl KnowledgeSource for Behaviour<'_> {
         board.all::<Instance>().for_each(|(_, instance)| explained.add(instance));
         let surroundings = LazyCell::new(|| Surroundings::new(function));
         for (piece, doubt) in pieces {
-            let forms = self.forms_for(piece, doubt.nearest, explained.plans(piece.anchor()));
+            let mut forms = self.forms_for(piece, doubt.nearest, explained.plans(piece.anchor()));
+            // Any array can be made to hold characters, so running it does not show that it does.
+            let may_be_text = LazyCell::new(|| piece.may_be_text(board, function, &definition.file));
+            forms.retain(|(form, _)| !self.plans[form.plan].header.characters || *may_be_text);
             if forms.is_empty() {
                 continue;
             }

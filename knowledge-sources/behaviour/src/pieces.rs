@@ -7,6 +7,8 @@ use plansight_interpreter::subject::{MAX_STATEMENTS, is_self_call};
 use plansight_model::chunk::Chunk;
 use plansight_model::libc::{self, Effect};
 use plansight_model::normal::{ExprKind, Function, StmtId, StmtKind};
+use plansight_model::source::SourceFile;
+use plansight_model::values::{Seen, Values};
 use rustc_hash::FxHashSet;
 
 use crate::Doubt;
@@ -51,6 +53,14 @@ impl Piece {
     pub fn anchor(self) -> StmtId {
         let (Self::Loop(id) | Self::Recursion(id) | Self::Formula(id) | Self::Straight(id)) = self;
         id
+    }
+
+    pub fn may_be_text(self, board: &Board, function: &Function, file: &SourceFile) -> bool {
+        let (Self::Loop(statement), Some((_, values))) = (self, board.first::<Values>()) else { return true };
+        values.sightings_in(statement..statement + 1).iter().all(|it| match it.seen {
+            Seen::Loop(id) => values.handles_text(function, file, id),
+            _ => true,
+        })
     }
 
     /// Whether a plan that has this statement has been found in the piece, and not merely beside it.

@@ -50,8 +50,9 @@ impl<'a> Search<'a> {
         let sightings = match self.loops().next() {
             Some((_, anchor)) => {
                 nearby = self.around(anchor);
-                &nearby
+                &nearby[..]
             }
+            None if self.pattern.lands() => self.sightings_from(self.site.chunk.roots[0]),
             None => &self.site.sightings,
         };
         let (mut their_loops, mut their_actions) = (SmallVec::<[_; 4]>::new(), SmallVec::<[_; 16]>::new());
@@ -112,6 +113,7 @@ impl<'a> Search<'a> {
             let other = &self.code.actions[code];
             let guard: Next<'_, 'a> = &|it| match (own.fate, own.within) {
                 (Fate::OnExit, _) => next(it),
+                _ if own.landing.is_some() => next(it),
                 (_, Some(_)) => it.same_guard(own.guard, other.guard, Extra::Refuse, next),
                 (_, None) if it.plan.loops.is_empty() => it.same_context(own.guard, other, next),
                 (_, None) => next(it),
@@ -132,6 +134,7 @@ impl<'a> Search<'a> {
             let is_buried = is_slight && other.fate != Fate::Inlined && self.is_inlined(other.statement);
             (own.within.is_none() || own.fate == fate)
                 && !is_buried
+                && own.landing.is_none_or(|it| self.lands_alike(it, other))
                 && self.actions().all(is_in_order)
                 && self.actions().all(|it| it.1 != code)
                 && match (own.address, other.address) {
@@ -167,6 +170,19 @@ impl<'a> Search<'a> {
         })
     }
 
+    /// Whether a statement is in the same arm of the same conditional as the writes that are matched so far.
+    fn is_on_one_path(&self, statement: StmtId) -> bool {
+        let function = self.source.function;
+        let arm = |of: StmtId| {
+            function.ancestors(of).find_map(|it| match &function.statements[it].kind {
+                StmtKind::If { otherwise, .. } => Some((it, otherwise.first().is_some_and(|&first| first <= of))),
+                _ => None,
+            })
+        };
+        let is_plain = self.plan.actions.iter().all(|it| it.guard == Values::TRUE);
+        !is_plain || self.written().all(|it| arm(it) == arm(statement))
+    }
+
     /// A plan's `*place = ...` is any write, to a variable too, whose old and new values fit.
     fn find_write(&mut self, plan: ActionId, place: TermId, sightings: &[Sighting], next: Next<'_, 'a>) -> bool {
         let own = &self.plan.actions[plan];
@@ -186,6 +202,7 @@ impl<'a> Search<'a> {
                 })
             };
             write.before != write.value
+                && self.is_on_one_path(write.statement)
                 && !self.bindings.iter().any(|it| matches!(*it, Binding::Write(_, _, taken) if taken == write.home))
                 && self.bind(Binding::Write(place, write.statement, write.home), &|it| match old {
                     Some(old) => earlier_values(it.code, sightings, write)
@@ -205,7 +222,8 @@ fn is_constant(function: &Function, id: ExprId) -> bool {
 /// What a write replaced, then what that had replaced: a place may get to its new value in several steps.
 fn earlier_values<'s>(code: &'s Values, sightings: &'s [Sighting], write: Write) -> impl Iterator<Item = TermId> + 's {
     let is_step = move |it: &Write| it.statement < write.statement && it.home == write.home && it.value == write.before;
-    let steps = if code.operands(write.before).len() > 1 { sightings } else { &[] };
+    let is_worked_out = code.operands(write.before).len() > 1 || matches!(code.op(write.before), Op::Int(2..));
+    let steps = if is_worked_out { sightings } else { &[] };
     std::iter::once(write.before).chain(writes(code, steps).filter(is_step).map(|it| it.before))
 }
 
@@ -213,6 +231,9 @@ fn writes<'s>(code: &'s Values, sightings: &'s [Sighting]) -> impl Iterator<Item
     sightings.iter().enumerate().filter_map(|(index, &Sighting { statement, term, seen })| match seen {
         Seen::Assigned { var, before } => {
             Some(Write { statement, home: Home::Variable(var), before, value: term, lasts: true, store: None })
+        }
+        Seen::Updated { address, before } => {
+            Some(Write { statement, home: Home::Address(address), before, value: term, lasts: true, store: None })
         }
         Seen::Overwritten => match sightings[index.checked_sub(1)?].seen {
             Seen::Action(id) => {

@@ -1,7 +1,7 @@
 //! The last step of a match: what the plan's header asks for, its starts and its bounds.
 
 use plansight_model::Name;
-use plansight_model::values::{Kind, Linear, LoopId, Op, Seen, StateId, TermId};
+use plansight_model::values::{Linear, LoopId, Op, StateId, TermId};
 
 use crate::pattern::Part;
 use crate::search::{Binding, Goal, Search};
@@ -41,14 +41,25 @@ impl Search<'_> {
                 && plan.loops[own].states.iter().any(|&it| plan.is_cursor(it))
                 && !code.loops[other].yields_count
         };
-        let lacks_position =
-            |(own, other): (LoopId, LoopId)| plan.loops[own].yields_position && !code.loops[other].yields_position;
+        let lacks_position = |(own, other): (LoopId, LoopId)| {
+            plan.loops[own].yields_position && (!code.loops[other].yields_position || self.only_gives_up(other))
+        };
+        let has_other_purpose = |pair: (LoopId, LoopId)| {
+            self.stores_only_a_part(pair)
+                || self.miscounts(pair)
+                || self.makes_avoided_call(pair.1)
+                || (header.alone && self.stops_at_other_values(pair))
+        };
         if self.states().any(walks) || self.loops().any(|pair| !self.runs_the_same_way(pair)) {
             Some(Goal::Direction)
         } else if self.loops().any(lacks_count) || (header.alone && self.loops().any(lacks_position)) {
             Some(Goal::Position)
-        } else if header.characters && !self.loops().all(|it| self.handles_text(it.1)) {
+        } else if header.characters
+            && !self.loops().all(|it| code.handles_text(self.source.function, self.source.file, it.1))
+        {
             Some(Goal::Text)
+        } else if self.loops().any(has_other_purpose) || self.is_unfinished() || self.leaves_its_input() {
+            Some(Goal::Purpose)
         } else {
             self.loops().any(|it| self.does_too_much_else(it.1)).then_some(Goal::NothingElse)
         }
@@ -99,17 +110,5 @@ impl Search<'_> {
             a == b || a.terms().any(|inner| b.terms().any(|outer| self.code.contains(outer, inner)))
         };
         values.iter().enumerate().all(|(index, a)| values[..index].iter().all(|b| !is_inside(a, b) && !is_inside(b, a)))
-    }
-
-    /// Whether a loop has characters in it, by their type or by what they are compared with.
-    fn handles_text(&self, id: LoopId) -> bool {
-        self.sightings_in(Some(id)).iter().any(|sighting| {
-            let Seen::Expression(expr) = sighting.seen else { return false };
-            let term = &self.code.terms[sighting.term];
-            let is_about_case_or_class = |name: &str| name.starts_with("is") || name.starts_with("to");
-            (term.kind == Kind::Character && self.code.varies_in(sighting.term, id))
-                || matches!(&term.op, Op::Call { name, serial: 0 } if is_about_case_or_class(name))
-                || self.source.file.bytes[self.source.function.expressions[expr].span.range()].ends_with(b"'")
-        })
     }
 }

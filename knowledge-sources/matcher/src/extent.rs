@@ -15,11 +15,13 @@ impl Search<'_> {
             loops: self.loops().map(|it| it.1).collect(),
             states: self.states().map(|it| it.1).collect(),
             terms: Vec::new(),
-            statements: Vec::new(),
+            statements: self.ladder_statements(),
         };
         self.bindings.iter().for_each(|binding| extent.add_binding(binding));
         extent.add_cursors_and_wrappers();
         extent.add_steps_to_result();
+        extent.add_steps_to_formula();
+        extent.add_steps_to_recursion();
         extent.add_loops();
         extent.add_temporaries();
         extent.with_control()
@@ -68,7 +70,7 @@ impl<'a> Extent<'_, 'a> {
                 let written = self
                     .sightings_at(statement)
                     .iter()
-                    .filter(|it| matches!(it.seen, Seen::Assigned { .. } | Seen::Action(_)));
+                    .filter(|it| matches!(it.seen, Seen::Assigned { .. } | Seen::Updated { .. } | Seen::Action(_)));
                 self.terms.extend(written.map(|it| it.term));
                 self.statements.push(statement);
             }
@@ -155,6 +157,29 @@ impl<'a> Extent<'_, 'a> {
             matches!(it.seen, Seen::Assigned { .. }) && code.operands(it.term).len() > 1 && steps.contains(&it.term)
         };
         self.statements.extend(code.sightings_in(first..last).iter().filter(is_step).map(|it| it.statement));
+    }
+
+    /// The earlier statements that make parts of a result with no loop: the first of the two tests of a clamp.
+    fn add_steps_to_formula(&mut self) {
+        let Some((last, _)) = self.result().filter(|_| self.loops.is_empty()) else { return };
+        let (code, function, search) = (self.code, self.function, self.search);
+        let is_part =
+            |term| search.terms().any(|it| !search.plan.operands(it.0).is_empty() && it.1.as_term() == Some(term));
+        let before = code.sightings_in(StmtId::new(last.index().saturating_sub(MAX_SPREAD))..last).iter();
+        let steps = before.filter(|it| {
+            matches!(code.op(it.term), Op::Max | Op::Min) && is_part(it.term) && code.is_made_at(function, it)
+        });
+        self.statements.extend(steps.flat_map(|it| function.subtree(it.statement)));
+    }
+
+    /// A plan that takes some steps and then recurses is all of its function up to there.
+    fn add_steps_to_recursion(&mut self) {
+        let is_recursion =
+            |it: &&Action| matches!(self.code.op(it.value), Op::Call { name, .. } if name == Op::RECURSION);
+        let last = self.search.actions().map(|it| &self.code.actions[it.1]).last().filter(is_recursion);
+        if let Some(last) = last.filter(|_| !self.search.pattern.header.uses.is_empty()) {
+            self.statements.extend((0..last.statement.index()).map(StmtId::new));
+        }
     }
 
     /// Their headers, and what starts and changes their counters and states. A loop that is `alone` is all the plan's.

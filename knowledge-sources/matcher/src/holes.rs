@@ -22,7 +22,7 @@ impl<'a> Search<'a> {
         match (self.plan.hole(hole), code) {
             (Some(Hole::Value), _) => {
                 let bits = self.loop_bits();
-                (bits == 0 || code.iter().any(|&it| self.code.terms[it].varies & bits != 0))
+                (self.plan.terms[hole].varies == 0 || code.iter().any(|&it| self.code.terms[it].varies & bits != 0))
                     && self.fill_worded(hole, code, None, &|it| it.needs_only_arguments(hole, code) && next(it))
             }
             (Some(Hole::Use), _) => false,
@@ -104,7 +104,12 @@ impl<'a> Search<'a> {
     /// Whether the terms carry nothing over from earlier iterations, but for the hole's arguments.
     fn needs_only_arguments(&self, hole: TermId, code: &[TermId]) -> bool {
         let arguments = self.plan.operands(hole);
-        let given = |term| arguments.iter().any(|&it| self.bound(it).is_some_and(|value| value.factor_of(term) != 0));
+        let holds = |argument, term| self.bound(argument).is_some_and(|value| value.factor_of(term) != 0);
+        let given = |term| {
+            arguments.iter().any(|&it| {
+                holds(it, term) || matches!(self.plan.op(it), Op::Times(_)) && holds(self.plan.operands(it)[0], term)
+            })
+        };
         let bits = self.loop_bits();
         let mut independent = true;
         self.code.walk(code.iter().copied(), |term| {

@@ -12,9 +12,13 @@ mod conditions;
 mod details;
 mod extent;
 mod holes;
+mod ladders;
 mod loops;
+mod merging;
+mod names;
 mod other_work;
 mod pattern;
+mod purpose;
 mod roles;
 mod search;
 mod site;
@@ -25,13 +29,12 @@ use std::sync::OnceLock;
 
 use index_vec::IndexVec;
 use plansight_blackboard::{Bid, Board, Id, Kind, KnowledgeSource, News, Posts};
-use plansight_model::Name;
 use plansight_model::chunk::Chunk;
 use plansight_model::normal::Function;
 use plansight_model::plan::{FormId, PlanId, Plans};
 use plansight_model::recognition::{Candidates, Instance, Mismatch, Proof, Rejected};
 use plansight_model::syntax::Definition;
-use plansight_model::values::{Op, Values};
+use plansight_model::values::Values;
 use smallvec::SmallVec;
 
 use pattern::Pattern;
@@ -40,6 +43,8 @@ use site::{Code, Site};
 
 /// A chunk is reported as the same form at most this many times.
 const MAX_MATCHES: usize = 32;
+
+const UNTOLD: &str = "it fits, but what plays its roles is not written here, as with a macro's own variables";
 
 pub struct Matcher<'a> {
     plans: &'a Plans,
@@ -73,67 +78,55 @@ impl<'a> Matcher<'a> {
     ) {
         let site = Site::new(code, chunk);
         let mut claimed = Vec::new();
-        let (mut settled, mut has_plan) = (false, candidates.has_plan);
+        let mut has_plan = candidates.has_plan;
         // Where two forms of a plan fit, the one that leaves less open gives the better sentence.
         let mut in_order: SmallVec<[_; 16]> = candidates.forms.iter().collect();
         in_order.sort_by_key(|it| (self.pattern(it.form).is_general, it.form.form));
         let Some(first) = in_order.first() else { return };
         let mut search = Search::new(self.pattern(first.form), code, &site);
+        let mut instances: Vec<Instance> = Vec::new();
         for candidate in in_order {
-            let pattern = self.pattern(candidate.form);
+            let (form, pattern) = (candidate.form, self.pattern(candidate.form));
             search.restart(pattern);
             // A loop may do the same thing to several variables.
-            let mut instances: Vec<Instance> = Vec::new();
-            while instances.len() < MAX_MATCHES && search.find(&|claim| claimed.contains(&(candidate.form.plan, claim)))
-            {
-                claimed.extend(search.claims().into_iter().map(|claim| (candidate.form.plan, claim)));
-                let (statements, exact) = (search.statements(), search.is_exact());
-                let (form, name, roles) = (candidate.form, candidate.name.clone(), search.roles(&statements));
-                let proof = Proof::Structure { exact };
-                let new = Instance { chunk: candidates.chunk, form, name, statements, roles, proof };
-                if search.loops().next().is_none() || !instances.iter_mut().any(|old| absorb(old, &new, pattern)) {
+            for _ in 0..MAX_MATCHES {
+                if !search.find(&|claim| claimed.contains(&(form.plan, claim))) {
+                    break;
+                }
+                claimed.extend(search.claims().into_iter().map(|claim| (form.plan, claim)));
+                let statements = search.statements();
+                let (roles, proof) = (search.roles(&statements), Proof::Structure { exact: search.is_exact() });
+                if !search.can_be_told(&roles, &statements) {
+                    continue;
+                }
+                has_plan |= !pattern.is_general;
+                let new =
+                    Instance { chunk: candidates.chunk, form, name: candidate.name.clone(), statements, roles, proof };
+                let is_akin = |it: &&mut Instance| {
+                    it.form.plan == form.plan && self.pattern(it.form).sentence == pattern.sentence
+                };
+                let mut akin = instances.iter_mut().filter(is_akin);
+                if search.loops().next().is_none() || !akin.any(|old| merging::absorb(old, &new, pattern)) {
                     instances.push(new);
                 }
             }
-            let found = !instances.is_empty();
-            has_plan |= found && !pattern.is_general;
-            for instance in instances {
-                settled |=
-                    pattern.is_closed && chunk.members.iter().all(|it| instance.statements.binary_search(it).is_ok());
-                let confidence = if instance.proof == (Proof::Structure { exact: true }) { 0.98 } else { 0.9 };
-                posts.post_with_confidence(instance, &[id.any()], confidence);
+            if self.explaining && instances.iter().all(|it| it.form.plan != form.plan) {
+                let is_untold = claimed.iter().any(|it| it.0 == form.plan);
+                let reason = if is_untold { UNTOLD.into() } else { search.obstacle() };
+                posts.post(Mismatch { chunk: candidates.chunk, candidate: candidate.clone(), reason }, &[id.any()]);
             }
-            if self.explaining && !found && claimed.iter().all(|it| it.0 != candidate.form.plan) {
-                posts.post(
-                    Mismatch { chunk: candidates.chunk, candidate: candidate.clone(), reason: search.obstacle() },
-                    &[id.any()],
-                );
-            }
+        }
+        let mut settled = false;
+        for instance in instances {
+            settled |= self.pattern(instance.form).is_closed
+                && chunk.members.iter().all(|it| instance.statements.binary_search(it).is_ok());
+            let confidence = if instance.proof == (Proof::Structure { exact: true }) { 0.98 } else { 0.9 };
+            posts.post_with_confidence(instance, &[id.any()], confidence);
         }
         if !settled {
             posts.post(Rejected { candidates: id, has_plan }, &[id.any()]);
         }
     }
-}
-
-/// Makes one match of two that differ at most in a field: the copies of an unrolled loop, or the fields of one record.
-fn absorb(old: &mut Instance, new: &Instance, pattern: &Pattern) -> bool {
-    let is_field =
-        |role: &Name| pattern.values.terms.iter().any(|it| matches!(&it.op, Op::Field(name) if name == role));
-    let pairs = old.roles.iter().zip(&new.roles);
-    let is_alike =
-        old.roles.len() == new.roles.len() && pairs.into_iter().all(|(a, b)| a == b || (a.0 == b.0 && is_field(&a.0)));
-    if is_alike {
-        for ((_, names), (_, name)) in
-            old.roles.iter_mut().zip(&new.roles).filter(|(a, b)| a.1.split(", ").all(|it| it != b.1) && a.1 != b.1)
-        {
-            *names += &format!(", {name}");
-        }
-        old.statements.extend(&new.statements);
-        old.statements.sort_unstable();
-        old.statements.dedup();
-    }
-    is_alike
 }
 
 impl KnowledgeSource for Matcher<'_> {

@@ -89,9 +89,17 @@ impl<'a> Search<'a> {
             // An index that happens to count is no count.
             && (own.steers || !other.steers || self.is_passed_to_a_hole(own.term))
             && var.is_none_or(|var| self.has_type_of(var, other.home))
+            // A pointer that moves on is no total.
+            && (own.steers || !self.is_pointer_for_number(own.term, other.term) || self.is_passed_to_a_hole(own.term))
             && self.same_loop(own.owner, other.owner, &|it| {
                 it.same_updates(own.term, &own.updates, updates, offset, 0, next)
             })
+    }
+
+    fn is_pointer_for_number(&self, plan: TermId, code: TermId) -> bool {
+        self.plan.terms[plan].kind == Kind::Other
+            && self.code.terms[code].kind == Kind::Pointer
+            && self.pattern.is_general
     }
 
     fn is_passed_to_a_hole(&self, term: TermId) -> bool {

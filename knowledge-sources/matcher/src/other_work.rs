@@ -65,7 +65,7 @@ impl Search<'_> {
 
     /// The fields of one record, the copies in an unrolled loop, the lines of a report and the parts of an object that
     /// is freed are each one piece of work.
-    fn is_one_job(&self, a: ActionId, b: ActionId) -> bool {
+    pub fn is_one_job(&self, a: ActionId, b: ActionId) -> bool {
         let code = self.code;
         let whole = |it: TermId| if matches!(code.op(it), Op::Field(_)) { code.operands(it)[0] } else { it };
         let job = |it: &Action| code.terms[it.value].fills.filter(|it| matches!(it, Hole::Print | Hole::Release));

@@ -51,7 +51,11 @@ impl<'a> Pattern<'a> {
                 _ => Part::Fixed,
             };
         }
-        let constants = plan.header.constants.iter().filter_map(|it| Constraint::parse(it)).collect();
+        let applies = |it: &Constraint| match it {
+            Constraint::IsConstant(role, _) => function.variables.iter().any(|it| it.name == *role),
+            Constraint::Holds(_) => true,
+        };
+        let constants = plan.header.constants.iter().filter_map(|it| Constraint::parse(it)).filter(applies).collect();
         let is_closed = !is_general && !parts.iter().any(|it| matches!(it, Part::Item(..)));
         Self {
             sentence,
@@ -86,6 +90,30 @@ impl<'a> Pattern<'a> {
             }
             _ => None,
         }
+    }
+
+    /// Whether the sentence names a role.
+    pub fn tells(&self, role: &str) -> bool {
+        self.told().any(|it| it == role)
+    }
+
+    pub fn told(&self) -> impl Iterator<Item = &'a str> {
+        self.sentence.split(['{', '}']).skip(1).step_by(2)
+    }
+
+    pub fn is_field(&self, role: &str) -> bool {
+        self.values.terms.iter().any(|it| matches!(&it.op, Op::Field(name) if name == role))
+    }
+
+    /// It makes calls, and keeps nothing.
+    pub fn only_calls(&self) -> bool {
+        let values = self.values;
+        !values.actions.is_empty() && values.result.is_none() && values.actions.iter().all(|it| it.address.is_none())
+    }
+
+    /// Its actions are at labels.
+    pub fn lands(&self) -> bool {
+        self.values.actions.first().is_some_and(|it| it.landing.is_some())
     }
 
     pub fn is_role(&self, term: TermId) -> bool {

@@ -2,48 +2,80 @@
 
 use plansight_model::Name;
 use plansight_model::hole::Hole;
-use plansight_model::normal::{ExprId, ExprKind, StmtId, StmtKind, VarId};
-use plansight_model::plan::INPUT;
-use plansight_model::values::{Kind, Linear, Op, Seen, Sighting, TermId};
+use plansight_model::normal::{ExprKind, StmtId, StmtKind, VarId};
+use plansight_model::plan::{EACH, INPUT};
+use plansight_model::values::{Kind, Linear, Op, Seen, StateId, TermId};
 
+use crate::names::{MAX_LENGTH, Namer};
 use crate::pattern::Part;
 use crate::search::{Binding, Search};
-
-/// Longer code makes a sentence harder to read than the role's own name does.
-const MAX_LENGTH: usize = 48;
-
-/// How many sightings before a match are searched for a name.
-const MAX_LOOK_BACK: usize = 2000;
 
 impl Search<'_> {
     /// In the order in which the plan declares them.
     pub fn roles(&self, statements: &[StmtId]) -> Vec<(Name, String)> {
-        let namer = Namer { search: self, statements };
-        let variables = self.pattern.function.variables.iter_enumerated().filter(|(_, it)| it.name.len() > 1);
+        let (namer, pattern) = (Namer::new(self, statements), self.pattern);
+        let is_role =
+            |var, name: &str| pattern.tells(name) || (name.len() > 1 && pattern.function.parameters.contains(&var));
+        let variables = pattern.function.variables.iter_enumerated().filter(|(var, it)| is_role(*var, &it.name));
         let named = variables.filter_map(|(var, it)| Some((it.name.clone(), namer.role(var)?)));
         // A bound is the distance from the start, which says nothing where the loop counts the other way.
-        let is_idle_bound = |role: &Name, code: &str| {
-            (code == "0" || code.starts_with('-')) && !self.pattern.sentence.contains(&format!("{{{role}}}"))
-        };
-        let mut roles: Vec<_> =
-            named.filter(|(role, code)| code.len() <= MAX_LENGTH && !is_idle_bound(role, code)).collect();
+        let is_idle = |code: &str| code == "0" || code.starts_with('-') || code.len() > MAX_LENGTH;
+        let shown = named.filter(|(role, code)| pattern.tells(role) || !is_idle(code));
+        let mut roles: Vec<_> = shown.map(|(role, code)| (role, shortened(code))).collect();
         roles.extend(self.bindings.iter().filter_map(|binding| match binding {
-            Binding::Field(own, name) if self.pattern.sentence.contains(&format!("{{{own}}}")) => {
-                Some((own.clone(), name.to_string()))
-            }
-            Binding::Callee(hole, name) => {
-                Some((self.pattern.hole_name(*hole).into(), name.trim_start_matches('*').into()))
+            Binding::Field(own, name) if pattern.tells(own) => Some((own.clone(), name.to_string())),
+            Binding::Callee(hole, name) if pattern.tells(pattern.hole_name(*hole)) => {
+                Some((pattern.hole_name(*hole).into(), self.as_written(name).trim_start_matches('*').into()))
             }
             _ => None,
         }));
         roles.dedup_by(|a, b| a.0 == b.0);
         roles
     }
-}
 
-struct Namer<'s, 'a> {
-    search: &'s Search<'a>,
-    statements: &'s [StmtId],
+    /// A function that a macro calls goes by the macro's name.
+    fn as_written<'n>(&'n self, callee: &'n str) -> &'n str {
+        let (file, function) = (self.source.file, self.source.function);
+        let written =
+            self.actions().find_map(|(_, id)| match function.statements[self.code.actions[id].statement].kind {
+                StmtKind::Call { callee: it, .. } if function.callee_name(it).is_some_and(|it| it == callee) => {
+                    first_name(str::from_utf8(&file.bytes[function.expressions[it].span.range()]).ok()?)
+                }
+                _ => None,
+            });
+        written.unwrap_or(callee)
+    }
+
+    /// Whether a reader of the matched lines could find in them what the sentence speaks of. What a macro does with its
+    /// own variables is no plan of the code that uses it.
+    pub fn can_be_told(&self, roles: &[(Name, String)], statements: &[StmtId]) -> bool {
+        let (namer, pattern) = (Namer::new(self, statements), self.pattern);
+        let code_for = |role: &str| roles.iter().find(|it| it.0 == role).map(|it| it.1.trim_start_matches(EACH));
+        let is_written =
+            |role: &str| code_for(role).is_some_and(|it| first_name(it).is_none_or(|it| namer.is_written(it)));
+        if self.loops().next().is_none() {
+            let is_repeated = |role| pattern.told().any(|other| other != role && code_for(other) == code_for(role));
+            return pattern.lands() || pattern.told().all(|role| is_written(role) && !is_repeated(role));
+        }
+        // A loop has a purpose even where its data has no name, or is all inside one macro.
+        let spans = || statements.iter().map(|&it| self.source.function.statements[it].span);
+        let is_one_macro = spans().all(|span| spans().next().is_some_and(|first| first.contains(span)));
+        let is_result = |role: &str| {
+            let is_home =
+                |it| matches!(*self.plan.op(it), Op::Address(var) if pattern.function.variables[var].name == role);
+            self.plan.states.iter().any(|it| is_home(it.home) && !it.steers)
+        };
+        let is_stored = |role: &str| {
+            self.plan
+                .actions
+                .iter()
+                .any(|it| pattern.is_role(it.value) && pattern.parameter(it.value).is_some_and(|it| it.name == role))
+        };
+        pattern.told().all(|role| match code_for(role) {
+            Some(_) => is_one_macro || !is_result(role) || is_written(role),
+            None => !is_stored(role),
+        })
+    }
 }
 
 impl Namer<'_, '_> {
@@ -51,27 +83,27 @@ impl Namer<'_, '_> {
         let (search, plan) = (self.search, self.search.plan);
         let variable = &search.pattern.function.variables[var];
         let is_home = |home: TermId| matches!(*plan.op(home), Op::Address(it) | Op::Input(it) if it == var);
-        let state = search.states().filter(|it| is_home(plan.states[it.0].home)).map(|it| it.1).next();
-        let is_parameter = search.pattern.function.parameters.contains(&var);
-        let is_own = |term: TermId| search.pattern.parameter(term).is_some_and(|it| std::ptr::eq(it, variable));
-        let bound = search.bindings.iter().find_map(|binding| match binding {
-            &Binding::Write(place, statement, _) if is_own(place) => Some(self.target_of(statement)),
-            Binding::Term(term, value) if is_own(*term) => Some(match search.pattern.parts[*term] {
-                Part::Item(..) => self.item(value),
-                _ if variable.ty.element().is_some() => self.base(value),
-                _ => self.sum(value),
-            }),
-            _ => None,
-        });
-        if is_parameter {
-            // What a parameter starts from names it only if that is a name: `list`, but not `0`.
-            let is_name = |it: &String| it.starts_with(|it: char| it.is_alphabetic() || it == '*') && !it.contains(' ');
-            let carried = || self.term(search.code.states[state?].term);
-            let given = bound.flatten();
-            return given.clone().filter(is_name).or_else(carried).or(given);
+        let state = search.states().find(|it| is_home(plan.states[it.0].home));
+        if let Some(name) = state.and_then(|it| self.carried(it.1)) {
+            return Some(name);
         }
-        if let Some(state) = state {
-            return self.term(search.code.states[state].term);
+        let is_own = |term: TermId| search.pattern.parameter(term).is_some_and(|it| std::ptr::eq(it, variable));
+        if search.pattern.function.parameters.contains(&var) {
+            return search.bindings.iter().find_map(|binding| match binding {
+                &Binding::Write(place, statement, _) if is_own(place) => Some(self.target_of(statement)),
+                Binding::Term(term, value) if is_own(*term) => Some(match search.pattern.parts[*term] {
+                    Part::Item(..) => self.item(value),
+                    _ if variable.ty.element().is_some()
+                        && value.parts.is_empty()
+                        && !search.pattern.tells(&variable.name) =>
+                    {
+                        None
+                    }
+                    _ if variable.ty.element().is_some() => self.base(value),
+                    _ => self.sum(value),
+                }),
+                _ => None,
+            })?;
         }
         // Any other local is named after whatever holds the same value.
         let mut assigned = plan
@@ -81,12 +113,10 @@ impl Namer<'_, '_> {
         assigned.rfind(|it| search.bound(it.term).is_some()).and_then(|it| self.sum(search.bound(it.term)?))
     }
 
-    fn target_of(&self, statement: StmtId) -> Option<String> {
-        match self.search.source.function.statements[statement].kind {
-            StmtKind::Assign { target, .. } => self.text(target, statement),
-            StmtKind::Call { result, .. } => self.variable(result?),
-            _ => None,
-        }
+    /// The variable or place that holds a state.
+    fn carried(&self, id: StateId) -> Option<String> {
+        let state = &self.search.code.states[id];
+        self.term(state.term).or_else(|| self.target_of(*state.writes.last()?))
     }
 
     /// An item is bound to an element, or to the address of one.
@@ -94,33 +124,33 @@ impl Namer<'_, '_> {
         let is_element = |&it: &TermId| matches!(self.search.code.op(it), Op::Load | Op::Call { .. } | Op::Output(_));
         match value.as_term().filter(is_element) {
             Some(element) => self.sequence(element),
-            None => self.base(value).or_else(|| self.sum(value)),
+            None => self.array(value).or_else(|| self.sum(value).map(each)).or_else(|| {
+                let embedded = value.as_term().filter(|&it| matches!(self.search.code.op(it), Op::Field(_)))?;
+                self.item(&self.search.code.linear(self.search.code.operands(embedded)[0]))
+            }),
         }
     }
 
     /// An array by its name, input as such, a container by the argument that its items are fetched from, and anything
     /// else by the expression for one item.
     fn sequence(&self, element: TermId) -> Option<String> {
-        let (code, bits) = (self.search.code, self.search.loop_bits());
-        match code.op(element) {
-            Op::Load if matches!(code.op(code.operands(element)[0]), Op::Field(_)) => self.field_or_record(element),
-            Op::Load => self.base(&code.linear(code.operands(element)[0])).or_else(|| self.term(element)),
+        let code = self.search.code;
+        let operands = code.operands(element);
+        let whole = match code.op(element) {
+            Op::Load if matches!(code.op(operands[0]), Op::Field(_)) => return self.field_or_record(element),
+            Op::Load => self.array(&code.linear(operands[0])),
             Op::Call { .. } if code.terms[element].fills == Some(Hole::Read) => Some(INPUT.into()),
-            _ => {
-                let operands =
-                    code.operands(element).iter().filter(|&&it| !matches!(code.op(it), Op::Int(_) | Op::Symbol(_)));
-                let source = *operands.min_by_key(|&&it| match code.op(it) {
-                    Op::Load | Op::Call { .. } if code.terms[it].varies & bits != 0 => 0,
-                    _ => 1 + usize::from(code.terms[it].varies & bits != 0),
-                })?;
-                match code.op(source) {
-                    Op::Call { .. } | Op::Output(_) | Op::Load if code.terms[source].varies & bits != 0 => {
-                        self.sequence(source)
-                    }
-                    _ => self.term(source),
-                }
+            Op::Output(_) if code.terms[operands[0]].fills == Some(Hole::Read) => Some(INPUT.into()),
+            Op::Call { serial: 0, .. } => operands.first().and_then(|&it| self.item(&code.linear(it))),
+            Op::Call { .. } => {
+                let is_container =
+                    |&&it: &&TermId| !self.varies(it) && !matches!(code.op(it), Op::Int(_) | Op::Symbol(_));
+                let containers: Vec<_> = operands.iter().filter(is_container).collect();
+                if let [&only] = *containers { self.term(only) } else { None }
             }
-        }
+            _ => None,
+        };
+        whole.or_else(|| self.term(element).map(each))
     }
 
     /// A hole that takes in several fields of a record is about the record, and not the one that it was matched by.
@@ -146,26 +176,41 @@ impl Namer<'_, '_> {
         let mut has_other = false;
         code.walk(fillings.chain(tests), |it| {
             has_other |= is_other_field(it);
-            code.terms[it].varies & self.search.loop_bits() != 0
+            self.varies(it)
         });
         let whole = || self.item(&code.linear(record));
-        let name = (has_other && self.search.pattern.is_general && !is_disposed_of).then(whole).flatten();
-        name.or_else(|| self.term(field)).or_else(whole)
+        let is_tested =
+            plan.terms.indices().filter_map(|it| plan.as_test_hole(it)).any(|it| !plan.operands(it).is_empty());
+        let name =
+            ((has_other || is_tested) && self.search.pattern.is_general && !is_disposed_of).then(whole).flatten();
+        name.or_else(|| self.term(field).map(each)).or_else(whole)
     }
 
-    /// The array that an address points into, or the pointer that walks it, as the matched statements call it.
-    fn base(&self, address: &Linear) -> Option<String> {
-        let (code, function) = (self.search.code, self.search.source.function);
+    /// The array that a moving address stays in. Nodes that are reached by links or calls are in none.
+    fn array(&self, address: &Linear) -> Option<String> {
+        let (code, start) = (self.search.code, self.pointer_in(address)?);
+        let steps = |id: StateId| code.states[id].updates.iter().all(|it| *code.op(it.value) == Op::Sum);
+        (!self.varies(start) || matches!(*code.op(start), Op::State(id) if steps(id))).then(|| self.base(address))?
+    }
+
+    fn pointer_in(&self, address: &Linear) -> Option<TermId> {
+        let code = self.search.code;
         let is_pointer = |&it: &TermId| code.terms[it].kind == Kind::Pointer;
         let summands = || address.parts.iter().filter(|it| it.1 == 1).map(|it| it.0);
         let is_fixed = |&it: &TermId| {
-            code.terms[it].varies & self.search.loop_bits() == 0
+            !self.varies(it)
                 && code.terms[it].kind == Kind::Unknown
                 && !matches!(code.op(it), Op::Count(_) | Op::Product)
         };
         let cursors = || self.search.states().map(|it| code.states[it.1].term).filter(|_| address.parts.is_empty());
-        let base =
-            summands().find(is_pointer).or_else(|| summands().find(is_fixed)).or_else(|| cursors().find(is_pointer))?;
+        summands().find(is_pointer).or_else(|| summands().find(is_fixed)).or_else(|| cursors().find(is_pointer))
+    }
+
+    /// What an address points into: as the matched statements call it, else by where the pointer that walks it starts,
+    /// else by that pointer.
+    fn base(&self, address: &Linear) -> Option<String> {
+        let (code, function) = (self.search.code, self.search.source.function);
+        let base = self.pointer_in(address)?;
         let offset = |term| code.linear(term).plus(address, -1);
         let pointers = self.nearby().filter_map(|it| match it.seen {
             Seen::Expression(expr) => match function.expressions[expr].kind {
@@ -174,121 +219,50 @@ impl Namer<'_, '_> {
                 {
                     let offset = offset(it.term);
                     let distance = offset.terms().filter(|&it| !matches!(code.op(it), Op::Count(_))).count();
-                    Some(((distance, offset.parts.len(), offset.constant.unsigned_abs()), self.variable(var)?))
+                    let rank = (self.is_moving(var), distance, offset.parts.len(), offset.constant.unsigned_abs());
+                    Some((rank, self.variable(var)?))
                 }
                 _ => None,
             },
             _ => None,
         });
-        pointers.min_by_key(|it| it.0).map(|it| it.1).or_else(|| self.term(base))
+        match pointers.min_by_key(|it| it.0) {
+            Some(((false, ..), name)) => Some(name),
+            walker => self
+                .source_of(base)
+                .or(walker.map(|it| it.1))
+                .or_else(|| self.term(base))
+                .or_else(|| self.carried(self.search.states().find(|it| code.states[it.1].init == base)?.1)),
+        }
     }
 
-    fn sum(&self, value: &Linear) -> Option<String> {
+    /// A name for a fixed pointer other than that of a variable which starts from it. Where a macro takes it from a
+    /// field, it goes by the record that the macro was given.
+    fn source_of(&self, pointer: TermId) -> Option<String> {
         let code = self.search.code;
-        let whole = value.as_term().or_else(|| self.nearby().map(|it| it.term).find(|&it| code.linear(it) == *value));
-        if let Some(name) = whole.and_then(|it| self.term(it)) {
-            return Some(name);
-        }
-        let mut parts = value.parts.clone();
-        parts.sort_by_key(|it| it.1 < 0);
-        let named = parts.iter().map(|&(term, factor)| Some((factor, self.term(term)?)));
-        let mut text = String::new();
-        for part in
-            named.chain((value.constant != 0 || parts.is_empty()).then(|| Some((value.constant, String::new()))))
-        {
-            let (factor, name) = part?;
-            text += [["", "-"], [" + ", " - "]][usize::from(!text.is_empty())][usize::from(factor < 0)];
-            text += &match (factor.unsigned_abs(), name.is_empty()) {
-                (size, true) => size.to_string(),
-                (1, false) => name,
-                (size, false) => format!("{size} * {name}"),
-            };
-        }
-        Some(text)
-    }
-
-    /// A variable that holds the term, else an expression for it: in the match if there is one, else before it.
-    fn term(&self, term: TermId) -> Option<String> {
-        let code = self.search.code;
-        let home = match *code.op(term) {
-            Op::State(state) => code.states[state].home,
-            _ => term,
+        let holder = |&it: &TermId| {
+            let field = code.inside(it, &Op::Load)?;
+            matches!(code.op(field), Op::Field(name) if !self.is_written(name)).then(|| code.operands(field)[0])
         };
-        if let Op::Input(var) | Op::Address(var) | Op::Output(var) = *code.op(home)
-            && let Some(name) = self.variable(var)
-        {
-            return Some(name);
-        }
-        let name = |(statement, seen): (StmtId, Seen)| match seen {
-            Seen::Expression(expr) => self.text(expr, statement),
-            Seen::Assigned { var, .. } | Seen::Merged(var) => self.variable(var),
-            _ => None,
-        };
-        if let Op::Int(value) = *code.op(term) {
-            // Equal constants are one term, so a name is this one's only if the match has no other.
-            let mut names = self.sightings(term).filter(|it| matches!(it.1, Seen::Expression(_))).filter_map(name);
-            let only = names.next().filter(|first| names.all(|other| other == *first) && first.parse::<i64>().is_err());
-            let is_character = self.search.pattern.header.characters && (32..127).contains(&value);
-            return only
-                .or_else(|| Some(if is_character { format!("{:?}", value as u8 as char) } else { value.to_string() }));
-        }
-        let earlier = code.sightings_in(StmtId::new(0)..self.statements.last().map_or(StmtId::new(0), |&it| it + 1));
-        let mut earlier = earlier.iter().rev().take(MAX_LOOK_BACK).filter(|it| it.term == term);
-        self.sightings(term)
-            .filter_map(name)
-            .min_by_key(String::len)
-            .or_else(|| earlier.find_map(|it| name((it.statement, it.seen))))
+        let is_data = |it: &TermId| !self.varies(*it) && !matches!(code.op(*it), Op::Call { .. });
+        let is_plain = |name: &str| name.len() <= MAX_LENGTH && !["++", "--", "("].iter().any(|it| name.contains(it));
+        let mut ways = [Some(pointer), holder(&pointer)].into_iter().flatten().filter(is_data);
+        ways.find_map(|it| self.term_without(it, &|var| self.is_moving(var)).filter(|it| is_plain(it)))
     }
+}
 
-    fn nearby(&self) -> impl Iterator<Item = &Sighting> {
-        self.statements.iter().flat_map(|&it| self.search.code.sightings_in(it..it + 1))
-    }
+fn each(item: String) -> String {
+    format!("{EACH}{item}")
+}
 
-    fn sightings(&self, term: TermId) -> impl Iterator<Item = (StmtId, Seen)> {
-        self.nearby().filter(move |it| it.term == term).map(|it| (it.statement, it.seen))
-    }
+fn first_name(code: &str) -> Option<&str> {
+    let mut words = code.split(|it: char| !it.is_ascii_alphanumeric() && it != '_');
+    words.find(|it| it.starts_with(|first: char| !first.is_ascii_digit()))
+}
 
-    fn variable(&self, var: VarId) -> Option<String> {
-        let name = &self.search.source.function.variables[var].name;
-        (!name.is_empty()).then(|| name.to_string())
+fn shortened(mut code: String) -> String {
+    if let Some((cut, _)) = code.char_indices().nth(MAX_LENGTH) {
+        code.replace_range(cut.., "...");
     }
-
-    /// An expression as the user wrote it, unless it is of the normaliser's making.
-    fn text(&self, id: ExprId, statement: StmtId) -> Option<String> {
-        let (file, function) = (self.search.source.file, self.search.source.function);
-        let expr = &function.expressions[id];
-        if let ExprKind::Var(var) = expr.kind {
-            return self.variable(var);
-        }
-        // The parts of a macro all have the span of its use, which names only the whole.
-        let is_larger_part = |outer: ExprId| {
-            let is_arithmetic =
-                matches!(function.expressions[outer].kind, ExprKind::Binary(op, ..) if !op.is_comparison());
-            outer > id && function.expressions[outer].span == expr.span && is_arithmetic
-        };
-        let mut around = self.search.code.sightings_in(statement..statement + 1).iter();
-        let is_part_of_macro = expr.kind.operands().next().is_some()
-            && around.any(|it| matches!(it.seen, Seen::Expression(outer) if is_larger_part(outer)));
-        let statement = &function.statements[statement];
-        if is_part_of_macro
-            || statement.inlined
-            || expr.span == statement.span
-            || expr.span.range().len() > 4 * MAX_LENGTH
-        {
-            return None;
-        }
-        let text = file.text(expr.span).split_whitespace().collect::<Vec<_>>().join(" ");
-        let count = |bracket| text.matches(bracket).count();
-        // The 1 of `i++` has the span of the `i`, and a constant in a macro that of the whole use.
-        let is_one_token = text.ends_with('\'')
-            || text.trim_start_matches('-').chars().all(|it| it.is_alphanumeric() || "_.".contains(it));
-        match expr.kind {
-            ExprKind::Int(_) | ExprKind::Float(_)
-                if !is_one_token || function.variables.iter().any(|it| it.name == text) =>
-            {
-                Some(function.expression_text(id))
-            }
-            _ => (count('(') == count(')') && count('[') == count(']')).then_some(text),
-        }
-    }
+    code
 }

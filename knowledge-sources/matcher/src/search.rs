@@ -69,6 +69,7 @@ pub enum Goal {
     Constants,
     Text,
     Direction,
+    Purpose,
 }
 
 pub struct Search<'a> {
@@ -240,6 +241,9 @@ impl<'a> Search<'a> {
 
     /// Empty for no match.
     pub fn claims(&self) -> Vec<Claim> {
+        if let Some(ladder) = self.ladder() {
+            return vec![Claim::Write(ladder)];
+        }
         let mut claims = Vec::new();
         for binding in &self.bindings {
             match *binding {
@@ -304,6 +308,7 @@ impl<'a> Search<'a> {
             Goal::Constants => "a role is missing, or is a constant that the plan rules out".into(),
             Goal::Text => "what the loop walks over is not text".into(),
             Goal::Direction => "the loop does not move through its data as the plan's does".into(),
+            Goal::Purpose => "the code has the plan's shape, but as a part of something else".into(),
             Goal::Position => "the code makes no use of where the loop stopped".into(),
         }
     }

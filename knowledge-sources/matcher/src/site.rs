@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use plansight_model::chunk::Chunk;
 use plansight_model::normal::{ExprKind, Function};
 use plansight_model::source::SourceFile;
-use plansight_model::values::{LoopId, Seen, Sighting, TermId, Values};
+use plansight_model::values::{LoopId, Op, Seen, Sighting, TermId, Values};
 
 /// A chunk with more calls than this is about none of them.
 const MAX_WRITTEN_CALLS: usize = 256;
@@ -53,7 +53,12 @@ impl<'a> Site<'a> {
     pub fn written_calls(&self, code: Code<'a>) -> &[(&'a str, TermId)] {
         let (expressions, statements) = (&code.function.expressions, &code.function.statements);
         let as_call = |sighting: &Sighting| {
-            let Seen::Expression(expr) = sighting.seen else { return None };
+            let expr = match (sighting.seen, code.values.op(sighting.term)) {
+                (Seen::Expression(expr), _) => expr,
+                // A result that goes straight into a variable is no expression.
+                (Seen::Action(_), Op::Call { name, .. }) => return Some((name.as_str(), sighting.term)),
+                _ => return None,
+            };
             let expr = &expressions[expr];
             let text = Some(&code.file.bytes[expr.span.range()]).filter(|it| it.last() == Some(&b')'))?;
             let (name, rest) = text.split_at(text.iter().position(|it| !it.is_ascii_alphanumeric() && *it != b'_')?);

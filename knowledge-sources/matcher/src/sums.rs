@@ -20,7 +20,12 @@ impl<'a> Search<'a> {
         };
         let again: Next<'_, 'a> = &|it| it.same_sum(&open, &rest, next);
         match (self.pattern.parts[term], open.parts.len()) {
-            (Part::Hole, 1) => self.fill_sum(term, factor, &rest, next),
+            (Part::Hole, 1) => {
+                // What is only ever taken from a total is not added to it.
+                let is_total = plan.terms().any(|it| matches!(self.plan.op(it), Op::State(_)));
+                let is_opposite = rest.parts.iter().all(|it| it.1.signum() == -factor.signum());
+                !(is_total && is_opposite) && self.fill_sum(term, factor, &rest, next)
+            }
             (Part::Role | Part::Place, 1) => divided(&rest, factor).is_some_and(|it| self.bind_role(term, it, next)),
             (Part::Role | Part::Place, _) => {
                 self.is_fixed(&rest) && self.bind(Binding::Deferred(open.clone(), rest.clone()), next)
@@ -141,7 +146,8 @@ impl<'a> Search<'a> {
     fn can_play(&self, role: TermId, value: &Linear) -> bool {
         if self.plan.terms[role].kind == Kind::Pointer {
             // An array may be no more than a constant where the index is itself a pointer.
-            let has_pointer_state = || self.states().any(|it| !self.is_number(self.code.states[it.1].term));
+            let has_pointer_state =
+                || self.states().any(|it| self.code.terms[self.code.states[it.1].term].kind == Kind::Pointer);
             return value.terms().any(|it| !self.is_number(it)) || (value.parts.is_empty() && has_pointer_state());
         }
         let declared = self.pattern.parameter(role).map(|it| &it.ty);

@@ -49,7 +49,14 @@ impl<'a> Search<'a> {
                 || code.contains(term, other)
                 || array(term).is_some_and(|it| Some(it) == array(other))
         };
-        self.loops().any(|(own, other)| own == plan && code.is_element(term, other)) && !self.items().any(overlaps)
+        let is_link = |within: LoopId| {
+            code.loops[within]
+                .states
+                .iter()
+                .any(|&it| code.states[it].next == term && code.is_cursor(it) && *code.op(term) == Op::Load)
+        };
+        self.loops().any(|(own, other)| own == plan && code.is_element(term, other) && !is_link(other))
+            && !self.items().any(overlaps)
     }
 
     fn same_operation(&mut self, plan: TermId, code: TermId, next: Next<'_, 'a>) -> bool {
@@ -80,7 +87,12 @@ impl<'a> Search<'a> {
                     let (own, other) = (&it.pattern.function.variables[own], &it.source.function.variables[other]);
                     other.storage == Storage::Global && own.name == other.name && next(it)
                 }
-                (Op::Field(own), Op::Field(other)) => it.same_field(own, other, in_order),
+                // A link may be a field of a record that is embedded in the node: `node->entry.next`.
+                (Op::Field(own), Op::Field(other)) => it.same_field(own, other, &|it| {
+                    in_order(it)
+                        || (matches!((it.plan.op(mine[0]), it.code.op(theirs[0])), (Op::State(_), Op::Field(_)))
+                            && it.same_in_order(mine, it.code.operands(theirs[0]), next))
+                }),
                 (&Op::After(own), &Op::After(other)) => it.same_outcome(own, mine[0], other, theirs[0], next),
                 (&Op::Exited(own), &Op::Exited(other)) => {
                     it.same_loop(own, other, &|it| it.same_condition(mine[0], theirs[0], true, next))

@@ -112,6 +112,10 @@ impl StatementTraits {
                     *traits |= Trait::Stores;
                     writes.push((sighting.statement, before, sighting.term));
                 }
+                Seen::Updated { before, .. } => {
+                    *traits |= Trait::Stores;
+                    writes.push((sighting.statement, before, sighting.term));
+                }
                 Seen::Action(id) => {
                     stored = sighting.term;
                     let traits = self.action_once(values, &values.actions[id]);
@@ -132,6 +136,7 @@ impl StatementTraits {
 
     fn action_once(&self, values: &Values, action: &Action) -> Traits {
         let mut traits = self.terms[action.value].0;
+        traits.note(Trait::Lands, action.landing.is_some());
         if let Some(address) = action.address {
             traits |= self.terms[address].0 | Trait::Stores;
             traits.note(Trait::StoresField, matches!(values.op(address), Op::Field(_)));

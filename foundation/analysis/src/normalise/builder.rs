@@ -33,6 +33,7 @@ impl Builder {
             statements: IndexVec::with_capacity(source.statements.len() * 3 / 2),
             body: Block::new(),
             helper_calls: Vec::new(),
+            goto_labels: Vec::new(),
         };
         Self { function, block: Block::new(), span: source.span, inlined: false, jumps: IndexVec::new() }
     }

@@ -51,6 +51,7 @@ fn close_scope(out: &mut Builder, block: &mut Block, mut index: usize) -> usize 
     if let Some(&(first, _)) = jumps.first() {
         let label = redirect(out, &jumps, target, StmtKind::Break);
         adopt_place(out, block[index]);
+        out.function.goto_labels.extend((!out.inlined).then_some(label));
         let body = block.drain(first..index).collect();
         block.insert(first, out.statement(StmtKind::Scope { label, body }));
         index = first + 1;

@@ -1,7 +1,7 @@
 //! Evaluates statements: paths part at a conditional, and their values become choices where they meet again.
 
 use plansight_model::normal::{ExprId, Label, StmtId, StmtKind, Storage, VarId};
-use plansight_model::values::{Op, Seen, TermId, Values};
+use plansight_model::values::{Landing, Op, Seen, TermId, Values};
 
 use super::terms::MAX_OPERANDS;
 use super::{Destination, Evaluator, Jump, Moment};
@@ -12,6 +12,9 @@ const MAX_CHOICES: usize = 32;
 /// So do more differing values than this, and more saved values than this in the jumps that are under way.
 const MAX_DIFFERENCES: usize = 128;
 const MAX_SAVED_SLOTS: usize = 1 << 18;
+
+/// What is further from a label than this many bytes is not done at that label.
+const LANDING_BYTES: u32 = 300;
 
 impl Evaluator<'_> {
     pub(super) fn block(&mut self, block: &[StmtId]) {
@@ -153,7 +156,17 @@ impl Evaluator<'_> {
         blocks.iter().for_each(|block| self.block(block));
         self.local_labels.pop();
         self.statement = statement;
+        let first = self.landing().map_or(statement, |it| it.first);
         self.arrive(end, path, first_jump);
+        if let Some(now) = self.now.as_mut().filter(|_| self.function.goto_labels.contains(&label)) {
+            now.landing = Some(Landing { label: statement, first });
+        }
+    }
+
+    pub(super) fn landing(&self) -> Option<Landing> {
+        let start = |it: StmtId| self.function.statements[it].span.start;
+        let is_near = |it: &Landing| start(self.statement).abs_diff(start(it.label)) <= LANDING_BYTES;
+        self.now.as_ref()?.landing.filter(|it| self.within.is_none() && is_near(it))
     }
 
     /// Merges the present path with those that have jumped to this point.

@@ -26,7 +26,14 @@ impl Evaluator<'_> {
             },
             ExprKind::Unknown => self.graph.unknown(),
             &ExprKind::Var(var) if matches!(expr.ty, Type::Array(..)) => self.graph.intern(Op::Address(var), &[]),
+            // A record that each iteration makes field by field is a new value each time.
+            &ExprKind::Var(var) if self.moment().slots[var.index()].is_none() && self.is_inner(var) => {
+                self.graph.unknown()
+            }
             &ExprKind::Var(var) => self.slot(var.index()),
+            ExprKind::Field(record, part) if let Some(both) = self.divided_in(*record) => {
+                self.graph.make(if part == "quot" { Op::Div } else { Op::Rem }, &both)
+            }
             ExprKind::Deref(_) | ExprKind::Field(..) => {
                 let address = self.address(id);
                 self.load(address)
@@ -63,6 +70,14 @@ impl Evaluator<'_> {
         self.graph.note_kind(term, kind);
         self.sight(term, Seen::Expression(id));
         term
+    }
+
+    /// The arguments of the call to `div` whose result a variable holds.
+    fn divided_in(&mut self, record: ExprId) -> Option<[TermId; 2]> {
+        let ExprKind::Var(var) = self.function.expressions[record].kind else { return None };
+        let held = self.moment().slots[var.index()]?;
+        let is_division = matches!(self.graph.op(held), Op::Call { name, .. } if ["div", "ldiv", "lldiv", "imaxdiv"].contains(&name.as_str()));
+        self.graph.operands(held).try_into().ok().filter(|_| is_division)
     }
 
     pub(super) fn condition(&mut self, id: ExprId) -> TermId {

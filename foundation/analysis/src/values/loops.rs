@@ -179,14 +179,20 @@ impl Evaluator<'_> {
         })
     }
 
+    /// Whether each iteration of the innermost open loop has a variable of its own.
+    pub(super) fn is_inner(&self, var: VarId) -> bool {
+        let Some(within) = self.within else { return false };
+        let (variable, header) = (&self.function.variables[var], self.graph.loops[within].statement);
+        match variable.storage {
+            Storage::Local => variable.scope.start > self.function.statements[header].span.start,
+            storage => storage == Storage::Temporary,
+        }
+    }
+
     /// Gives a slot a symbol for its value at the start of an iteration, unless each iteration has its own.
     fn start_state(&mut self, owner: LoopId, slot: usize) -> Option<StateId> {
         let variables = &self.function.variables;
-        let header = self.function.statements[self.graph.loops[owner].statement].span;
-        let is_inner = variables.get(slot).is_some_and(|it| match it.storage {
-            Storage::Local => it.scope.start > header.start,
-            storage => storage == Storage::Temporary,
-        });
+        let is_inner = slot < variables.len() && self.is_inner(VarId::new(slot));
         if is_inner && self.moment().slots[slot].is_none() {
             return None;
         }

@@ -29,6 +29,8 @@ impl Evaluator<'_> {
                 self.exposed.push(slot);
             }
             self.sight(value, Seen::Assigned { var: VarId::new(slot), before });
+        } else {
+            self.sight(value, Seen::Updated { address: self.cells[slot - self.last_writes.len()], before });
         }
     }
 
@@ -68,6 +70,7 @@ impl Evaluator<'_> {
 
     pub(super) fn act(&mut self, address: Option<TermId>, value: TermId) {
         let (guard, within, survived) = (self.guard(), self.within, self.moment().survived);
+        let landing = self.landing();
         let actions = &mut self.graph.values.actions;
         if address.is_some() {
             let recent = actions
@@ -86,6 +89,7 @@ impl Evaluator<'_> {
             address,
             value,
             fate: Fate::Lasts,
+            landing,
         });
         self.sight(value, Seen::Action(id));
     }
@@ -112,7 +116,15 @@ impl Evaluator<'_> {
             let actions = &self.graph.actions.raw;
             let twin = (otherwise.max(index + 1)..end)
                 .find(|&at| is_direct && index < otherwise && is_live(&actions[at], guards[1]));
-            let is_exchanged = actions[then..end].iter().any(|it| it.value == old);
+            let mut recent = self
+                .graph
+                .sightings
+                .iter()
+                .rev()
+                .take_while(|it| it.statement > self.statement)
+                .take(4 * RECENT_STORES);
+            let is_exchanged = actions[then..end].iter().any(|it| it.value == old)
+                || recent.any(|it| it.term == old && matches!(it.seen, Seen::Updated { .. }));
             let choice = match twin {
                 Some(twin) => self.graph.select(condition, value, self.graph.actions[twin].value),
                 None if is_known => old,

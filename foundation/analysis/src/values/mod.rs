@@ -11,7 +11,7 @@ mod states;
 mod terms;
 
 use plansight_model::normal::{Function, Label, StmtId};
-use plansight_model::values::{LoopId, Seen, Sighting, TermId, Values};
+use plansight_model::values::{Landing, LoopId, Seen, Sighting, TermId, Values};
 
 use terms::Graph;
 
@@ -70,6 +70,8 @@ struct Moment {
     path: Vec<TermId>,
     /// The condition for getting past the latest such exit.
     survived: TermId,
+    /// The latest label on the way here.
+    landing: Option<Landing>,
     /// Its slots were not kept, to bound the memory that a huge function takes.
     is_forgotten: bool,
 }
@@ -81,6 +83,7 @@ impl Moment {
             memory: Vec::new(),
             path: Vec::new(),
             survived: Values::TRUE,
+            landing: None,
             is_forgotten: false,
         }
     }

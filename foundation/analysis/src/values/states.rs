@@ -76,6 +76,10 @@ fn note_uses(values: &mut Values) {
     let read =
         values.sightings.iter().filter(|it| matches!(it.seen, Seen::Expression(_) | Seen::Returned | Seen::Action(_)));
     read.for_each(|it| is_used[it.term.index()] = true);
+    // What one iteration hands to the next is used there.
+    for state in &values.states {
+        is_used[state.next.index()] |= is_used[state.term.index()];
+    }
     let mut addresses: Vec<_> =
         values.actions.iter().filter(|it| it.fate != Fate::OnExit).filter_map(|it| it.address).collect();
     let mut yielded = Vec::new();

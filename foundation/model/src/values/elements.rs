@@ -1,7 +1,9 @@
 //! What a loop walks over, whether that is an array, a list, a column of a matrix or a stream of input.
 
 use crate::hole::Hole;
-use crate::values::{Kind, LoopId, Op, StateId, TermId, Values};
+use crate::normal::Function;
+use crate::source::SourceFile;
+use crate::values::{Kind, LoopId, Op, Seen, Sighting, StateId, TermId, Values};
 
 /// Pointers are not followed further than this to find what moves them.
 const MAX_STEPS: u8 = 6;
@@ -26,6 +28,25 @@ impl Values {
                 Op::Call { name, .. } => name.starts_with("ato") && moving.all(|&it| self.advances(it, within)),
                 _ => false,
             }
+    }
+
+    /// Whether a loop has characters in it, by their type, by what they are compared with or by ending at a zero.
+    pub fn handles_text(&self, function: &Function, file: &SourceFile, id: LoopId) -> bool {
+        let is_wide_character = |it: TermId| {
+            matches!(self.terms[it].kind, Kind::Other | Kind::Unknown)
+                && self.inside(it, &Op::Load).is_some_and(|address| !matches!(self.op(address), Op::Field(_)))
+        };
+        let is_character = |sighting: &Sighting| {
+            let Seen::Expression(expr) = sighting.seen else { return false };
+            let term = &self.terms[sighting.term];
+            (term.kind == Kind::Character && self.varies_in(sighting.term, id))
+                || matches!(&term.op, Op::Call { name, serial: 0 } if name.starts_with("is") || name.starts_with("to"))
+                || file.bytes[function.expressions[expr].span.range()].ends_with(b"'")
+        };
+        let the_loop = &self.loops[id];
+        let mut ends = the_loop.exits.iter().filter_map(|it| self.inside(it.condition, &Op::IsZero));
+        let sightings = self.sightings_in(the_loop.statement..function.statements[the_loop.statement].end);
+        ends.any(is_wide_character) || sightings.iter().any(is_character)
     }
 
     /// Whether a call is made again until it has nothing to give: `while ((entry = next(iterator)))`.

@@ -192,6 +192,15 @@ pub struct Action {
     /// What is stored, or the call.
     pub value: TermId,
     pub fate: Fate,
+    pub landing: Option<Landing>,
+}
+
+/// The label of a `goto`, outside loops, that an action closely follows. Labels are known by the scopes that they end.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Landing {
+    pub label: StmtId,
+    /// The first of the run of labels that fall through to it.
+    pub first: StmtId,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -218,6 +227,11 @@ pub enum Seen {
     /// A variable is given it in place of another value.
     Assigned {
         var: VarId,
+        before: TermId,
+    },
+    /// So is a fixed place that a loop keeps storing to, and carries as it does a variable.
+    Updated {
+        address: TermId,
         before: TermId,
     },
     /// A variable holds it where two paths meet.

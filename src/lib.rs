@@ -18,7 +18,7 @@ pub use analyser::Analyser;
 pub use checking::{Check, CheckSummary, Finding, Replacement};
 pub use commands::command_line;
 pub use files::{Skipped, Sources};
-pub use location::{FailedTest, LocateOptions, LocatedChunk, LocatedStatement, Location, Measures, TestCounts};
+pub use location::{FailedTest, LocateOptions, LocatedCause, LocatedChunk, LocatedStatement, Location, Measures, TestCounts};
 pub use plansight_localizer::KnownFault;
 pub use plansight_model::ranking::Technique;
 pub use plansight_model::testing::{Comparison, Limits, TestFolder};
@@ -59,7 +59,7 @@ pub fn check(sources: &Sources) -> anyhow::Result<Check> {
 /// # anyhow::Ok(())
 /// ```
 pub fn locate(sources: &Sources, options: LocateOptions) -> anyhow::Result<Location> {
-    let library = || Ok(plans::Catalogue::load(true, &[])?.library);
+    let library = || Ok(plans::Catalogue::load(true, &[])?);
     deep_pool().build()?.install(|| location::locate(sources, options, library, &Default::default(), &())?.location())
 }
 

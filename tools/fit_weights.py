@@ -19,6 +19,8 @@ Vector = NDArray[np.float64]
 # Draws each weight towards 0, so that a rare signal cannot get a wild one.
 PENALTY = 0.1
 ROUNDS = 60
+# These explain a failure, and have no weight unless they are asked for.
+UNWEIGHED = {"crash", "origin", "other_plan", "sanitizer", "state"}
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="+", type=Path, metavar="FOLDER")
     parser.add_argument("--without", action="append", default=[], metavar="SIGNAL", help="leave a signal out")
+    parser.add_argument("--add", action="append", default=[], choices=sorted(UNWEIGHED), help="weigh this signal too")
     options = parser.parse_args()
     if len(options.folders) < 2:
         parser.error("name two folders or more, so that each can be held out")
@@ -66,7 +69,7 @@ def main() -> None:
         for folder in options.folders
     }
     seen = {signal for group in answers.values() for rows in group for row in rows for signal in row["evidence"]}
-    signals = sorted(seen - set(options.without))
+    signals = sorted(seen - set(options.without) - (UNWEIGHED - set(options.add)))
     groups = {
         folder: [
             Case(

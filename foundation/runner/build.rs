@@ -3,7 +3,7 @@
 use std::{env, path::PathBuf};
 
 fn main() {
-    println!("cargo::rerun-if-changed=runtime/runtime.c");
+    println!("cargo::rerun-if-changed=runtime");
     println!("cargo::rustc-check-cfg=cfg(can_run)");
     let target = |key: &str| env::var(format!("CARGO_CFG_TARGET_{key}")).expect("cargo sets it");
     if target("OS") != "linux" || !matches!(target("ARCH").as_str(), "x86_64" | "aarch64") {

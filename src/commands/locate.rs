@@ -42,6 +42,9 @@ pub(super) struct Args {
     /// Spend about this much of one core's time on evidence beyond coverage [default: 10]
     #[arg(long, value_name = "SECONDS", value_parser = seconds, conflicts_with = "technique")]
     budget: Option<Duration>,
+    /// Compare with this correct program: a C file, or a folder of them
+    #[arg(long, value_name = "PATH", conflicts_with = "technique")]
+    reference: Option<PathBuf>,
     /// Measure every technique against a fault on this line; may be repeated
     #[arg(long, value_name = "FILE:LINE", value_parser = known_fault, conflicts_with = "technique")]
     known_fault: Vec<KnownFault>,
@@ -154,12 +157,13 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     }
     let usual = args.tests.options();
     let budget = args.budget.unwrap_or(usual.budget);
-    let options = LocateOptions { technique: args.technique, budget, known_faults: args.known_fault, ..usual };
+    let (technique, reference, known_faults) = (args.technique, args.reference, args.known_fault);
+    let options = LocateOptions { technique, budget, reference, known_faults, ..usual };
     // Ctrl-C sets the flag where it is clear, which is while evidence is gathered. At any other time it ends the process.
     let is_halted = Arc::new(AtomicBool::new(true));
     flag::register_conditional_default(SIGINT, is_halted.clone())?;
     flag::register(SIGINT, is_halted.clone())?;
-    let library = || Ok(args.library.load_through(cache::folder().filter(|_| !args.no_cache))?.library);
+    let library = || args.library.load_through(cache::folder().filter(|_| !args.no_cache));
     let located = locate(&sources, options, library, &is_halted, &Bar(report::progress(0, "tests and mutants")))?;
     if args.trace {
         // With standard error gone there is nowhere left to complain.

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use plansight_blackboard::{Board, Budget, Scheduler, Stop};
 use plansight_coverage::Progress;
 use plansight_model::spectra::Caveat;
-use plansight_mutation::{Breeder, Mutator};
-use plansight_symptoms::{Crash, Output, Tracer};
+use plansight_mutation::{Breeder, Follower, Guesser, Mutator, Watcher};
+use plansight_symptoms::{Crash, Origin, Output, Sanitizer, Tracer};
 
 /// The budget is spent in steps, so that the answer is the same on any machine. The clock is for work that steps do not
 /// count, as when tests sleep, and allows this many times as long and a little more.
@@ -18,13 +18,18 @@ const CLOCK_MARGIN: Duration = Duration::from_secs(10);
 pub fn gather(board: &mut Board, budget: Duration, is_halted: &AtomicBool, progress: &dyn Progress) {
     let start = Instant::now();
     let is_late = || start.elapsed() > budget.saturating_mul(CLOCK_FACTOR).saturating_add(CLOCK_MARGIN);
-    let must_stop = || is_halted.load(Ordering::Relaxed) || is_late();
+    let must_stop = &|| is_halted.load(Ordering::Relaxed) || is_late();
     let scheduler = Scheduler::default()
         .with(Tracer)
         .with(Output)
+        .with(Origin)
         .with(Crash)
+        .with(Sanitizer)
         .with(Breeder)
-        .with(Mutator::new(progress, &must_stop));
+        .with(Mutator { progress, must_stop })
+        .with(Watcher { must_stop })
+        .with(Guesser { must_stop })
+        .with(Follower { must_stop });
     let steps = budget.as_micros().try_into().unwrap_or(u64::MAX);
 
     is_halted.store(false, Ordering::Relaxed);

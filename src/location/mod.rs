@@ -1,31 +1,30 @@
 //! Fault location: one board for the program, and one for each function that it comes to suspect.
 
 mod evidence;
+mod reference;
 mod results;
 mod summaries;
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
 use plansight_blackboard::{Board, Budget, Scheduler};
+use plansight_comparison::{Collator, PlanWitness};
 use plansight_coverage::{Coverage, Progress};
-use plansight_library::Library;
-use plansight_localizer::{Examiner, Explainer, KnownFault, Localizer, Weigher};
-use plansight_model::ranking::{Suspect, Technique};
+use plansight_localizer::{Examiner, Explainer, Grouper, KnownFault, Localizer, Weigher};
+use plansight_model::ranking::Technique;
 use plansight_model::syntax::{ProgramFile, STACK_BYTES};
 use plansight_model::testing::{Comparison, Limits, Obstacle, TestFolder, TestSetup};
 use plansight_parser::{Project, UnitParser};
 use plansight_runner::{toolchain_from_environment, with_included_files};
-use rayon::prelude::*;
 
-pub use results::{FailedTest, LocatedChunk, LocatedStatement, Location, Measures, TestCounts};
+pub use results::{FailedTest, LocatedCause, LocatedChunk, LocatedStatement, Location, Measures, TestCounts};
 
 use crate::Sources;
-use crate::recognition::Recogniser;
+use crate::plans::Catalogue;
 
 /// Which tests to run, and how to judge and rank. The compiler comes from `$CC`, `$CFLAGS` and `$LDLIBS`.
 #[derive(Clone, Debug)]
@@ -37,6 +36,8 @@ pub struct LocateOptions {
     pub technique: Option<Technique>,
     /// The work to spend on evidence beyond coverage, as the time that it takes one core.
     pub budget: Duration,
+    /// A correct program for the same job: a C file, or a folder of them.
+    pub reference: Option<PathBuf>,
     /// Where the fault really is, to measure the techniques by.
     pub known_faults: Vec<KnownFault>,
 }
@@ -44,7 +45,15 @@ pub struct LocateOptions {
 impl Default for LocateOptions {
     fn default() -> Self {
         let (tests, comparison, limits) = Default::default();
-        Self { tests, comparison, limits, technique: None, budget: Duration::from_secs(10), known_faults: Vec::new() }
+        Self {
+            tests,
+            comparison,
+            limits,
+            technique: None,
+            budget: Duration::from_secs(10),
+            reference: None,
+            known_faults: Vec::new(),
+        }
     }
 }
 
@@ -52,17 +61,18 @@ impl Default for LocateOptions {
 pub struct Located(Board);
 
 /// Runs the program's board, then those of its suspect functions, and then the program's again with what they found.
-/// `library` is called on another thread while the tests run. `is_halted` is cleared while evidence is gathered, and
+/// `catalogue` is called on another thread while the tests run. `is_halted` is cleared while evidence is gathered, and
 /// setting it then gives the best ranking so far.
 pub fn locate(
     sources: &Sources,
-    LocateOptions { tests, comparison, limits, technique, budget, known_faults }: LocateOptions,
-    library: impl FnOnce() -> anyhow::Result<Library> + Send,
+    LocateOptions { tests, comparison, limits, technique, budget, reference, known_faults }: LocateOptions,
+    catalogue: impl FnOnce() -> anyhow::Result<Catalogue> + Send,
     is_halted: &AtomicBool,
     progress: &dyn Progress,
 ) -> anyhow::Result<Located> {
     let setup =
         TestSetup { compiled: compiled(sources)?, toolchain: toolchain_from_environment()?, tests, comparison, limits };
+    let reference = reference.map(reference::find).transpose()?;
     let files = with_included_files(sources.files.clone(), &setup.toolchain);
     let project = Project::new(files.clone());
     let measuring = Scheduler::default().with(UnitParser::new(&project)).with(Coverage::new(progress)).with(Localizer);
@@ -74,28 +84,30 @@ pub fn locate(
     if let Some(technique) = technique {
         board.give(technique);
     }
-    let library = thread::scope(|scope| {
-        let loading = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, library)?;
+    let catalogue = thread::scope(|scope| {
+        let loading = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, catalogue)?;
         measuring.run(&mut board, Budget::UNLIMITED);
         if technique.is_none() {
             evidence::gather(&mut board, budget, is_halted, progress);
-            Scheduler::default().with(Weigher).run(&mut board, Budget::UNLIMITED);
         }
         loading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })?;
-
-    let recogniser = Recogniser::new(&project, &library);
-    let suspects: Vec<_> = board.all::<Suspect>().map(|(_, Suspect(routine))| routine.clone()).collect();
-    let summaries = suspects.par_iter().flat_map_iter(|routine| {
-        let file = files.iter().position(|file| Arc::ptr_eq(file, &routine.file));
-        let mut definitions = file.into_iter().flat_map(|file| project.definitions(file));
-        let definition = definitions
-            .find(|it| it.name == routine.name && it.span.range().contains(&(routine.span.end as usize - 1)));
-        summaries::of(routine, definition.as_ref(), &recogniser, &library)
-    });
-    summaries.collect::<Vec<_>>().into_iter().for_each(|summary| _ = board.give(summary));
+    if let Some(reference) = reference {
+        board.give(reference::read(&reference, &catalogue.library));
+    }
+    // Plans are worked out for the functions at the top of one ranking, and are evidence for the next.
+    let weighing = Scheduler::default().with(Collator).with(PlanWitness);
+    let weigh = |board: &mut Board| {
+        if technique.is_none() {
+            weighing.run(board, Budget::UNLIMITED);
+            Scheduler::default().with(Weigher).run(board, Budget::UNLIMITED);
+        }
+    };
+    weigh(&mut board);
+    summaries::give(&mut board, &files, &project, &catalogue);
+    weigh(&mut board);
     known_faults.into_iter().for_each(|fault| _ = board.give(fault));
-    Scheduler::default().with(Explainer).with(Examiner).run(&mut board, Budget::UNLIMITED);
+    Scheduler::default().with(Explainer).with(Grouper).with(Examiner).run(&mut board, Budget::UNLIMITED);
     Ok(Located(board))
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use plansight_blackboard::Board;
 use plansight_evidence::{Clue, Weighed};
-use plansight_localizer::{Faulty, Standing};
+use plansight_localizer::{Cause, Faulty, Standing};
 use plansight_model::Name;
 use plansight_model::ranking::{RankedChunk, RankedStatement, Ranking, Reason, Technique};
 use plansight_model::source::{SourceFile, Span};
@@ -22,14 +22,25 @@ pub struct Location {
     pub tests: TestCounts,
     /// Ordered by name.
     pub failures: Vec<FailedTest>,
-    /// Every executable statement, the most suspicious first. Equal ranks are ties, in source order.
+    /// Every executable statement, and any declaration or constant that there is evidence against. The most suspicious
+    /// come first. Equal ranks are ties, in source order.
     pub statements: Vec<LocatedStatement>,
     /// Those of the functions that hold the most suspicious statements, likewise.
     pub chunks: Vec<LocatedChunk>,
+    /// Where the failing tests seem to have several causes, a ranking for each.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub causes: Vec<LocatedCause>,
     /// With a known fault, how each technique does. The first is the one that the others are compared with.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub measures: Vec<Measures>,
     pub caveats: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct LocatedCause {
+    pub tests: Vec<String>,
+    /// The most suspicious for these tests alone.
+    pub statements: Vec<LocatedStatement>,
 }
 
 /// How soon a technique reaches a known fault. Each triple has ties in the best order, on average, and in the worst.
@@ -109,7 +120,7 @@ impl Location {
         let (_, ranking) = board.all::<Ranking>().next_back()?;
         let spectra = &board[ranking.spectra];
         let mut evidence = vec![Evidence::new(); spectra.statements.len()];
-        for (_, clue) in board.all::<Clue>() {
+        for (_, clue) in Clue::strongest(board) {
             evidence[clue.statement.index()].insert(clue.signal.name(), clue.strength);
         }
         let located = |ranked: &RankedStatement| {
@@ -124,13 +135,18 @@ impl Location {
             let reasons = reasons.map(|(_, reason)| reason.text.clone()).collect();
             LocatedChunk::new(board, spectra, ranked, ranked.worst.iter().map(located).collect(), reasons)
         });
+        let causes = board.all::<Cause>().map(|(_, Cause { tests, statements })| LocatedCause {
+            tests: tests.iter().map(|&test| board[spectra.suite].tests[test].name.clone()).collect(),
+            statements: statements.iter().map(located).collect(),
+        });
         Some(Self {
             technique: board.first::<Weighed>().map_or(ranking.technique.name(), |_| COMBINED),
             tests: TestCounts { passed: spectra.passed(), failed: spectra.failed() },
             failures: failures.collect(),
             statements: ranking.statements.iter().map(located).collect(),
             chunks: chunks.collect(),
-            measures: measures(board, spectra.statements.len()),
+            causes: causes.collect(),
+            measures: measures(board, spectra.executable()),
             caveats: caveats(board),
         })
     }

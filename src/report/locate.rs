@@ -7,11 +7,12 @@ use plansight_model::source::Span;
 use rustc_hash::FxHashSet;
 
 use super::{CODE, ERROR, FAINT, HEADING, PLAN, count, paint, with_code};
-use crate::location::{LocatedChunk, LocatedStatement, Location, Measures};
+use crate::location::{LocatedCause, LocatedChunk, LocatedStatement, Location, Measures};
 use crate::recognition::excerpt;
 
 const STATEMENTS: usize = 10;
 const NAMED: usize = 8;
+const OF_A_CAUSE: usize = 3;
 const MARKED: usize = 8;
 /// A chunk of up to this many lines is shown whole. Of a longer one, the lines around the marks are.
 const WHOLE_LINES: u32 = 16;
@@ -32,7 +33,22 @@ pub fn draw(out: &mut dyn Write, location: &Location, chunks: usize) -> io::Resu
         }
     }
     draw_statements(out, location)?;
+    draw_causes(out, &location.causes)?;
     draw_measures(out, &location.measures)
+}
+
+fn draw_causes(out: &mut dyn Write, causes: &[LocatedCause]) -> io::Result<()> {
+    if !causes.is_empty() {
+        writeln!(out, "\n{}", paint(HEADING, format_args!("The failing tests may have {} causes", causes.len())))?;
+    }
+    for LocatedCause { tests, statements } in causes {
+        writeln!(out, "  {}: {}", count(tests.len(), "test"), list(tests))?;
+        for it in statements.iter().take(OF_A_CAUSE) {
+            let code = paint(CODE, excerpt(&it.source, it.span));
+            writeln!(out, "{:>14.3}  {}:{}  {code}", it.score.unwrap_or_default(), it.file, it.line)?;
+        }
+    }
+    Ok(())
 }
 
 fn draw_measures(out: &mut dyn Write, measures: &[Measures]) -> io::Result<()> {

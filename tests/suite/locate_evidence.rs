@@ -10,7 +10,7 @@ use crate::locate_running::wait_until;
 use crate::support::{Run, Sandbox};
 
 /// A program that reads `a` and `b`, and has these statements from line 5 on. Tests are inputs with their outputs.
-fn program(body: &str, tests: &[(&str, &str)]) -> Sandbox {
+pub fn program(body: &str, tests: &[(&str, &str)]) -> Sandbox {
     let head = "#include <stdio.h>\nint main(void) {\n int a, b;\n scanf(\"%d %d\", &a, &b);\n";
     let sandbox = Sandbox::with("main.c", format!("{head}{body}\n return 0;\n}}\n"));
     for (number, (input, output)) in tests.iter().enumerate() {
@@ -19,7 +19,7 @@ fn program(body: &str, tests: &[(&str, &str)]) -> Sandbox {
     sandbox
 }
 
-fn answer(sandbox: &Sandbox, options: &[&str]) -> Value {
+pub fn answer(sandbox: &Sandbox, options: &[&str]) -> Value {
     let command =
         ["locate", "main.c", "--tests", "tests", "--format", "json", "--compare", "exact", "--steps", "99999"];
     sandbox.run_on_test_library(&[&command, options].concat()).json()
@@ -27,9 +27,13 @@ fn answer(sandbox: &Sandbox, options: &[&str]) -> Value {
 
 /// Checks that a line comes first, alone, and that its chunk has this among its reasons.
 #[track_caller]
-fn check(body: &str, tests: &[(&str, &str)], line: u32, reason: &str) {
-    let answer = answer(&program(body, tests), &[]);
-    let first: Vec<_> = columns(&answer, &["rank", "line"]).into_iter().filter(|row| row[0] == 1).collect();
+pub fn check(body: &str, tests: &[(&str, &str)], line: u32, reason: &str) {
+    check_answer(&answer(&program(body, tests), &[]), line, reason);
+}
+
+#[track_caller]
+pub fn check_answer(answer: &Value, line: u32, reason: &str) {
+    let first: Vec<_> = columns(answer, &["rank", "line"]).into_iter().filter(|row| row[0] == 1).collect();
     assert_eq!(first, [json!([1, line])], "{answer:#}");
     let reasons = answer["chunks"][0]["reasons"].as_array().unwrap();
     assert!(reasons.contains(&json!(reason)), "{reasons:#?}");

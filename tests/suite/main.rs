@@ -11,6 +11,8 @@ mod interpreter;
 #[cfg(target_os = "linux")]
 mod locate;
 #[cfg(target_os = "linux")]
+mod locate_causes;
+#[cfg(target_os = "linux")]
 mod locate_evidence;
 #[cfg(target_os = "linux")]
 mod locate_running;

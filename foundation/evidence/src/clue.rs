@@ -1,46 +1,16 @@
 //! Evidence against single statements.
 
+use std::collections::BTreeMap;
+
 use plansight_blackboard::{Board, Fact, Id};
 use plansight_model::ranking::Ranking;
 use plansight_model::spectra::{Spectra, StatementId};
 
-/// A kind of evidence.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Signal {
-    /// Ochiai's score.
-    Coverage,
-    /// The share of the failing tests that run it, by which CGFL groups.
-    Failing,
-    /// How much closer to passing its best mutant brings the failing tests.
-    Closer,
-    /// How well a change to one operator, constant or string does, over all tests.
-    SmallEdit,
-    /// A mutant fixes a test and breaks none.
-    HarmlessFix,
-    /// It prints the first wrong byte.
-    WrongByte,
-    /// The run ends there with output still to print.
-    EndsShort,
-    /// The run crashes there, or never leaves that loop.
-    Crash,
-}
+use crate::Signal;
 
-impl Signal {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Coverage => "coverage",
-            Self::Failing => "failing",
-            Self::Closer => "closer",
-            Self::SmallEdit => "small_edit",
-            Self::HarmlessFix => "harmless_fix",
-            Self::WrongByte => "wrong_byte",
-            Self::EndsShort => "ends_short",
-            Self::Crash => "crash",
-        }
-    }
-}
+const QUOTED_CHARACTERS: usize = 70;
 
-/// A piece of evidence against a statement. A statement has at most one of each signal.
+/// A piece of evidence against a statement. Of those of one signal, the strongest counts.
 #[derive(Clone, Debug)]
 pub struct Clue {
     pub statement: StatementId,
@@ -49,6 +19,27 @@ pub struct Clue {
     pub strength: f64,
     /// For the user, where it adds to what other clues say.
     pub sentence: Option<String>,
+    /// The failing tests that it rests on, by their places in the suite. Empty where that is all of them.
+    pub tests: Vec<usize>,
+}
+
+impl Clue {
+    /// Those that count, by statement and then by signal.
+    pub fn strongest(board: &Board) -> impl Iterator<Item = (Id<Self>, &Self)> {
+        let mut strongest = BTreeMap::new();
+        for (id, clue) in board.all::<Self>() {
+            let known = strongest.entry((clue.statement, clue.signal)).or_insert((id, clue));
+            if clue.strength > known.1.strength {
+                *known = (id, clue);
+            }
+        }
+        strongest.into_values()
+    }
+
+    /// Whether a small edit fixes every failing test that it was tried on, and breaks none.
+    pub fn is_small_cure(&self) -> bool {
+        self.signal == Signal::SmallEdit && self.strength == 1.0
+    }
 }
 
 /// For a sentence: "3 of the 4 failing tests".
@@ -59,6 +50,15 @@ pub fn share(part: usize, whole: usize, kind: &str) -> String {
         (2, 2) => format!("both {kind} tests"),
         _ if part == whole => format!("all {whole} {kind} tests"),
         _ => format!("{part} of the {whole} {kind} tests"),
+    }
+}
+
+/// For a sentence: code on one line, and cut short.
+pub fn quoted(code: &str) -> String {
+    let code = code.lines().map(str::trim).collect::<Vec<_>>().join(" ");
+    match code.char_indices().nth(QUOTED_CHARACTERS) {
+        Some((cut, _)) => format!("`{}...`", &code[..cut]),
+        None => format!("`{code}`"),
     }
 }
 

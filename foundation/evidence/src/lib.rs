@@ -5,6 +5,8 @@
 
 mod clue;
 mod probes;
+mod signal;
 
-pub use clue::{Clue, Signal, Weighed, share};
+pub use clue::{Clue, Weighed, quoted, share};
 pub use probes::{Costs, Probe, Probes, blamed_lines, build_with};
+pub use signal::Signal;

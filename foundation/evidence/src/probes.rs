@@ -3,7 +3,7 @@
 use plansight_blackboard::{Board, Fact, Id};
 use plansight_model::spectra::StatementId;
 use plansight_model::syntax::Unit;
-use plansight_rewrite::{Insertion, Site, apply};
+use plansight_rewrite::{Edit, Site, apply};
 use plansight_runner::{Executable, Replacement, Result, Sandbox, probe};
 
 /// A site where the compiler accepts an expression.
@@ -20,7 +20,7 @@ pub struct Probe {
 
 impl Probe {
     /// The edit that evaluates an expression, if there is one, and then burns the fuel.
-    pub fn with(&self, expression: Option<String>) -> Option<Insertion> {
+    pub fn with(&self, expression: Option<String>) -> Option<Edit> {
         let parts: Vec<_> = expression.into_iter().chain((self.steps > 0).then(|| probe::burn(self.steps))).collect();
         (!parts.is_empty()).then(|| self.site.evaluate(&parts.join(",")))
     }
@@ -41,10 +41,10 @@ impl Costs {
     }
 }
 
-/// Builds the program with some insertions in each of its files.
+/// Builds the program with some edits in each of its files.
 pub fn build_with<'a>(
     sandbox: &Sandbox,
-    edits: impl IntoIterator<Item = (&'a Unit, Vec<Insertion>)>,
+    edits: impl IntoIterator<Item = (&'a Unit, Vec<Edit>)>,
     counters: usize,
 ) -> Result<Executable> {
     let texts: Vec<_> = edits.into_iter().map(|(unit, edits)| (unit, apply(&unit.file.bytes, edits))).collect();

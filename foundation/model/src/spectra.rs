@@ -6,6 +6,7 @@ use std::sync::Arc;
 use fixedbitset::FixedBitSet;
 use index_vec::IndexVec;
 use plansight_blackboard::{Board, Fact, Id};
+use rustc_hash::FxHashMap;
 
 use crate::Name;
 use crate::source::{SourceFile, Span};
@@ -13,7 +14,7 @@ use crate::testing::{Failure, Suite};
 
 index_vec::define_index_type! { pub struct StatementId = u32; }
 
-/// A function of the program under test.
+/// A function of the program under test, or a constant.
 #[derive(Debug)]
 pub struct Routine {
     pub file: Arc<SourceFile>,
@@ -21,16 +22,39 @@ pub struct Routine {
     pub span: Span,
 }
 
-/// An executable statement. That of a loop or a conditional is its header.
+/// A place that can hold a fault. That of a loop or a conditional is its header.
 #[derive(Clone, Debug)]
 pub struct Statement {
     pub routine: Arc<Routine>,
     pub span: Span,
+    /// The others are declarations and constants. They count as run with the statements that name them, and are ranked
+    /// only where there is other evidence against them.
+    pub is_executable: bool,
 }
 
 impl Statement {
     pub fn lines(&self) -> RangeInclusive<u32> {
         self.routine.file.lines(self.span)
+    }
+}
+
+/// Finds statements by their place in the text.
+pub struct Places(FxHashMap<usize, Vec<(Span, StatementId)>>);
+
+impl Places {
+    pub fn new(statements: &IndexVec<StatementId, Statement>) -> Self {
+        let mut files: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for (id, statement) in statements.iter_enumerated() {
+            files.entry(Arc::as_ptr(&statement.routine.file).addr()).or_default().push((statement.span, id));
+        }
+        files.values_mut().for_each(|places| places.sort_unstable());
+        Self(files)
+    }
+
+    pub fn holding(&self, file: &Arc<SourceFile>, span: Span) -> Option<StatementId> {
+        let places = self.0.get(&Arc::as_ptr(file).addr())?;
+        let &(place, id) = places[..places.partition_point(|(place, _)| place.start <= span.start)].last()?;
+        place.contains(span).then_some(id)
     }
 }
 
@@ -46,15 +70,38 @@ pub struct Spectrum {
 #[derive(Debug)]
 pub struct Spectra {
     pub suite: Id<Suite>,
-    /// File by file, in source order.
+    /// The executable ones come first: file by file, in source order.
     pub statements: IndexVec<StatementId, Statement>,
     /// One for each test of the suite, in its order.
     pub runs: Vec<Spectrum>,
+    failed: usize,
 }
 
 impl Spectra {
+    pub fn new(suite: Id<Suite>, statements: IndexVec<StatementId, Statement>, runs: Vec<Spectrum>) -> Self {
+        Self { suite, statements, failed: runs.iter().filter(|run| run.failure.is_some()).count(), runs }
+    }
+
+    pub fn executable(&self) -> usize {
+        self.statements.raw.partition_point(|statement| statement.is_executable)
+    }
+
+    /// Ochiai's score for something that holds in these shares of the failing and the passing tests.
+    pub fn ochiai(&self, failing: f64, passing: f64) -> f64 {
+        if failing == 0.0 {
+            0.0
+        } else {
+            failing / (failing + passing * self.passed() as f64 / self.failed() as f64).sqrt()
+        }
+    }
+
+    /// By their places in the suite.
+    pub fn failing_tests(&self) -> Vec<usize> {
+        (0..self.runs.len()).filter(|&test| self.runs[test].failure.is_some()).collect()
+    }
+
     pub fn failed(&self) -> usize {
-        self.runs.iter().filter(|run| run.failure.is_some()).count()
+        self.failed
     }
 
     pub fn passed(&self) -> usize {
@@ -68,7 +115,7 @@ pub struct Caveat(pub String);
 
 impl Fact for Spectra {
     fn describe(&self, _: &Board) -> String {
-        format!("spectra of {} statements: {} tests pass, {} fail", self.statements.len(), self.passed(), self.failed())
+        format!("spectra of {} statements: {} tests pass, {} fail", self.executable(), self.passed(), self.failed())
     }
 }
 

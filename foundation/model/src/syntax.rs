@@ -233,6 +233,18 @@ pub struct Unit {
     pub file: Arc<SourceFile>,
     pub functions: Vec<Function>,
     pub unparsed: Vec<(Definition, Unparsed)>,
+    pub constants: Vec<Constant>,
+}
+
+/// A name that is given a value outside functions: a macro, an enumerator, or a variable with an initialiser.
+#[derive(Debug)]
+pub struct Constant {
+    pub name: Name,
+    /// From the `#` or the name to the end of the value.
+    pub span: Span,
+    pub parameters: Vec<Name>,
+    /// Its tokens.
+    pub value: Vec<Span>,
 }
 
 impl Fact for Definition {

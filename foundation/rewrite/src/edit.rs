@@ -1,21 +1,29 @@
-//! Puts text into a file.
+//! Changes the text of a file.
 
-/// Text for a place in a file. It holds no line break.
+use plansight_model::source::Span;
+
+/// New text for a span of a file. It holds as many line breaks as the span does.
 #[derive(Clone, Debug)]
-pub struct Insertion {
-    pub at: u32,
+pub struct Edit {
+    pub span: Span,
     pub text: String,
 }
 
-/// The file with all the insertions. Those at one place keep their order.
-pub fn apply(original: &[u8], mut insertions: Vec<Insertion>) -> Vec<u8> {
-    insertions.sort_by_key(|insertion| insertion.at);
-    let mut edited = Vec::with_capacity(original.len() + insertions.iter().map(|it| it.text.len()).sum::<usize>());
+impl Edit {
+    pub fn insertion(at: u32, text: impl Into<String>) -> Self {
+        Self { span: Span { start: at, end: at }, text: text.into() }
+    }
+}
+
+/// The file with all the edits, which must not overlap. Those at one place keep their order.
+pub fn apply(original: &[u8], mut edits: Vec<Edit>) -> Vec<u8> {
+    edits.sort_by_key(|edit| edit.span);
+    let mut edited = Vec::with_capacity(original.len() + edits.iter().map(|it| it.text.len()).sum::<usize>());
     let mut copied = 0;
-    for Insertion { at, text } in insertions {
-        edited.extend_from_slice(&original[copied..at as usize]);
+    for Edit { span, text } in edits {
+        edited.extend_from_slice(&original[copied..span.start as usize]);
         edited.extend_from_slice(text.as_bytes());
-        copied = at as usize;
+        copied = span.end as usize;
     }
     edited.extend_from_slice(&original[copied..]);
     edited

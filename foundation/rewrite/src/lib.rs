@@ -1,5 +1,5 @@
 //! Edits to C source text: the [`sites`] where an expression can go so that it runs just before a statement, the mutants
-//! of a function by their [`hosts`], and the schema that holds them all in one program.
+//! of a function by their [`Host`]s, and the schema that holds them all in one program.
 //!
 //! Edits work on bytes, and keep every line at its number. This crate must not know what the expressions do, nor how
 //! mutants are run and judged.
@@ -10,7 +10,8 @@ mod schema;
 mod sites;
 mod text;
 
-pub use edit::{Insertion, apply};
-pub use mutants::{Change, Host, Mutant, Role, hosts};
+pub use edit::{Edit, apply};
+pub use mutants::{Change, Fork, Host, Lookout, Mutant, Role, Subject, Term, conversions, of_constant};
 pub use schema::{SURVEY, Switchboard};
 pub use sites::{Event, Site, sites};
+pub use text::one_line;

@@ -2,7 +2,7 @@
 
 use plansight_model::source::SourceFile;
 
-use crate::Insertion;
+use crate::Edit;
 use crate::mutants::{Host, Role};
 
 /// Chooses no mutant, and has each pure condition try all of its own.
@@ -18,7 +18,7 @@ pub struct Switchboard<'a> {
 
 impl Host {
     /// The edits that add its mutants, numbered from `first`. The original text stays where it is.
-    pub fn schema(&self, file: &SourceFile, first: u32, board: &Switchboard) -> Vec<Insertion> {
+    pub fn schema(&self, file: &SourceFile, first: u32, board: &Switchboard) -> Vec<Edit> {
         let Switchboard { choice, marks } = board;
         let count = self.mutants.len() as u32;
         let is_chosen = format!("{choice}-{first}u<{count}u");
@@ -35,6 +35,10 @@ impl Host {
                 } else {
                     (format!(" if({is_chosen}){{{branches}}}else "), String::new())
                 }
+            }
+            Role::Sequel => {
+                let branches = each(&|number, text| format!("if({choice}=={number}){{{text}}}"));
+                (format!(" if({is_chosen}){{{branches}}}"), String::new())
             }
             Role::Effect => {
                 (each(&|number, text| format!("{choice}=={number}?(void)({text}):")) + "(void)(", ")".into())
@@ -61,6 +65,6 @@ impl Host {
                 (format!("{is_entered}?__extension__({{int plansight_v=0;{body}plansight_v;}}):!!("), ")".into())
             }
         };
-        vec![Insertion { at: self.span.start, text: before }, Insertion { at: self.span.end, text: after }]
+        vec![Edit::insertion(self.span.start, before), Edit::insertion(self.span.end, after)]
     }
 }

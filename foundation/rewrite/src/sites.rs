@@ -6,7 +6,7 @@
 use plansight_model::source::SourceFile;
 use plansight_model::syntax::{Function, StmtId, StmtKind, Storage};
 
-use crate::Insertion;
+use crate::Edit;
 
 /// What is about to happen at a site.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,13 +38,13 @@ enum Form {
 
 impl Site {
     /// The edit that evaluates an expression here. It may have commas, and any type.
-    pub fn evaluate(&self, expression: &str) -> Insertion {
+    pub fn evaluate(&self, expression: &str) -> Edit {
         let text = match self.form {
             Form::Sibling => format!(" {expression};"),
             Form::Guard => format!(" if({expression},0){{}}else "),
             Form::Operand => format!(" {expression},"),
         };
-        Insertion { at: self.at, text }
+        Edit::insertion(self.at, text)
     }
 }
 

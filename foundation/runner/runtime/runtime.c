@@ -9,6 +9,8 @@
 #include <linux/sched.h>
 #include <sys/syscall.h>
 
+#include "watch.c"
+
 /* The head of the memory that is shared with plansight. src/linux/shared.rs has the same layout. */
 struct shared {
     long fuel;
@@ -17,7 +19,7 @@ struct shared {
     char **argv;      /* followed by room for the environment */
     long clone_flags; /* 0: run one test, in this process */
     long stack_floor; /* the stack below this address is cleared before each test */
-    unsigned switch_; /* for the program's probes to read */
+    /* What follows is for the program's probes to read. */
 };
 
 #define SHARED ((volatile struct shared *)0x70000000)

@@ -2,7 +2,7 @@
 //!
 //! A [`Sandbox`] owns a scratch folder. It compiles there, and hands each core a [`Worker`], which runs tests one after
 //! another for a few dozen microseconds each. [`probe`] has the C expressions through which a program reports to it,
-//! [`read_suite`] reads a tests folder, and a [`Judge`] gives verdicts.
+//! [`watch`] those that show its values, [`read_suite`] reads a tests folder, and a [`Judge`] gives verdicts.
 //!
 //! This crate must not know what the probes stand for, or what becomes of the results.
 
@@ -13,6 +13,7 @@ mod judge;
 pub mod probe;
 mod suite;
 mod toolchain;
+pub mod watch;
 
 #[cfg_attr(can_run, path = "linux/mod.rs")]
 #[cfg_attr(not(can_run), path = "unsupported.rs")]
@@ -45,6 +46,16 @@ impl Progress for () {
 pub struct Replacement<'a> {
     pub path: &'a std::path::Path,
     pub text: &'a [u8],
+}
+
+/// How a worker's runs are steered, and what is kept of them.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Setting {
+    /// What the [`probe::switch`] holds.
+    pub switch: u32,
+    pub watch: watch::Watch,
+    /// The counters are neither cleared nor read, which saves time where they are many.
+    pub ignores_counts: bool,
 }
 
 /// What one run of a test did.

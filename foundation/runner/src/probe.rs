@@ -9,8 +9,11 @@ pub(crate) const ADDRESS: usize = 0x7000_0000;
 /// Where the switch is in the shared memory.
 pub(crate) const SWITCH: usize = 40;
 
+/// Where the range of the points that are watched is.
+pub(crate) const WATCHED: usize = 44;
+
 /// Where the counters begin in the shared memory.
-pub(crate) const COUNTERS: usize = 64;
+pub(crate) const COUNTERS: usize = 128;
 
 /// How many counters a program may have.
 pub const MAX_COUNTERS: usize = 3 << 20;

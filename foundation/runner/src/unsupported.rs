@@ -6,7 +6,7 @@ use std::path::Path;
 
 use plansight_model::testing::{Suite, Test, TestSetup};
 
-use crate::{Error, Replacement, Result, Run};
+use crate::{Error, Replacement, Result, Run, Setting};
 
 pub struct Sandbox(Infallible);
 pub struct Executable(());
@@ -37,7 +37,11 @@ impl Sandbox {
 }
 
 impl Worker<'_> {
-    pub fn set_switch(&mut self, _: u32) {
+    pub fn set(&mut self, _: Setting) {
+        match self.0 {}
+    }
+
+    pub fn hear_errors(&mut self) {
         match self.0 {}
     }
 

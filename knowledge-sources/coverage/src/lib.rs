@@ -5,6 +5,7 @@
 //!
 //! It must not know how spectra are ranked, nor anything of chunks and plans.
 
+mod declarations;
 mod measure;
 mod probes;
 mod trial;
@@ -51,7 +52,7 @@ impl KnowledgeSource for Coverage<'_> {
             Ok(measure::Measurement { suite, statements, probes, runs, steps, caveats }) => {
                 let suite = posts.post(suite, &[given.any()]);
                 basis.push(suite.any());
-                let spectra = posts.post(Spectra { suite, statements, runs }, &basis);
+                let spectra = posts.post(Spectra::new(suite, statements, runs), &basis);
                 posts.post(Probes(ids.into_iter().zip(probes).collect()), &[spectra.any()]);
                 posts.post(Costs(steps), &[spectra.any()]);
                 for caveat in caveats {

@@ -11,9 +11,9 @@ use plansight_model::syntax::Unit;
 use plansight_model::testing::{Suite, TestSetup};
 use plansight_runner::{Judge, Result, Sandbox, read_suite};
 
-use crate::Progress;
 use crate::probes::{self, Probed};
 use crate::trial::Trial;
+use crate::{Progress, declarations};
 
 pub struct Measurement {
     pub suite: Suite,
@@ -39,12 +39,13 @@ pub fn measure(setup: &TestSetup, units: &[&Unit], progress: &dyn Progress) -> R
     });
     // Errors in the user's own text come before those in the edited copy.
     let (suite, plain) = (suite?, plain.into_inner().expect("its thread has ended")?);
-    let Probed { executable, statements, probes, mut caveats } = probed?;
+    let Probed { executable, mut statements, probes, mut caveats } = probed?;
 
     let trial = Trial { sandbox: &sandbox, suite: &suite, judge, steps: setup.limits.steps, progress };
     let (runs, doubts) = trial.spectra(&executable, &plain)?;
     caveats.extend(doubts);
-    let (runs, steps) = runs.into_iter().unzip();
+    let (mut runs, steps): (Vec<_>, _) = runs.into_iter().unzip();
+    declarations::add(units, &mut statements, &mut runs);
     Ok(Measurement { suite, statements, probes, runs, steps, caveats })
 }
 

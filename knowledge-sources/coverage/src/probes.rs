@@ -116,7 +116,8 @@ fn input_and_output(function: &Function) -> Vec<u32> {
 /// Adds the statements that a file's probes count.
 fn number(candidates: &[Candidate], statements: &mut IndexVec<StatementId, Statement>) -> Vec<Probe> {
     let probes = candidates.iter().map(|&Candidate { site, function, ref routine, statement, steps }| {
-        let statement = statement.map(|span| statements.push(Statement { routine: routine.clone(), span }));
+        let statement =
+            statement.map(|span| statements.push(Statement { routine: routine.clone(), span, is_executable: true }));
         Probe { site, function, statement, steps }
     });
     probes.collect()

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use plansight_blackboard::{Bid, Board, Id, Kind, KnowledgeSource, News, Posts};
-use plansight_evidence::Weighed;
+use plansight_evidence::{Clue, Weighed};
 use plansight_model::ranking::{ChunkSummary, RankedChunk, RankedStatement, Ranking, Reason};
 use plansight_model::source::Span;
 use plansight_model::spectra::{Routine, Spectra, StatementId};
@@ -54,12 +54,13 @@ impl KnowledgeSource for Explainer {
         let key = |(chunk, worst): &(&Placed, Vec<RankedStatement>)| (worst[0].rank, chunk.members.len());
         chunks.sort_by_key(|it| (key(it), it.1[0].statement));
         chunks.truncate(MAX_CHUNKS);
+        let clues: Vec<_> = Clue::strongest(board).collect();
         let ranks = ranks(&chunks, |a, b| key(a) == key(b));
         for ((chunk, worst), rank) in chunks.into_iter().zip(ranks) {
             let texts = reasons::against(&worst, ranking, spectra, &board[spectra.suite]);
             let mut reasons: Vec<_> = texts.into_iter().map(|text| (text, ranking.spectra.any())).collect();
-            if let Some((weighed, _)) = board.first::<Weighed>() {
-                reasons.extend(reasons::from_clues(&worst, board));
+            if let Some((weighed, _)) = board.all::<Weighed>().next_back() {
+                reasons.extend(reasons::from_clues(&worst, &clues));
                 reasons.push((reasons::sureness(&worst, spectra), weighed.any()));
             }
             let ranked = RankedChunk { chunk: chunk.id, rank, members: chunk.members.keys().copied().collect(), worst };

@@ -67,7 +67,8 @@ impl KnowledgeSource for Examiner {
             }
             posts.post(Caveat(problem), &basis);
         }
-        let weighed = board.first::<Weighed>().map(|(_, &Weighed(ranking))| standing(None, &board[ranking], &faulty));
+        let weighed =
+            board.all::<Weighed>().next_back().map(|(_, &Weighed(ranking))| standing(None, &board[ranking], &faulty));
         let alone = Technique::ALL.map(|it| standing(Some(it), &rank(id, spectra, it), &faulty));
         for standing in weighed.into_iter().chain(alone).flatten() {
             posts.post(standing, &basis);

@@ -4,10 +4,13 @@
 //! is given, that ranking is only a start, and [`Weigher`] makes the last one from every source's `Clue`s. The `Suspect`
 //! functions are those at the top of the last. [`Explainer`] reads the `ChunkSummary`s of those functions, and posts
 //! `RankedChunk`s with their `Reason`s.
+//! [`Grouper`] posts a [`Cause`] for each group of failing tests, where they seem to have several.
 //! [`Examiner`] reads [`KnownFault`]s, and posts each technique's [`Standing`].
 //!
 //! It must not know how tests are run, nor how chunks and plans are found.
 
+mod background;
+mod causes;
 mod chunks;
 mod examiner;
 mod formulas;
@@ -15,6 +18,7 @@ mod reasons;
 mod statements;
 mod weigher;
 
+pub use causes::{Cause, Grouper};
 pub use chunks::Explainer;
 pub use examiner::{Examiner, Faulty, KnownFault, Standing};
 pub use statements::Localizer;

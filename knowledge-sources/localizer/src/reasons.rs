@@ -1,6 +1,8 @@
 //! The evidence against a chunk, in sentences.
 
-use plansight_blackboard::{Board, FactId};
+use std::collections::BTreeSet;
+
+use plansight_blackboard::{FactId, Id};
 use plansight_evidence::{Clue, Signal, share};
 use plansight_model::ranking::{RankedStatement, Ranking};
 use plansight_model::spectra::Spectra;
@@ -46,15 +48,19 @@ pub fn against(worst: &[RankedStatement], ranking: &Ranking, spectra: &Spectra, 
 }
 
 /// What the other sources say against the statements, each with the clue that it comes from. Where the tests
-/// stop is told with the first chunk, wherever that is.
-pub fn from_clues(worst: &[RankedStatement], board: &Board) -> Vec<(String, FactId)> {
+/// stop or have undefined behaviour is told with the first chunk, wherever that is.
+pub fn from_clues(worst: &[RankedStatement], all: &[(Id<Clue>, &Clue)]) -> Vec<(String, FactId)> {
     let is_against = |clue: &Clue| worst.iter().take(NAMED).any(|it| it.statement == clue.statement);
-    let mut clues: Vec<_> = board.all::<Clue>().filter(|(_, clue)| is_against(clue)).collect();
-    clues.sort_by_key(|(_, clue)| (clue.statement, clue.signal));
+    let mut clues: Vec<_> = all.iter().filter(|(_, clue)| is_against(clue)).collect();
     if worst[0].rank == 1 {
-        clues.extend(board.all::<Clue>().filter(|(_, it)| it.signal == Signal::Crash && !is_against(it)).take(NAMED));
+        let is_symptom = |it: &Clue| matches!(it.signal, Signal::Sanitizer | Signal::Crash) && !is_against(it);
+        clues.extend(all.iter().filter(|(_, it)| is_symptom(it)).take(NAMED));
     }
-    clues.into_iter().filter_map(|(id, clue)| Some((clue.sentence.clone()?, id.any()))).collect()
+    let mut said = BTreeSet::new();
+    let told = clues
+        .into_iter()
+        .filter_map(|(id, clue)| Some((clue.sentence.as_ref().filter(|&it| said.insert(it))?.clone(), id.any())));
+    told.collect()
 }
 
 /// For a ranking whose scores are probabilities.

@@ -8,8 +8,7 @@ use plansight_model::spectra::{Caveat, Routine, Spectra};
 use plansight_model::testing::Obstacle;
 
 use crate::formulas::Counts;
-use crate::ranks;
-use crate::weigher::spectral_clues;
+use crate::{background, ranks};
 
 /// A function is a suspect if it holds a statement of this rank or better.
 const SUSPECT_RANK: u32 = 10;
@@ -48,7 +47,8 @@ impl KnowledgeSource for Localizer {
             }
             let ranking = rank(id, spectra, technique);
             let Some((chosen, _)) = chosen else {
-                let clues = spectral_clues(&ranking, spectra.failed() as u32, spectra.passed() as u32);
+                let mut clues = background::of_coverage(spectra, &spectra.failing_tests());
+                clues.extend(background::of_syntax(board, spectra));
                 let ranking = posts.post(ranking, &[id.any()]);
                 clues.into_iter().for_each(|clue| _ = posts.post(clue, &[ranking.any()]));
                 continue;
@@ -81,10 +81,12 @@ fn obstacle(board: &Board, spectra: &Spectra) -> Option<String> {
     })
 }
 
-pub fn rank(id: Id<Spectra>, spectra: &Spectra, technique: Technique) -> Ranking {
-    let (nf, np) = (spectra.failed() as u32, spectra.passed() as u32);
+/// For each statement, over the passing tests and some of the failing ones.
+pub fn counts(spectra: &Spectra, failing: &[usize]) -> Vec<Counts> {
+    let (nf, np) = (failing.len() as u32, spectra.passed() as u32);
     let mut counts = vec![Counts { ef: 0, ep: 0, nf, np }; spectra.statements.len()];
-    for run in &spectra.runs {
+    let passing = spectra.runs.iter().filter(|run| run.failure.is_none());
+    for run in failing.iter().map(|&test| &spectra.runs[test]).chain(passing) {
         for statement in run.covered.ones() {
             let Counts { ef, ep, nf, np } = &mut counts[statement];
             let (executed, not_executed) = if run.failure.is_some() { (ef, nf) } else { (ep, np) };
@@ -92,7 +94,12 @@ pub fn rank(id: Id<Spectra>, spectra: &Spectra, technique: Technique) -> Ranking
             *not_executed -= 1;
         }
     }
-    let scored = spectra.statements.indices().zip(counts).map(|(statement, counts)| {
+    counts
+}
+
+pub fn rank(id: Id<Spectra>, spectra: &Spectra, technique: Technique) -> Ranking {
+    let counted = spectra.statements.indices().zip(counts(spectra, &spectra.failing_tests()));
+    let scored = counted.take(spectra.executable()).map(|(statement, counts)| {
         let score = counts.score(technique);
         (counts.group(technique), RankedStatement { statement, rank: 0, score, failing: counts.ef, passing: counts.ep })
     });

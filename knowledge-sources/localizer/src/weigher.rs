@@ -5,27 +5,34 @@
 
 use plansight_blackboard::{Bid, Board, Kind, KnowledgeSource, News, Posts};
 use plansight_evidence::{Clue, Signal, Weighed};
-use plansight_model::ranking::{RankedStatement, Ranking, Suspect, Technique};
+use plansight_model::ranking::{RankedStatement, Ranking, Suspect};
+use plansight_model::spectra::{Spectra, StatementId};
 
-use crate::formulas::Counts;
-use crate::statements::{in_order, suspects};
+use crate::statements::{counts, in_order, suspects};
 
 /// Fitted by `tools/fit_weights.py`.
 fn weight(signal: Signal) -> f64 {
     match signal {
-        Signal::Coverage => 2.9,
-        Signal::Failing => 1.5,
-        Signal::Closer => 3.4,
-        Signal::SmallEdit => 4.9,
-        Signal::HarmlessFix => 1.7,
-        Signal::WrongByte => 2.6,
-        Signal::EndsShort => 2.6,
-        // It explains a failure, but has not been found to rank any better.
-        Signal::Crash => 0.0,
+        Signal::Coverage => 1.6,
+        Signal::Failing => 0.8,
+        Signal::Size => 1.6,
+        Signal::Input => -1.0,
+        Signal::BestChange => 3.0,
+        Signal::SmallEdit => 2.4,
+        Signal::Closer => 1.1,
+        Signal::HarmlessFix => 1.0,
+        Signal::Cure => 0.9,
+        Signal::WrongByte => 2.4,
+        Signal::EndsShort => 0.8,
+        Signal::Unset => 1.0,
+        Signal::NearMiss => 2.5,
+        Signal::Differs => 4.0,
+        // These explain a failure, but have not been found to rank any better.
+        Signal::OtherPlan | Signal::State | Signal::Origin | Signal::Sanitizer | Signal::Crash => 0.0,
     }
 }
 
-/// It is run once, when all the clues are in.
+/// It is run when all the clues are in.
 pub struct Weigher;
 
 impl KnowledgeSource for Weigher {
@@ -44,19 +51,12 @@ impl KnowledgeSource for Weigher {
     fn run(&self, board: &Board, _: News, posts: &mut Posts) {
         let Some((first, ranking)) = board.first::<Ranking>() else { return };
         let spectra = &board[ranking.spectra];
-        let mut evidence = vec![0.0; spectra.statements.len()];
-        for (_, clue) in board.all::<Clue>() {
-            evidence[clue.statement.index()] += weight(clue.signal) * clue.strength;
-        }
-        // A statement that no failing test runs has no chance.
-        let odds = |it: &RankedStatement| if it.failing > 0 { evidence[it.statement.index()].exp() } else { 0.0 };
-        let total: f64 = ranking.statements.iter().map(odds).sum();
-        let scored = ranking.statements.iter().map(|it| (0, RankedStatement { score: odds(it) / total, ..*it }));
-        let weighed = Ranking { statements: in_order(scored.collect()), ..*ranking };
+        let clues = Clue::strongest(board).map(|(_, clue)| (clue.statement, clue.signal, clue.strength));
+        let weighed = Ranking { statements: weigh(spectra, &spectra.failing_tests(), clues), ..*ranking };
 
         let leaders = weighed.statements.iter().take_while(|it| it.rank == 1).map(|it| it.statement);
         let leaders: Vec<_> = leaders.collect();
-        let decisive = board.all::<Clue>().filter(|(_, clue)| leaders.binary_search(&clue.statement).is_ok());
+        let decisive = Clue::strongest(board).filter(|(_, clue)| leaders.binary_search(&clue.statement).is_ok());
         let basis: Vec<_> = [first.any()].into_iter().chain(decisive.map(|(id, _)| id.any())).collect();
         let suspects = suspects(spectra, &weighed);
         let weighed = posts.post(weighed, &basis);
@@ -67,15 +67,25 @@ impl KnowledgeSource for Weigher {
     }
 }
 
-/// What the spectra say against each statement that a failing test runs.
-pub fn spectral_clues(ranking: &Ranking, failed: u32, passed: u32) -> Vec<Clue> {
-    let clues = ranking.statements.iter().filter(|it| it.failing > 0).flat_map(|it| {
-        let counts = Counts { ef: it.failing, ep: it.passing, nf: failed - it.failing, np: passed - it.passing };
-        [
-            (Signal::Coverage, counts.score(Technique::Ochiai)),
-            (Signal::Failing, f64::from(it.failing) / f64::from(failed)),
-        ]
-        .map(|(signal, strength)| Clue { statement: it.statement, signal, strength, sentence: None })
+/// Ranks the statements for some of the failing tests.
+pub fn weigh(
+    spectra: &Spectra,
+    tests: &[usize],
+    clues: impl Iterator<Item = (StatementId, Signal, f64)>,
+) -> Vec<RankedStatement> {
+    let mut evidence = vec![0.0; spectra.statements.len()];
+    let mut is_ranked: Vec<_> = spectra.statements.iter().map(|it| it.is_executable).collect();
+    for (statement, signal, strength) in clues {
+        evidence[statement.index()] += weight(signal) * strength;
+        is_ranked[statement.index()] |= !signal.is_background();
+    }
+    let ranked = spectra.statements.indices().zip(counts(spectra, tests)).filter(|(id, _)| is_ranked[id.index()]);
+    let with_odds = ranked.map(|(statement, counts)| {
+        // A statement that no failing test runs has no chance.
+        let score = if counts.ef > 0 { evidence[statement.index()].exp() } else { 0.0 };
+        RankedStatement { statement, rank: 0, score, failing: counts.ef, passing: counts.ep }
     });
-    clues.collect()
+    let with_odds: Vec<_> = with_odds.collect();
+    let total = with_odds.iter().map(|it| it.score).sum::<f64>().max(f64::MIN_POSITIVE);
+    in_order(with_odds.into_iter().map(|it| (0, RankedStatement { score: it.score / total, ..it })).collect())
 }

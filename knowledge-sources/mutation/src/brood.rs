@@ -3,24 +3,40 @@
 use plansight_blackboard::Board;
 use plansight_evidence::{Probes, blamed_lines, build_with};
 use plansight_model::ranking::Ranking;
-use plansight_model::spectra::StatementId;
-use plansight_model::syntax::Unit;
-use plansight_rewrite::{Event, Host, Insertion, Mutant, Role, Switchboard, hosts};
+use plansight_model::spectra::{Places, Spectra, StatementId};
+use plansight_model::syntax::{StmtId, Unit};
+use plansight_rewrite::{Edit, Fork, Host, Lookout, Mutant, Role, Subject, Switchboard, Term};
+use plansight_runner::watch::Point;
 use plansight_runner::{Error, Executable, Result, Sandbox, probe};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// They take about a second to compile for each 3,000. Less suspicious statements get none.
-const MAX_MUTANTS: u32 = 6000;
+const MAX_MUTANTS: u32 = 8000;
+/// Likewise for the statements whose values are watched.
+const MAX_WATCHED: usize = 300;
+/// With fewer passing tests than this, nearly any value tells them from the failing ones.
+const ENOUGH_PASSING: usize = 3;
 /// How often the compiler may turn mutants down.
-const ATTEMPTS: usize = 6;
+const ATTEMPTS: usize = 8;
 
 /// The mutants of one statement.
 pub struct Litter {
-    statement: StatementId,
+    pub statement: StatementId,
     /// Its file, by its place among the probes.
     file: usize,
     /// Each with the number of its first mutant.
     hosts: Vec<(Host, u32)>,
+    pub stations: Vec<Station>,
+    fork: Option<Fork>,
+}
+
+/// A place where values are watched.
+pub struct Station {
+    pub point: Point,
+    pub terms: Vec<Term>,
+    /// `None` before the statement, where an answer turns a mutant on. Otherwise the outcome of its condition, which an
+    /// answer reverses.
+    pub outcome: Option<bool>,
 }
 
 /// One thing that the program can be told to be.
@@ -29,17 +45,29 @@ pub struct Candidate<'a> {
     pub statement: StatementId,
     pub number: u32,
     pub mutant: &'a Mutant,
-    /// Whether a survey says in which tests it can differ.
-    pub is_surveyed: bool,
+    pub role: &'a Role,
 }
 
 impl Litter {
     pub fn candidates(&self) -> impl Iterator<Item = Candidate<'_>> {
-        self.hosts.iter().flat_map(move |(host, first)| {
-            let is_surveyed = host.role == Role::Condition { is_pure: true };
-            let numbered = host.mutants.iter().zip(*first..);
-            numbered.map(move |(mutant, number)| Candidate { statement: self.statement, number, mutant, is_surveyed })
+        self.hosts.iter().flat_map(move |(Host { mutants, role, .. }, first)| {
+            let numbered = mutants.iter().zip(*first..);
+            numbered.map(move |(mutant, number)| Candidate { statement: self.statement, number, mutant, role })
         })
+    }
+
+    fn probe(&self, outcome: Option<bool>) -> Option<String> {
+        let station = self.stations.iter().find(|station| station.outcome == outcome)?;
+        Some(station.point.probe(station.terms.iter().map(Term::number)))
+    }
+
+    fn edits(&self, unit: &Unit, switchboard: &Switchboard) -> Vec<Edit> {
+        let schemas = self.hosts.iter().flat_map(|(host, first)| host.schema(&unit.file, *first, switchboard));
+        let probes = self.probe(Some(false)).zip(self.probe(Some(true)));
+        match self.fork.as_ref().zip(probes).map(|(fork, probes)| fork.reversing(probes.into())) {
+            Some([open, close]) => [open].into_iter().chain(schemas).chain([close]).collect(),
+            None => schemas.collect(),
+        }
     }
 }
 
@@ -51,67 +79,114 @@ pub fn build(
     ranking: &Ranking,
 ) -> Result<(Executable, Vec<Litter>)> {
     let units: Vec<&Unit> = probes.0.iter().map(|&(unit, _)| &board[unit]).collect();
-    let (mut litters, numbers) = litters(&units, probes, ranking);
+    let spectra = &board[ranking.spectra];
+    let (mut litters, counters) = litters(&units, spectra, ranking);
     let (choice, marks) = (probe::switch(), probe::counters());
     let switchboard = Switchboard { choice: &choice, marks: &marks };
     let mut attempts_left = ATTEMPTS;
     loop {
         attempts_left -= 1;
-        let mut edits: Vec<Vec<Insertion>> =
-            probes.0.iter().map(|(_, probes)| probes.iter().filter_map(|it| it.with(None)).collect()).collect();
-        for Litter { file, hosts, .. } in &litters {
-            edits[*file]
-                .extend(hosts.iter().flat_map(|(host, first)| host.schema(&units[*file].file, *first, &switchboard)));
+        let watches: FxHashMap<_, _> = litters.iter().map(|litter| (Some(litter.statement), litter)).collect();
+        let watch = |statement| watches.get(&statement)?.probe(None);
+        let probed = probes.0.iter().map(|(_, probes)| probes.iter().filter_map(|it| it.with(watch(it.statement))));
+        let mut edits: Vec<Vec<Edit>> = probed.map(Iterator::collect).collect();
+        for litter in &litters {
+            edits[litter.file].extend(litter.edits(units[litter.file], &switchboard));
         }
-        match build_with(sandbox, units.iter().copied().zip(edits), numbers as usize) {
+        match build_with(sandbox, units.iter().copied().zip(edits), counters) {
             Ok(executable) => return Ok((executable, litters)),
-            Err(Error::Compile(messages)) if attempts_left > 0 && withdraw(&units, &mut litters, &messages) => {}
-            Err(Error::Compile(messages)) => return Err(Error::Edited(messages)),
+            Err(Error::Compile(said))
+                if attempts_left > 0
+                    && [true, false]
+                        .into_iter()
+                        .any(|spares| withdraw(&units, spectra, &mut litters, &said, spares)) => {}
+            Err(Error::Compile(said)) => return Err(Error::Edited(said)),
             Err(error) => return Err(error),
         }
     }
 }
 
-/// With how many numbers they take.
-fn litters(units: &[&Unit], probes: &Probes, ranking: &Ranking) -> (Vec<Litter>, u32) {
+/// The statements that failing tests run, the most suspicious first, with declarations among those of their function.
+fn suspects(spectra: &Spectra, ranking: &Ranking) -> Vec<StatementId> {
     // Statements have four mutants or more on average, so there is no room for those of any others.
-    let suspects = ranking.statements.iter().filter(|it| it.failing > 0).take(MAX_MUTANTS as usize / 4);
-    let wanted: FxHashSet<_> = suspects.clone().map(|it| it.statement).collect();
-    let mut found: FxHashMap<StatementId, (usize, Vec<Host>)> = FxHashMap::default();
-    for (file, (unit, (_, probes))) in units.iter().zip(&probes.0).enumerate() {
-        for probes in probes.chunk_by(|a, b| a.function == b.function) {
-            let statements = probes.iter().filter_map(|probe| match probe.site.event {
-                Event::Statement(id) => Some((id, probe.statement.filter(|it| wanted.contains(it))?)),
-                _ => None,
-            });
-            let statements: FxHashMap<_, _> = statements.collect();
-            for host in hosts(&unit.file, &unit.functions[probes[0].function], |id| statements.contains_key(&id)) {
-                found.entry(statements[&host.statement]).or_insert((file, Vec::new())).1.push(host);
+    let run = ranking.statements.iter().filter(|it| it.failing > 0).take(MAX_MUTANTS as usize / 4);
+    let mut declarations: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for (id, it) in spectra.statements.iter_enumerated().skip(spectra.executable()) {
+        declarations.entry(&raw const *it.routine).or_default().push(id);
+    }
+    let with_declarations = |statement: StatementId| {
+        let own = declarations.remove(&&raw const *spectra.statements[statement].routine);
+        [statement].into_iter().chain(own.into_iter().flatten())
+    };
+    run.map(|it| it.statement).flat_map(with_declarations).collect()
+}
+
+/// With how many counters they take.
+fn litters(units: &[&Unit], spectra: &Spectra, ranking: &Ranking) -> (Vec<Litter>, usize) {
+    let (suspects, places) = (suspects(spectra, ranking), Places::new(&spectra.statements));
+    let wanted: FxHashSet<_> = suspects.iter().collect();
+    let mut found: FxHashMap<StatementId, (usize, Lookout, Vec<Host>)> = FxHashMap::default();
+    for (file, unit) in units.iter().enumerate() {
+        let subject = Subject::new(unit);
+        for function in &unit.functions {
+            let statement = |id: StmtId| {
+                let header = function.statements[id].header;
+                places
+                    .holding(&unit.file, header)
+                    .filter(|it| wanted.contains(it) && spectra.statements[*it].span == header)
+            };
+            if function.statements.indices().any(|id| statement(id).is_some()) {
+                let (hosts, lookouts) = subject.mutants(function, |id| statement(id).is_some());
+                found
+                    .extend(lookouts.into_iter().filter_map(|it| Some((statement(it.statement)?, (file, it, vec![])))));
+                for host in hosts {
+                    statement(host.statement)
+                        .and_then(|it| found.get_mut(&it))
+                        .into_iter()
+                        .for_each(|it| it.2.push(host.clone()));
+                }
             }
         }
     }
-    let (mut litters, mut next) = (Vec::new(), 1);
-    for statement in suspects.map(|it| it.statement) {
-        let Some((file, hosts)) = found.remove(&statement).filter(|_| next <= MAX_MUTANTS) else { continue };
+    let (mut litters, mut lookouts, mut next) = (Vec::new(), Vec::new(), 1);
+    for statement in suspects {
+        let Some((file, lookout, hosts)) = found.remove(&statement).filter(|_| next <= MAX_MUTANTS) else { continue };
         let numbered = hosts.into_iter().map(|host| {
             let first = next;
             next += host.mutants.len() as u32;
             (host, first)
         });
-        litters.push(Litter { statement, file, hosts: numbered.collect() });
+        litters.push(Litter { statement, file, hosts: numbered.collect(), stations: Vec::new(), fork: None });
+        lookouts.push(lookout);
     }
-    (litters, next)
+    let mut counters = next as usize;
+    let watched = litters.iter_mut().zip(lookouts).filter(|(it, _)| spectra.statements[it.statement].is_executable);
+    for (litter, lookout) in watched.take(if spectra.passed() < ENOUGH_PASSING { 0 } else { MAX_WATCHED }) {
+        let outcomes = lookout.condition.iter().flat_map(|fork| [Some(false), Some(true)].into_iter().zip(&fork.terms));
+        for (outcome, terms) in [(None, &lookout.before)].into_iter().chain(outcomes) {
+            litter.stations.push(Station {
+                point: Point::new(&mut counters, terms.len()),
+                terms: terms.clone(),
+                outcome,
+            });
+        }
+        litter.fork = lookout.condition;
+    }
+    (litters, counters)
 }
 
-/// Macros and qualifiers can make code other than it looks. Takes out the hosts on the lines that the compiler blames, and
-/// says whether there were any.
-fn withdraw(units: &[&Unit], litters: &mut [Litter], messages: &str) -> bool {
+/// Macros and qualifiers can make code other than it looks. Takes out what is on the lines that the compiler blames, and
+/// says whether there was any. What is borrowed from elsewhere is likelier to blame than an edit of the line itself.
+fn withdraw(units: &[&Unit], spectra: &Spectra, litters: &mut [Litter], messages: &str, spares_edits: bool) -> bool {
     let blamed: Vec<FxHashSet<u32>> = units.iter().map(|unit| blamed_lines(unit, messages).collect()).collect();
     let mut has_withdrawn = false;
-    for Litter { file, hosts, .. } in litters {
-        let before = hosts.len();
-        hosts.retain(|(host, _)| !units[*file].file.lines(host.span).any(|line| blamed[*file].contains(&line)));
-        has_withdrawn |= hosts.len() < before;
+    for Litter { statement, file, hosts, stations, .. } in litters {
+        let is_blamed = |span| units[*file].file.lines(span).any(|line| blamed[*file].contains(&line));
+        let count = |hosts: &[_], stations: &[_]| hosts.len() + stations.len();
+        let before = count(hosts, stations);
+        hosts.retain(|(host, _)| !is_blamed(host.span) || spares_edits && !host.span.range().is_empty());
+        stations.retain(|_| !is_blamed(spectra.statements[*statement].span));
+        has_withdrawn |= count(hosts, stations) < before;
     }
     has_withdrawn
 }

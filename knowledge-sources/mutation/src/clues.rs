@@ -1,56 +1,92 @@
 //! From what a statement's mutants do to the clues against it.
 
-use plansight_evidence::{Clue, Signal, share};
-use plansight_model::spectra::{Spectra, Statement};
+use plansight_evidence::{Clue, Signal, quoted, share};
+use plansight_model::spectra::{Spectra, Statement, StatementId};
 use plansight_rewrite::{Change, Mutant};
 
-use crate::brood::Candidate;
 use crate::trial::Effect;
 
-const QUOTED_CHARACTERS: usize = 50;
+/// A guess that fixes this many tests counts for half. A test of values can be made to fit a few by chance.
+const HALF_SURE: f64 = 2.0;
 
-/// `tried` are the mutants of one statement.
-pub fn against(tried: &[(Candidate, Effect)], spectra: &Spectra) -> Vec<Clue> {
-    let helpful: Vec<_> = tried.iter().filter(|(_, effect)| effect.gain > 0.0).collect();
-    let merit = |effect: &Effect| effect.merit(spectra);
-    let is_small = |it: &Candidate| matches!(it.mutant.change, Change::Operator | Change::Constant | Change::Text);
-    // Of equals the first is the best, and the first are the smallest changes.
-    let best = helpful
-        .iter()
-        .rev()
-        .max_by(|(a, of_a), (b, of_b)| merit(of_a).total_cmp(&merit(of_b)).then(is_small(a).cmp(&is_small(b))));
-    let Some((best, effect)) = best else { return Vec::new() };
-    let statement = best.statement;
-    let sentence = effect
-        .helps()
-        .then(|| format!("{} {}.", deed(best.mutant, &spectra.statements[statement]), consequence(effect, spectra)));
+/// A change to a statement, and what it did.
+#[derive(Clone, Copy)]
+pub struct Attempt<'a> {
+    pub deed: Deed<'a>,
+    /// With this, the change is a guess, and acts only where this holds.
+    pub omen: Option<&'a str>,
+    pub effect: &'a Effect,
+}
 
-    let closer = helpful.iter().map(|(_, effect)| effect.gain / effect.failing as f64).fold(0.0, f64::max);
-    let small_edit = helpful.iter().filter(|(it, _)| is_small(it)).map(|(_, effect)| merit(effect)).fold(0.0, f64::max);
-    let is_harmless = helpful.iter().any(|(_, effect)| effect.helps() && effect.fixed > 0 && effect.broken == 0);
-    let clues = [
-        (Signal::Closer, closer, sentence),
-        (Signal::SmallEdit, small_edit, None),
-        (Signal::HarmlessFix, f64::from(is_harmless), None),
-    ];
-    let clues = clues.into_iter().map(|(signal, strength, sentence)| Clue { statement, signal, strength, sentence });
-    clues.filter(|clue| clue.strength > 0.0).collect()
+#[derive(Clone, Copy)]
+pub enum Deed<'a> {
+    Mutant(&'a Mutant),
+    /// The statement's condition is given this outcome.
+    Outcome(bool),
+}
+
+impl<'a> Attempt<'a> {
+    pub fn of(mutant: &'a Mutant, effect: &'a Effect) -> Self {
+        Self { deed: Deed::Mutant(mutant), omen: None, effect }
+    }
+
+    fn is_small(&self) -> bool {
+        let is_small = |change| matches!(change, Change::Operator | Change::Constant | Change::Text | Change::Start);
+        matches!(self.deed, Deed::Mutant(mutant) if is_small(mutant.change))
+    }
+
+    fn strength(&self, signal: Signal, spectra: &Spectra) -> f64 {
+        let (effect, fixed) = (self.effect, self.effect.fixed.len() as f64);
+        let sureness = if self.omen.is_some() { fixed / (fixed + HALF_SURE) } else { 1.0 };
+        match signal {
+            Signal::SmallEdit => f64::from(self.is_small()) * effect.merit(spectra),
+            Signal::Closer => sureness * effect.gain / effect.failing.max(1) as f64,
+            Signal::HarmlessFix => f64::from(self.omen.is_none() && effect.is_harmless_fix()) * effect.merit(spectra),
+            Signal::Cure => sureness * f64::from(effect.is_cure()),
+            _ => sureness * effect.merit(spectra),
+        }
+    }
+
+    fn sentence(&self, statement: &Statement, spectra: &Spectra) -> String {
+        let deed = match self.deed {
+            Deed::Mutant(mutant) => deed(mutant, statement),
+            Deed::Outcome(outcome) => format!("Making the condition on line {} {outcome}", statement.lines().start()),
+        };
+        let omen = self.omen.map(|omen| format!(", only where `{omen}`,")).unwrap_or_default();
+        format!("{deed}{omen} {}.", consequence(self.effect, spectra))
+    }
+}
+
+/// Of attempts that do equally well, the smallest and then the first speaks.
+pub fn against(statement: StatementId, mut attempts: Vec<Attempt>, spectra: &Spectra) -> Vec<Clue> {
+    attempts.retain(|attempt| attempt.effect.gain > 0.0);
+    attempts.sort_by_key(|attempt| !attempt.is_small());
+    let clue = |signal| {
+        let rated = attempts.iter().map(|attempt| (attempt.strength(signal, spectra), attempt));
+        let (strength, best) =
+            rated.rev().filter(|&(strength, _)| strength > 0.0).max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let sentence = (signal == Signal::BestChange).then(|| best.sentence(&spectra.statements[statement], spectra));
+        let (strength, tests) = match signal {
+            Signal::HarmlessFix => (1.0, best.effect.fixed.clone()),
+            _ => (strength, best.effect.closer.clone()),
+        };
+        Some(Clue { statement, signal, strength, sentence, tests })
+    };
+    let signals = [Signal::BestChange, Signal::SmallEdit, Signal::Closer, Signal::HarmlessFix, Signal::Cure];
+    signals.into_iter().filter_map(clue).collect()
 }
 
 impl Effect {
     /// From 0 to 1, which is a cure. Half is for the tests that it fixes and half for coming closer, and the tests that it
     /// breaks count against both.
-    fn merit(&self, spectra: &Spectra) -> f64 {
+    pub fn merit(&self, spectra: &Spectra) -> f64 {
         if !self.helps() {
             return 0.0;
         }
-        let (fixed, broken) =
-            (self.fixed as f64 / self.failing as f64, self.broken as f64 / self.passing.max(1) as f64);
-        // Ochiai's formula, over the tests whose verdict it would change in the whole suite.
-        let changed = fixed + broken * spectra.passed() as f64 / spectra.failed() as f64;
-        let verdicts = if self.fixed == 0 { 0.0 } else { fixed / changed.sqrt() };
+        let fixed = self.fixed.len() as f64 / self.failing as f64;
+        let broken = self.broken.len() as f64 / self.passing.max(1) as f64;
         let closeness = (self.gain - self.loss) / self.failing as f64 * (1.0 - broken).powi(2);
-        f64::midpoint(verdicts, closeness)
+        f64::midpoint(spectra.ochiai(fixed, broken), closeness)
     }
 }
 
@@ -58,28 +94,23 @@ impl Effect {
 fn deed(mutant: &Mutant, statement: &Statement) -> String {
     let file = &statement.routine.file;
     let (line, old, new) = (file.line(mutant.span.start), quoted(&file.text(mutant.span)), quoted(&mutant.text));
+    let side = if mutant.span.start > statement.span.start { "after" } else { "before" };
     match mutant.change {
         Change::Removal => format!("Removing line {line}'s statement"),
-        Change::Jump | Change::Addition => format!("Adding {new} before line {line}'s statement"),
+        Change::Start => format!("Adding {} after line {line}'s declaration", new.replace("__builtin_", "")),
+        Change::Jump | Change::Addition => format!("Adding {new} {side} line {line}'s statement"),
         _ => format!("Changing {old} to {new} on line {line}"),
-    }
-}
-
-fn quoted(code: &str) -> String {
-    let code = code.lines().map(str::trim).collect::<Vec<_>>().join(" ");
-    match code.char_indices().nth(QUOTED_CHARACTERS) {
-        Some((cut, _)) => format!("`{}...`", &code[..cut]),
-        None => format!("`{code}`"),
     }
 }
 
 fn consequence(effect: &Effect, spectra: &Spectra) -> String {
     let of = |part, tried, all, kind| share(part, tried, kind) + if tried < all { " tried" } else { "" };
-    let help = match effect.fixed {
-        0 => format!("brings {} closer to passing", of(effect.closer, effect.failing, spectra.failed(), "failing")),
-        fixed => format!("fixes {}", of(fixed, effect.failing, spectra.failed(), "failing")),
+    let of_failing = |part| of(part, effect.failing, spectra.failed(), "failing");
+    let help = match effect.fixed.len() {
+        0 => format!("brings {} closer to passing", of_failing(effect.closer.len())),
+        fixed => format!("fixes {}", of_failing(fixed)),
     };
-    match (effect.broken, effect.passing) {
+    match (effect.broken.len(), effect.passing) {
         (_, 0) => help,
         (0, tried) if 1 < tried && tried < spectra.passed() => {
             format!("{help}, and breaks none of the {tried} passing tests tried")

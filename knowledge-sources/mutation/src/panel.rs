@@ -1,10 +1,11 @@
 //! The tests that judge mutants, and what each does without one.
 
+use fixedbitset::FixedBitSet;
 use plansight_evidence::Costs;
 use plansight_model::spectra::Spectra;
 use plansight_model::testing::{Ending, Failure, Suite, Test};
 use plansight_rewrite::SURVEY;
-use plansight_runner::{Executable, Judge, Result, Run, Sandbox, Worker};
+use plansight_runner::{Executable, Judge, Result, Run, Sandbox, Setting, Worker};
 use rustc_hash::FxHashSet;
 
 const MAX_FAILING: usize = 100;
@@ -17,6 +18,8 @@ const COMPARED: usize = 8;
 /// A mutant gets this many times the steps of the original, and some more, before it counts as endless.
 const SLOWER: u64 = 4;
 const SPARE_STEPS: u64 = 10_000;
+/// A failing test gets at least twice the steps of the longest passing one, which count up to this.
+const MAX_BORROWED_STEPS: u64 = 100_000;
 /// What a test that never ends is taken to need, at the least.
 const STEPS_IF_UNKNOWN: u64 = 25_000;
 /// A run that does not reach its end is further from passing than one that prints nothing.
@@ -37,7 +40,7 @@ pub struct Juror {
     /// How far it is from passing with no mutant.
     pub distance: usize,
     /// By a mutant's number, whether it ever differs from the original. `None` where the survey disturbed the run.
-    pub differs: Option<Vec<bool>>,
+    pub differs: Option<FixedBitSet>,
 }
 
 /// How far a run is from passing, which is 0.
@@ -77,11 +80,21 @@ impl Panel {
         costs: &Costs,
     ) -> Result<Self> {
         let chosen = choose(spectra, costs);
+        // The fault may be what cuts a failing test short.
+        let passing = chosen.iter().filter(|&&(test, _)| spectra.runs[test].failure.is_none());
+        let longest = passing.map(|&(_, steps)| steps).max().unwrap_or_default().min(MAX_BORROWED_STEPS);
         let jurors = sandbox.each(executable, suite, &chosen, |worker, &(test, steps)| {
-            Juror::new(worker, judge, (test, &suite.tests[test]), steps, spectra.runs[test].failure.is_some())
+            let fails = spectra.runs[test].failure.is_some();
+            let fuel =
+                steps.saturating_mul(SLOWER).max(if fails { 2 * longest } else { 0 }).saturating_add(SPARE_STEPS);
+            Juror::new(worker, judge, (test, &suite.tests[test]), (steps, fuel), fails)
         })?;
         let (passing, failing) = jurors.into_iter().flatten().partition(|juror| juror.distance == 0);
         Ok(Self { failing, passing })
+    }
+
+    pub fn jurors(&self) -> impl Iterator<Item = &Juror> {
+        self.failing.iter().chain(&self.passing)
     }
 
     /// Of a run of a failing test.
@@ -96,16 +109,16 @@ impl Juror {
         worker: &mut Worker,
         judge: &Judge,
         (index, test): (usize, &Test),
-        steps: u64,
+        (steps, fuel): (u64, u64),
         fails: bool,
     ) -> Result<Option<Self>> {
-        let fuel = steps.saturating_mul(SLOWER).saturating_add(SPARE_STEPS);
-        worker.set_switch(SURVEY);
+        worker.set(Setting { switch: SURVEY, ..Setting::default() });
         let run = worker.run(test, fuel)?;
         let (surveyed, ending) = (distance(&run, test, judge), run.ending);
-        let differs = run.counts.iter().map(|&count| count > 0).collect();
+        let differs =
+            run.counts.iter().enumerate().filter(|&(_, &count)| count > 0).map(|(number, _)| number).collect();
         let (usual, is_undisturbed) = if fails || surveyed > 0 {
-            worker.set_switch(0);
+            worker.set(Setting::default());
             let run = worker.run(test, fuel)?;
             let usual = distance(&run, test, judge);
             // A survey that crashes may do so earlier than the program does.

@@ -12,7 +12,9 @@
 //! | `declare` | Scopes, declarations, types and constant expressions |
 //! | `outline`, `tree` | A function's body as text that is not ambiguous, and tree-sitter's parse of it |
 //! | `convert` | That tree to the model's |
+//! | `constants` | The values that a file gives to names outside its functions |
 
+mod constants;
 mod convert;
 mod declare;
 mod function;

@@ -96,7 +96,8 @@ impl Project {
         else {
             return Self::isolated(source.clone()).unit(source);
         };
-        let mut unit = Unit { file: source.clone(), functions: Vec::new(), unparsed: Vec::new() };
+        let constants = crate::constants::of(source, &self.files[file].functions);
+        let mut unit = Unit { file: source.clone(), functions: Vec::new(), unparsed: Vec::new(), constants };
         self.with_view(file, |view| {
             for (definition, entry) in self.definitions(file).into_iter().zip(&self.files[file].functions) {
                 match function::as_written(view, entry) {

@@ -2,10 +2,11 @@
 
 use plansight_blackboard::{Bid, Board, Kind, KnowledgeSource, News, Posts};
 use plansight_evidence::Signal;
+use plansight_model::spectra::StatementId;
 use plansight_model::testing::Ending;
 
-use crate::tally;
-use crate::tracer::Traces;
+use crate::tracer::{Trace, Traces};
+use crate::{Blame, tally};
 
 pub struct Crash;
 
@@ -25,20 +26,21 @@ impl KnowledgeSource for Crash {
     fn run(&self, board: &Board, news: News, posts: &mut Posts) {
         for (id, Traces { spectra, traces }) in news.of::<Traces>() {
             let spectra = &board[*spectra];
-            let blamed = traces.iter().filter_map(|trace| match trace.ending {
-                Ending::Signalled(_) => Some((trace.last?, trace)),
-                Ending::OutOfSteps(_) => Some((trace.longest_loop?, trace)),
-                _ => None,
+            let blames = traces.iter().filter_map(|&Trace { test, ending, last, longest_loop, .. }| {
+                let (name, line) =
+                    (&board[spectra.suite].tests[test].name, |it: StatementId| *spectra.statements[it].lines().start());
+                let (statement, sentence) = match ending {
+                    Ending::Signalled(_) => {
+                        (last?, format!("Line {} is the last to begin before test {name} {ending}.", line(last?)))
+                    }
+                    Ending::OutOfSteps(_) => {
+                        (longest_loop?, format!("Test {name} is stuck in the loop on line {}.", line(longest_loop?)))
+                    }
+                    _ => return None,
+                };
+                Some(Blame { statement, test, strength: 1.0, sentence })
             });
-            let clues = tally(Signal::Crash, blamed, traces.len(), |statement, trace| {
-                let (line, test) =
-                    (*spectra.statements[statement].lines().start(), &board[spectra.suite].tests[trace.test].name);
-                match trace.ending {
-                    Ending::OutOfSteps(_) => format!("Test {test} is stuck in the loop on line {line}."),
-                    ending => format!("Line {line} is the last to begin before test {test} {ending}."),
-                }
-            });
-            for clue in clues {
+            for clue in tally(Signal::Crash, blames, traces.len()) {
                 posts.post(clue, &[id.any()]);
             }
         }

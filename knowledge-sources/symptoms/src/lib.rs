@@ -1,14 +1,19 @@
 //! Finds where failing tests first show that something is wrong.
 //!
 //! [`Tracer`] reads the `Probes` and runs some failing tests again, in a build that says who printed what and where each run
-//! stopped. From those traces [`Output`] posts `Clue`s against the statements that print wrong text, and [`Crash`] against
-//! those that crash and the loops that do not end.
+//! stopped. From those traces [`Output`] posts `Clue`s against the statements that print wrong text, [`Origin`] against
+//! those that the text comes from, and [`Crash`] against those that crash and the loops that do not end. [`Sanitizer`] makes
+//! a build of its own, and blames undefined behaviour.
 //!
 //! It must not know what a clue weighs, nor anything of chunks and plans.
 
 mod crash;
+mod dependence;
+mod origin;
 mod output;
+mod sanitizer;
 mod tracer;
+mod unset;
 
 use std::collections::BTreeMap;
 
@@ -16,24 +21,30 @@ use plansight_evidence::{Clue, Signal};
 use plansight_model::spectra::StatementId;
 
 pub use crash::Crash;
+pub use origin::Origin;
 pub use output::Output;
+pub use sanitizer::Sanitizer;
 pub use tracer::Tracer;
 
-/// A clue for each statement that some of `traced` tests blame. `sentence` gets the first of those tests.
-fn tally<T>(
-    signal: Signal,
-    blamed: impl Iterator<Item = (StatementId, T)>,
-    traced: usize,
-    sentence: impl Fn(StatementId, T) -> String,
-) -> impl Iterator<Item = Clue> {
-    let mut counts = BTreeMap::new();
-    for (statement, test) in blamed {
-        counts.entry(statement).or_insert((0, test)).0 += 1;
+/// What one test says against a statement.
+struct Blame {
+    statement: StatementId,
+    test: usize,
+    strength: f64,
+    sentence: String,
+}
+
+/// A clue for each statement that is blamed, with the mean over so many tests and the first one's sentence. Blames come
+/// test by test, and only the first of a test counts.
+fn tally(signal: Signal, blames: impl IntoIterator<Item = Blame>, tests: usize) -> impl Iterator<Item = Clue> {
+    let mut clues = BTreeMap::new();
+    for Blame { statement, test, strength, sentence } in blames {
+        let first = Clue { statement, signal, strength: 0.0, sentence: Some(sentence), tests: Vec::new() };
+        let clue = clues.entry(statement).or_insert(first);
+        if clue.tests.last() != Some(&test) {
+            clue.tests.push(test);
+            clue.strength += strength / tests as f64;
+        }
     }
-    counts.into_iter().map(move |(statement, (count, first))| Clue {
-        statement,
-        signal,
-        strength: f64::from(count) / traced as f64,
-        sentence: Some(sentence(statement, first)),
-    })
+    clues.into_values()
 }

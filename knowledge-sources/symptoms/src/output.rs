@@ -5,8 +5,8 @@ use plansight_evidence::{Clue, Signal};
 use plansight_model::spectra::{Spectrum, StatementId};
 use plansight_model::testing::Ending;
 
-use crate::tally;
 use crate::tracer::Traces;
+use crate::{Blame, tally};
 
 pub struct Output;
 
@@ -30,12 +30,12 @@ impl KnowledgeSource for Output {
             let name = |test: usize| &board[spectra.suite].tests[test].name;
             // A run that is stopped loses the output that it had yet to flush.
             let ended = traces.iter().filter(|trace| matches!(trace.ending, Ending::Exited(_)));
-            let wrong = ended.filter_map(|trace| Some((trace, trace.wrong_byte?)));
-
-            let printers = wrong.clone().filter_map(|(trace, at)| Some((trace.printer_of(at)?, trace.test)));
-            let first_wrong = tally(Signal::WrongByte, printers, traces.len(), |statement, test| {
-                format!("Line {} prints the first wrong byte of test {}.", line(statement), name(test))
+            let printers = ended.clone().filter_map(|trace| {
+                let (statement, test) = (trace.wrong_print()?.0, trace.test);
+                let sentence = format!("Line {} prints the first wrong byte of test {}.", line(statement), name(test));
+                Some(Blame { statement, test, strength: 1.0, sentence })
             });
+            let first_wrong = tally(Signal::WrongByte, printers, traces.len());
             // It counts over the tests that run the statement, and less as passing tests run it too.
             let first_wrong = first_wrong.map(|clue| {
                 let runs = |run: &&Spectrum| run.covered.contains(clue.statement.index());
@@ -44,15 +44,14 @@ impl KnowledgeSource for Output {
                 let share = (clue.strength * traces.len() as f64 / traced as f64).min(1.0);
                 Clue { strength: share * (1.0 - passing as f64 / spectra.passed().max(1) as f64), ..clue }
             });
-            let last =
-                wrong.filter(|(trace, _)| trace.ends_short).filter_map(|(trace, _)| Some((trace.last?, trace.test)));
-            let ends_short = tally(Signal::EndsShort, last, traces.len(), |statement, test| {
-                format!(
-                    "Test {} ends on line {} with output still to print, so code may be missing.",
-                    name(test),
-                    line(statement)
-                )
+            let last = ended.filter(|trace| trace.wrong_byte == Some(trace.output.len())).filter_map(|trace| {
+                let (statement, test) = (trace.last?, trace.test);
+                let (name, line) = (name(test), line(statement));
+                let sentence =
+                    format!("Test {name} ends on line {line} with output still to print, so code may be missing.");
+                Some(Blame { statement, test, strength: 1.0, sentence })
             });
+            let ends_short = tally(Signal::EndsShort, last, traces.len());
             for clue in first_wrong.chain(ends_short) {
                 posts.post(clue, &[id.any()]);
             }

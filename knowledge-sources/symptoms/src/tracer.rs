@@ -6,17 +6,17 @@ use plansight_blackboard::{Bid, Board, Fact, Id, Kind, KnowledgeSource, News, Po
 use plansight_evidence::{Costs, Probe, Probes, build_with};
 use plansight_model::ranking::Ranking;
 use plansight_model::source::Span;
-use plansight_model::spectra::{Caveat, Spectra, StatementId};
+use plansight_model::spectra::{Caveat, Places, Spectra, StatementId};
 use plansight_model::syntax::{ExprId, ExprKind, Function, StmtKind, Unit};
 use plansight_model::testing::{Ending, Failure, TestSetup};
-use plansight_rewrite::{Event, Insertion};
+use plansight_rewrite::{Edit, Event};
 use plansight_runner::{Error, Judge, Result, Run, Sandbox, probe};
 use rustc_hash::FxHashMap;
 
 const COST_OF_BUILDING: u64 = 50_000;
 const TRACED: usize = 16;
 /// A test that never ends is stopped after this many steps, and a longer one that does is not traced.
-const FUEL: u64 = 2_000_000;
+pub const FUEL: u64 = 2_000_000;
 
 const PRINTERS: [&str; 9] = ["printf", "fprintf", "vprintf", "vfprintf", "puts", "fputs", "putchar", "putc", "fputc"];
 /// The build prints this and a fixed number of digits around each call that prints. After the call they are one more than
@@ -36,10 +36,9 @@ pub struct Trace {
     pub ending: Ending,
     /// Where the output first goes wrong, if it does.
     pub wrong_byte: Option<usize>,
-    /// Whether all that it printed was right, but not enough.
-    pub ends_short: bool,
+    pub output: Vec<u8>,
     /// For each stretch of the output, its end and the statement that printed it.
-    pub printed: Vec<(usize, Option<StatementId>)>,
+    printed: Printed,
     /// The last statement to begin.
     pub last: Option<StatementId>,
     /// The loop that had turned most often since it last began.
@@ -58,7 +57,7 @@ impl KnowledgeSource for Tracer {
     }
 
     fn bid(&self, board: &Board, _: News) -> Option<Bid> {
-        let tests = chosen(&board[board.first::<Ranking>()?.1.spectra], board.first::<Costs>()?.1);
+        let tests = chosen(&board[board.first::<Ranking>()?.1.spectra], board.first::<Costs>()?.1, TRACED);
         let cost = COST_OF_BUILDING + tests.iter().map(|&(_, steps)| Costs::of_run(steps)).sum::<u64>();
         (!tests.is_empty()).then_some(Bid { value: 1.0, cost })
     }
@@ -69,7 +68,7 @@ impl KnowledgeSource for Tracer {
         else {
             return;
         };
-        match trace(board, setup, probes, spectra, &chosen(spectra, costs)) {
+        match trace(board, setup, probes, spectra, &chosen(spectra, costs, TRACED)) {
             Ok(traces) => _ = posts.post(Traces { spectra: id, traces }, &[probed.any(), id.any()]),
             Err(error) => {
                 _ = posts.post(Caveat(format!("the failing tests were not traced, as {error}")), &[probed.any()])
@@ -79,14 +78,14 @@ impl KnowledgeSource for Tracer {
 }
 
 /// Failing tests from all over the suite, with the steps that they will take.
-fn chosen(spectra: &Spectra, Costs(steps): &Costs) -> Vec<(usize, u64)> {
+pub fn chosen(spectra: &Spectra, Costs(steps): &Costs, most: usize) -> Vec<(usize, u64)> {
     let traceable = spectra.runs.iter().zip(steps).enumerate().filter_map(|(test, (run, &steps))| match run.failure {
         None | Some(Failure::Stopped(Ending::OutOfTime(_) | Ending::WroteTooMuch)) => None,
         Some(Failure::Stopped(Ending::OutOfSteps(_))) => Some((test, FUEL.min(steps))),
         Some(_) => (steps <= FUEL).then_some((test, steps)),
     });
     let traceable: Vec<_> = traceable.collect();
-    traceable.iter().copied().step_by(traceable.len().div_ceil(TRACED).max(1)).collect()
+    traceable.iter().copied().step_by(traceable.len().div_ceil(most).max(1)).collect()
 }
 
 fn trace(
@@ -97,7 +96,8 @@ fn trace(
     tests: &[(usize, u64)],
 ) -> Result<Vec<Trace>> {
     let (sandbox, judge, suite) = (Sandbox::new(setup)?, Judge::new(&setup.comparison)?, &board[spectra.suite]);
-    let edits = probes.0.iter().map(|(unit, probes)| (&board[*unit], edits(&board[*unit], probes, spectra)));
+    let places = Places::new(&spectra.statements);
+    let edits = probes.0.iter().map(|(unit, probes)| (&board[*unit], edits(&board[*unit], probes, &places)));
     // The first counter holds the last statement, and the others the turns of each loop.
     let executable = build_with(&sandbox, edits, spectra.statements.len() + 1).map_err(|error| match error {
         Error::Compile(messages) => Error::Edited(messages),
@@ -105,20 +105,19 @@ fn trace(
     })?;
     let traces = sandbox.each(&executable, suite, tests, |worker, &(test, _)| {
         let run = worker.run(&suite.tests[test], FUEL)?;
-        let statement = |number: usize| (1..=spectra.statements.len()).contains(&number).then(|| (number - 1).into());
+        let statement = |number| statement(number, spectra);
         let (output, printed) = unmark(run.output, statement);
         let longest = run.counts.iter().enumerate().skip(1).filter(|&(_, &turns)| turns > 0).max_by_key(|it| it.1);
-        let wrong_byte = judge.first_wrong_byte(&suite.tests[test].expected, &output);
+        let failure = judge.failure(&suite.tests[test], &Run { output: &output, refused: None, ..run });
         let trace = Trace {
             test,
             ending: run.ending,
-            wrong_byte,
-            ends_short: wrong_byte == Some(output.len()),
+            wrong_byte: judge.first_wrong_byte(&suite.tests[test].expected, &output),
+            output,
             printed,
             last: statement(run.counts[0] as usize),
             longest_loop: longest.and_then(|(number, _)| statement(number)),
         };
-        let failure = judge.failure(&suite.tests[test], &Run { output: &output, ..run });
         Ok(is_alike(failure.as_ref(), spectra.runs[test].failure.as_ref()).then_some(trace))
     })?;
     Ok(traces.into_iter().flatten().collect())
@@ -132,7 +131,7 @@ fn is_alike(traced: Option<&Failure>, real: Option<&Failure>) -> bool {
     }
 }
 
-fn edits(unit: &Unit, probes: &[Probe], spectra: &Spectra) -> Vec<Insertion> {
+fn edits(unit: &Unit, probes: &[Probe], places: &Places) -> Vec<Edit> {
     let counters = probe::counters();
     let mut edits = Vec::new();
     for probes in probes.chunk_by(|a, b| a.function == b.function) {
@@ -156,27 +155,30 @@ fn edits(unit: &Unit, probes: &[Probe], spectra: &Spectra) -> Vec<Insertion> {
                 Event::Entry => None,
             })
         }));
-        let statements: Vec<_> = probes.iter().filter_map(|probe| probe.statement).collect();
-        for call in prints(function) {
-            let before = statements.partition_point(|&it| spectra.statements[it].span.start <= call.start);
-            if let Some(owner) = statements[..before].last().filter(|&&it| spectra.statements[it].span.contains(call)) {
+        for (call, _) in prints(function) {
+            if let Some(owner) = places.holding(&unit.file, call) {
                 let mark = |number| format!("__builtin_printf(\"\\033\\036\\037{number:0DIGITS$}\")");
                 let (disown, claim) = (mark(0), mark(owner.index() + 1));
-                edits.push(Insertion { at: call.start, text: format!("__extension__({{int plansight_r=({disown},") });
-                edits.push(Insertion { at: call.end, text: format!(");{claim};plansight_r;}})") });
+                edits.push(Edit::insertion(call.start, format!("__extension__({{int plansight_r=({disown},")));
+                edits.push(Edit::insertion(call.end, format!(");{claim};plansight_r;}})")));
             }
         }
     }
     edits
 }
 
-fn prints(function: &Function) -> impl Iterator<Item = Span> {
-    let is_printer = |callee: ExprId| matches!(&function.expressions[callee].kind, ExprKind::Function(name) if PRINTERS.contains(&name.as_str()));
-    function
-        .expressions
-        .iter()
-        .filter(move |it| matches!(it.kind, ExprKind::Call { callee, .. } if is_printer(callee)))
-        .map(|it| it.span)
+/// The calls that print, with their arguments.
+pub fn prints(function: &Function) -> impl Iterator<Item = (Span, &[ExprId])> {
+    function.expressions.iter().filter_map(|call| {
+        let ExprKind::Call { callee, arguments } = &call.kind else { return None };
+        let ExprKind::Function(name) = &function.expressions[*callee].kind else { return None };
+        PRINTERS.contains(&name.as_str()).then_some((call.span, &arguments[..]))
+    })
+}
+
+/// The statement that a program says has this number, from 1.
+pub fn statement(number: usize, spectra: &Spectra) -> Option<StatementId> {
+    (1..=spectra.statements.len()).contains(&number).then(|| (number - 1).into())
 }
 
 type Printed = Vec<(usize, Option<StatementId>)>;
@@ -197,8 +199,12 @@ fn unmark(mut marked: &[u8], statement: impl Fn(usize) -> Option<StatementId>) -
 }
 
 impl Trace {
-    pub fn printer_of(&self, byte: usize) -> Option<StatementId> {
-        self.printed.get(self.printed.partition_point(|&(end, _)| end <= byte))?.1
+    /// The statement that printed the first wrong byte, all that it printed in that call, and the byte's place there.
+    pub fn wrong_print(&self) -> Option<(StatementId, &[u8], usize)> {
+        let byte = self.wrong_byte?;
+        let (before, rest) = self.printed.split_at(self.printed.partition_point(|&(end, _)| end <= byte));
+        let (start, &(end, printer)) = (before.last().map_or(0, |&(end, _)| end), rest.first()?);
+        Some((printer?, &self.output[start..end], byte - start))
     }
 }
 

@@ -7,7 +7,7 @@ use plansight_model::syntax::{ExprId, ExprKind, Function, Storage, VarId};
 use plansight_model::types::Type;
 
 use super::palette::{Palette, is_capitals, is_constant};
-use super::{Change, Mutant, strings};
+use super::{Change, Mutant, strings, tokens};
 use crate::text::{operator_between, string_literal};
 
 impl Palette<'_> {
@@ -16,14 +16,25 @@ impl Palette<'_> {
     }
 
     pub fn of_value(&self, id: ExprId) -> Vec<Mutant> {
-        self.collect(|walk| walk.value(id))
+        self.collect(|walk| walk.whole_value(id))
     }
 
     pub fn of_condition(&self, id: ExprId) -> Vec<Mutant> {
-        self.collect(|walk| {
+        let own = self.collect(|walk| {
             walk.outcomes(id);
             walk.truth(id);
-            walk.guards(id);
+        });
+        [own, self.guards(id, self.tests_for(id))].concat()
+    }
+
+    /// A test that is missing from a condition may be made nearby.
+    pub fn guards(&self, id: ExprId, tests: Vec<String>) -> Vec<Mutant> {
+        self.collect(|walk| {
+            let own = walk.operand(id);
+            for test in tests {
+                let joined = [format!("{own} && {test}"), format!("{own} && !({test})"), format!("{own} || {test}")];
+                walk.replace(Change::Guard, id, joined);
+            }
         })
     }
 
@@ -36,6 +47,10 @@ impl Palette<'_> {
 
 fn is_number(ty: &Type) -> bool {
     ty.is_integer() || ty.is_float()
+}
+
+fn scaled(operand: &str) -> [String; 2] {
+    [format!("({operand} * 2)"), format!("({operand} / 2)")]
 }
 
 struct Walk<'a> {
@@ -66,15 +81,6 @@ impl Walk<'_> {
         self.replace(Change::Outcome, id, ["0".into(), "1".into(), format!("!{}", self.operand(id))]);
     }
 
-    /// A test that is missing here may be made nearby.
-    fn guards(&mut self, id: ExprId) {
-        let own = self.operand(id);
-        for test in self.palette.tests_for(id) {
-            let joined = [format!("{own} && {test}"), format!("{own} && !({test})"), format!("{own} || {test}")];
-            self.replace(Change::Guard, id, joined);
-        }
-    }
-
     /// An expression of which only the truth matters.
     fn truth(&mut self, id: ExprId) {
         match self.function.expressions[id].kind {
@@ -83,6 +89,20 @@ impl Walk<'_> {
             _ => {}
         }
         self.inside(id);
+    }
+
+    /// What is stored or returned. A part of it may be missing, and a large change shows where.
+    fn whole_value(&mut self, id: ExprId) {
+        let expression = &self.function.expressions[id];
+        let is_truth = matches!(expression.kind, ExprKind::Binary(op, ..) if op >= BinaryOp::Lt);
+        if is_number(&expression.ty) && !is_truth && !is_constant(self.function, id) {
+            self.replace(Change::Value, id, scaled(&self.operand(id)));
+        }
+        // A search for the least or the greatest must start beyond them all.
+        if matches!(expression.kind, ExprKind::Int(0) | ExprKind::Float(0.0)) && self.palette.has_order {
+            self.replace(Change::Value, id, ["2147483647", "-2147483647"]);
+        }
+        self.value(id);
     }
 
     /// An expression whose value is used.
@@ -95,23 +115,10 @@ impl Walk<'_> {
                 self.replace(Change::Text, id, strings::variations(value).iter().map(|it| string_literal(it)));
             }
             ExprKind::Int(value) if text.starts_with(|first: char| first.is_ascii_digit()) => {
-                let scaled = [(9, 10), (11, 10), (1, 2), (2, 1), (1, 10), (10, 1)].into_iter().filter(|_| value >= 10);
-                let scaled = scaled.map(|(times, over)| value.saturating_mul(times) / over);
-                let moved = [value.saturating_add(1), value.saturating_sub(1), 0];
-                self.replace(Change::Constant, id, moved.into_iter().chain(scaled));
-                // A limit is often a round number.
-                let unit = 10_i64.pow(value.max(1).ilog10());
-                let rounded = [value / unit * unit, (value / unit + 1).saturating_mul(unit)];
-                self.replace(Change::Constant, id, rounded);
+                self.replace(Change::Constant, id, tokens::integers(value));
+                self.replace(Change::Variable, id, self.palette.unread(&expression.ty, expression.span));
             }
-            ExprKind::Float(value) => {
-                let others = [value * 10.0, value / 10.0, value + 1.0, value - 1.0, 0.0];
-                self.replace(
-                    Change::Constant,
-                    id,
-                    others.iter().filter(|it| it.is_finite()).map(|it| format!("{it:?}")),
-                );
-            }
+            ExprKind::Float(value) => self.replace(Change::Constant, id, tokens::floats(value)),
             ExprKind::Int(_) | ExprKind::Var(_)
                 if is_constant(self.function, id) && expression.ty.element().is_none() =>
             {
@@ -124,6 +131,7 @@ impl Walk<'_> {
                 };
                 self.replace(Change::Constant, id, self.palette.names_for(id, is_alike));
                 self.replace(Change::Constant, id, by_one().into_iter().chain(["0".into()]));
+                self.replace(Change::Value, id, scaled(&text).into_iter().filter(|_| !text.starts_with('\'')));
             }
             ExprKind::Var(var) => {
                 self.other_variables(id, var);
@@ -163,7 +171,7 @@ impl Walk<'_> {
                     self.symbol([target, value], &symbol, others);
                 }
                 self.place(target);
-                self.value(value);
+                self.whole_value(value);
             }
             ExprKind::Step { op, target, postfix } => {
                 let (same, other) = if op == BinaryOp::Add { ("++", "--") } else { ("--", "++") };
@@ -193,19 +201,14 @@ impl Walk<'_> {
     }
 
     fn binary(&mut self, id: ExprId, op: BinaryOp, operands: [ExprId; 2]) {
-        use BinaryOp::{Add, And, BitAnd, BitOr, BitXor, Div, Eq, Ge, Gt, Le, Lt, Mul, Ne, Or, Rem, Shl, Shr, Sub};
+        use BinaryOp::{Add, And, Div, Eq, Lt, Ne, Or, Sub};
         let [a, b] = operands.map(|id| &self.function.expressions[id].ty);
         let has_pointer = a.element().is_some() || b.element().is_some();
         let others: &[_] = match op {
             Eq | Ne if has_pointer => &[Eq, Ne],
-            Lt | Le | Gt | Ge | Eq | Ne => &[Lt, Le, Gt, Ge, Eq, Ne],
-            And | Or => &[And, Or],
-            Shl | Shr => &[Shl, Shr],
-            BitAnd | BitOr | BitXor => &[BitAnd, BitOr, BitXor],
-            _ if has_pointer && b.is_integer() => &[Add, Sub],
-            _ if has_pointer => &[],
-            Div | Rem if a.is_integer() && b.is_integer() => &[Add, Sub, Mul, Div, Rem],
-            Add | Sub | Mul | Div | Rem => &[Add, Sub, Mul, Div],
+            Add | Sub if has_pointer && b.is_integer() => &[Add, Sub],
+            _ if has_pointer && op < Lt => &[],
+            _ => tokens::operators(op, a.is_integer() && b.is_integer()),
         };
         self.symbol(operands, op.symbol(), others.iter().map(|op| op.symbol()));
         if matches!(op, And | Or) || !op.is_comparison() && !has_pointer {
@@ -266,6 +269,7 @@ impl Walk<'_> {
         };
         if *ty != Type::Unknown {
             self.replace(Change::Variable, id, self.palette.names_for(id, suits));
+            self.replace(Change::Variable, id, self.palette.unread(ty, span));
         }
     }
 }

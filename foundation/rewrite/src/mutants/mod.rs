@@ -2,24 +2,31 @@
 //!
 //! They are chosen by scope and type, so that nearly all of them compile.
 
+mod additions;
+mod constants;
 mod expressions;
+mod globals;
+mod lookouts;
 mod palette;
 mod strings;
+mod tokens;
 
 use plansight_model::Name;
 use plansight_model::operator::BinaryOp;
 use plansight_model::source::{SourceFile, Span};
 use plansight_model::syntax::{ExprId, ExprKind, Function, StmtId, StmtKind, Storage, VarId};
-use plansight_model::types::Type;
 
 use crate::text::one_line;
+pub use constants::of_constant;
+pub use globals::Subject;
+pub use lookouts::{Fork, Lookout, Term};
 use palette::Palette;
+pub use strings::conversions;
 
 /// Each mutant is a copy of its host, so their size grows with the square of the host's.
 const MAX_HOST_BYTES: usize = 1000;
 const MAX_MUTANTS_OF_A_HOST: usize = 100;
-/// How many different early returns are tried before a statement.
-const RETURNS: usize = 3;
+const OUT_OF_A_LOOP: &[&str] = &["break;", "continue;"];
 
 /// What a mutant changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +36,9 @@ pub enum Change {
     Variable,
     /// A string or a format.
     Text,
-    /// A value is moved by one, or converted.
+    /// A variable that is declared with no value is given one.
+    Start,
+    /// A value is moved by one, scaled, or converted.
     Value,
     /// An operand is left out.
     Operand,
@@ -37,11 +46,11 @@ pub enum Change {
     Outcome,
     /// A statement is left out.
     Removal,
-    /// A jump is put before a statement.
+    /// A jump is put in.
     Jump,
-    /// An assignment or a line break is put before a statement.
+    /// An assignment, a call or a line break is put in.
     Addition,
-    /// A condition gets one more operand.
+    /// A condition gets one more operand, or a result is checked.
     Guard,
 }
 
@@ -67,6 +76,8 @@ pub struct Host {
 pub enum Role {
     /// A simple statement or, with an empty span, the place before any statement.
     Statement,
+    /// The place after a statement of a block.
+    Sequel,
     /// An expression whose value is not used: a clause of a `for`.
     Effect,
     /// The initial value of this variable.
@@ -86,23 +97,17 @@ impl Host {
     }
 }
 
-/// The mutants of the statements that are wanted, by host and in source order.
-pub fn hosts(file: &SourceFile, function: &Function, is_wanted: impl Fn(StmtId) -> bool) -> Vec<Host> {
-    let returns = function.statements.iter().filter(|it| match it.kind {
-        StmtKind::Return(value) => value.is_none_or(|value| palette::is_constant(function, value)),
-        _ => false,
-    });
-    let mut returns: Vec<_> = returns.filter_map(|it| one_line(&file.bytes[it.span.range()])).collect();
-    returns.sort();
-    returns.dedup();
-    returns.truncate(RETURNS);
-    if returns.is_empty() && function.returns == Type::Void {
-        returns.push("return;".into());
+impl Subject<'_> {
+    /// The mutants of the statements that are wanted, by host and in source order, and what can be watched at each.
+    pub fn mutants(&self, function: &Function, is_wanted: impl Fn(StmtId) -> bool) -> (Vec<Host>, Vec<Lookout>) {
+        let file = &self.unit.file;
+        let (palette, ways_out) = (Palette::new(self, function), additions::ways_out(self, function));
+        let mut finder = Finder { file, function, is_wanted: &is_wanted, palette, ways_out, hosts: Vec::new() };
+        finder.visit(function.body, &[]);
+        let wanted = function.statements.indices().filter(|&id| is_wanted(id));
+        let lookouts = wanted.map(|id| finder.palette.lookout(id)).collect();
+        (finder.hosts, lookouts)
     }
-    let palette = Palette::new(file, function);
-    let mut finder = Finder { file, function, is_wanted: &is_wanted, palette, returns, hosts: Vec::new() };
-    finder.visit(function.body, false);
-    finder.hosts
 }
 
 struct Finder<'a> {
@@ -110,19 +115,21 @@ struct Finder<'a> {
     function: &'a Function,
     is_wanted: &'a dyn Fn(StmtId) -> bool,
     palette: Palette<'a>,
-    /// The function's own ways to give up early.
-    returns: Vec<String>,
+    ways_out: Vec<(String, u32)>,
     hosts: Vec<Host>,
 }
 
 impl Finder<'_> {
-    fn visit(&mut self, id: StmtId, is_in_loop: bool) {
+    /// `exits` are the jumps that the loops and switches around it allow.
+    fn visit(&mut self, id: StmtId, exits: &[&str]) {
         let statements = &self.function.statements;
         let span = statements[id].span;
         let removal = || vec![Mutant { change: Change::Removal, span, text: String::new() }];
         match statements[id].kind {
             StmtKind::Empty | StmtKind::Opaque(_) => {}
-            StmtKind::Expr(it) => self.add(id, span, Role::Statement, |all| [removal(), all.of_effect(it)].concat()),
+            StmtKind::Expr(it) => self.add(id, span, Role::Statement, |all| {
+                removal().into_iter().chain(all.checked(it, span)).chain(all.of_effect(it)).collect()
+            }),
             StmtKind::Return(Some(value)) => self.add(id, span, Role::Statement, |all| all.of_value(value)),
             StmtKind::Goto(_) | StmtKind::Break | StmtKind::Continue | StmtKind::Return(None) => {
                 self.add(id, span, Role::Statement, |_| removal());
@@ -130,21 +137,24 @@ impl Finder<'_> {
             StmtKind::Declare(ref declared) => self.add_initialisers(id, declared),
             StmtKind::Block(ref items) => {
                 for &item in items {
-                    self.add_insertions(item, is_in_loop);
-                    self.visit(item, is_in_loop);
+                    self.add_before(item, exits);
+                    self.visit(item, exits);
+                    self.add_after(item, items.last() == Some(&item), exits);
                 }
             }
-            StmtKind::Case { body, .. } | StmtKind::Label { body, .. } | StmtKind::Switch { body, .. } => {
-                self.visit(body, is_in_loop);
+            StmtKind::Case { body, .. } | StmtKind::Label { body, .. } => {
+                self.add_before(body, exits);
+                self.visit(body, exits);
             }
-            StmtKind::MacroLoop { body, .. } => self.visit(body, true),
+            StmtKind::Switch { body, .. } => self.visit(body, &OUT_OF_A_LOOP[..exits.len().max(1)]),
+            StmtKind::MacroLoop { body, .. } => self.visit(body, OUT_OF_A_LOOP),
             StmtKind::If { condition, then, otherwise } => {
                 self.add_condition(id, condition);
-                [then].into_iter().chain(otherwise).for_each(|branch| self.visit(branch, is_in_loop));
+                [then].into_iter().chain(otherwise).for_each(|branch| self.visit(branch, exits));
             }
             StmtKind::While { condition, body } | StmtKind::DoWhile { body, condition } => {
                 self.add_condition(id, condition);
-                self.visit(body, true);
+                self.visit(body, OUT_OF_A_LOOP);
             }
             StmtKind::For { init, condition, step, body } => {
                 match init.map(|init| &statements[init].kind) {
@@ -154,7 +164,7 @@ impl Finder<'_> {
                 }
                 step.into_iter().for_each(|step| self.add_clause(id, step));
                 condition.into_iter().for_each(|condition| self.add_condition(id, condition));
-                self.visit(body, true);
+                self.visit(body, OUT_OF_A_LOOP);
             }
         }
     }
@@ -176,26 +186,42 @@ impl Finder<'_> {
     }
 
     fn add_condition(&mut self, statement: StmtId, condition: ExprId) {
-        let role = Role::Condition { is_pure: is_pure(self.function, condition) };
-        self.add(statement, self.function.expressions[condition].span, role, |all| all.of_condition(condition));
+        let (span, is_pure) = (self.function.expressions[condition].span, is_pure(self.function, condition));
+        self.add(statement, span, Role::Condition { is_pure }, |all| all.of_condition(condition));
+        self.add(statement, span, Role::Condition { is_pure: false }, |all| {
+            all.guards(condition, all.calls_for(condition))
+        });
     }
 
     /// Code that is missing shows as an insertion that helps.
-    fn add_insertions(&mut self, statement: StmtId, is_in_loop: bool) {
+    fn add_before(&mut self, statement: StmtId, exits: &[&str]) {
         let next = &self.function.statements[statement];
-        if matches!(next.kind, StmtKind::Declare(_) | StmtKind::DoWhile { .. }) {
-            return;
+        let place = Span { end: next.span.start, ..next.span };
+        let jumps = match next.kind {
+            StmtKind::Declare(_) | StmtKind::DoWhile { .. } => return,
+            StmtKind::Return(_) | StmtKind::Break | StmtKind::Continue | StmtKind::Goto(_) => Vec::new(),
+            _ => self.jumps(place, exits),
+        };
+        self.add(statement, place, Role::Statement, |all| all.additions(place, jumps));
+    }
+
+    fn add_after(&mut self, statement: StmtId, is_last: bool, exits: &[&str]) {
+        let before = &self.function.statements[statement];
+        let place = Span { start: before.span.end, ..before.span };
+        match &before.kind {
+            StmtKind::Declare(declared) => self.add(statement, place, Role::Sequel, |all| all.starts(declared, place)),
+            StmtKind::Expr(_) if is_last => {
+                let jumps = self.jumps(place, exits);
+                self.add(statement, place, Role::Sequel, |all| all.additions(place, jumps));
+            }
+            _ => {}
         }
-        let span = Span { end: next.span.start, ..next.span };
-        let exits = ["break;", "continue;"].into_iter().filter(|_| is_in_loop).map(String::from);
-        let is_jump = matches!(next.kind, StmtKind::Return(_) | StmtKind::Break | StmtKind::Continue);
-        let jumps: Vec<_> = self.returns.iter().cloned().chain(exits).filter(|_| !is_jump).collect();
-        self.add(statement, span, Role::Statement, |all| {
-            let jumps = jumps.into_iter().map(|text| Mutant { change: Change::Jump, span, text });
-            let additions =
-                all.statements_for(span).into_iter().map(|text| Mutant { change: Change::Addition, span, text });
-            jumps.chain(additions).collect()
-        });
+    }
+
+    /// A `goto` must go forward, as one that is put in burns no fuel.
+    fn jumps(&self, place: Span, exits: &[&str]) -> Vec<String> {
+        let onward = self.ways_out.iter().filter(|(_, target)| place.end <= *target).map(|(text, _)| text.as_str());
+        onward.chain(exits.iter().copied()).map(String::from).collect()
     }
 
     fn add(&mut self, statement: StmtId, span: Span, role: Role, mutants: impl FnOnce(&Palette) -> Vec<Mutant>) {

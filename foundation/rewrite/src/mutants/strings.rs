@@ -51,7 +51,7 @@ pub fn scans(format: &[u8]) -> Vec<Vec<u8>> {
 }
 
 /// Where a format has a `%` that takes an argument, up to its letter.
-fn conversions(format: &[u8]) -> Vec<Range<usize>> {
+pub fn conversions(format: &[u8]) -> Vec<Range<usize>> {
     let mut found = Vec::new();
     let mut at = 0;
     while let Some(start) = format[at..].iter().position(|&byte| byte == b'%').map(|offset| at + offset) {

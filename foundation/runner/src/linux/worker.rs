@@ -22,7 +22,7 @@ use super::snapshot::Snapshot;
 use super::syscalls::{FILTER, FILTER_HOLDING_MAPPINGS, Request};
 use super::wear::Wear;
 use super::{Executable, Sandbox, access};
-use crate::{Error, Result, Run};
+use crate::{Error, Result, Run, Setting};
 
 // What one test may use, beside what `Wear` counts.
 const MEMORY_BYTES: u64 = 2 << 30;
@@ -72,7 +72,8 @@ pub struct Worker<'a> {
     channels: Channels,
     output: Vec<u8>,
     counts: Vec<u32>,
-    switch: u32,
+    setting: Setting,
+    hears_errors: bool,
 }
 
 /// All that a server and its tests share with the worker. A new server gets new ones.
@@ -92,13 +93,13 @@ impl Channels {
         })
     }
 
-    fn lay_out(&mut self, test: &Test, fuel: u64, switch: u32) -> Result<()> {
+    fn lay_out(&mut self, test: &Test, fuel: u64, setting: &Setting) -> Result<()> {
         for (file, bytes) in [(&mut self.input, &test.input[..]), (&mut self.output, &[])] {
             file.write_all_at(bytes, 0)?;
             file.set_len(bytes.len() as u64)?;
             file.rewind()?;
         }
-        self.shared.lay_out(test, fuel, switch)
+        self.shared.lay_out(test, fuel, setting)
     }
 }
 
@@ -125,13 +126,19 @@ impl<'a> Worker<'a> {
             channels: Channels::new(executable.counters, memory)?,
             output: Vec::new(),
             counts: Vec::new(),
-            switch: 0,
+            setting: Setting::default(),
+            hears_errors: false,
         })
     }
 
-    /// Sets what the [`crate::probe::switch`] holds in the runs that follow.
-    pub fn set_switch(&mut self, switch: u32) {
-        self.switch = switch;
+    /// For the runs that follow.
+    pub fn set(&mut self, setting: Setting) {
+        self.setting = setting;
+    }
+
+    /// Makes standard error a part of the output, if it is called before the first run.
+    pub fn hear_errors(&mut self) {
+        self.hears_errors = true;
     }
 
     /// Runs a test, with this many steps to [`crate::probe::burn`].
@@ -146,7 +153,10 @@ impl<'a> Worker<'a> {
         let Channels { shared, output, .. } = &mut self.channels;
         self.output.resize(output.seek(SeekFrom::End(0))? as usize, 0);
         output.read_exact_at(&mut self.output, 0)?;
-        shared.read_counts(&mut self.counts);
+        self.counts.clear();
+        if !self.setting.ignores_counts {
+            shared.read_counts(&mut self.counts);
+        }
         let (ending, left) = shared.fuel_left().map_or((Ending::OutOfSteps(fuel), 0), |left| (ending, left));
         let steps = fuel.saturating_sub(left);
         Ok(Run { ending, output: &self.output, counts: &self.counts, steps, refused: wear.refused })
@@ -155,7 +165,7 @@ impl<'a> Worker<'a> {
     fn run_alone(&mut self, test: &Test, fuel: u64) -> Result<Ending> {
         let time = self.sandbox.setup.limits.time;
         self.channels = Channels::new(self.executable.counters, self.memory)?;
-        self.channels.lay_out(test, fuel, self.switch)?;
+        self.channels.lay_out(test, fuel, &self.setting)?;
         let event = self.start()?.next_event(Instant::now() + time)?;
         let ending = if let Event::Ended(ending) = event { ending } else { Ending::OutOfTime(time) };
         self.folder.reset()?;
@@ -164,7 +174,7 @@ impl<'a> Worker<'a> {
 
     fn run_served(&mut self, test: &Test, fuel: u64, wear: &mut Wear) -> Result<Ending> {
         let mut server = self.server.take().map_or_else(|| self.start_server(), Ok)?;
-        self.channels.lay_out(test, fuel, self.switch)?;
+        self.channels.lay_out(test, fuel, &self.setting)?;
         let (ending, gate) = self.supervise(&mut server, wear)?;
 
         if wear.changed_mappings {
@@ -251,7 +261,8 @@ impl<'a> Worker<'a> {
             let options = format!("abort_on_error=1:detect_leaks=0:symbolize=0:mmap_limit_mb={}", MEMORY_BYTES >> 20);
             command.env("ASAN_OPTIONS", options);
         }
-        command.stdin(input.try_clone()?).stdout(output.try_clone()?).stderr(Stdio::null());
+        let errors = if self.hears_errors { output.try_clone()?.into() } else { Stdio::null() };
+        command.stdin(input.try_clone()?).stdout(output.try_clone()?).stderr(errors);
         let filter = if self.memory == Memory::Borrowed { &*FILTER_HOLDING_MAPPINGS } else { &*FILTER };
         let terms = Terms {
             confinement: self.rules.as_ref().map(RulesetCreated::try_clone).transpose()?.map(|rules| (rules, filter)),

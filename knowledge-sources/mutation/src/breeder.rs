@@ -1,0 +1,92 @@
+//! Makes the build that holds every mutant, and chooses the tests that judge them.
+
+use std::time::Duration;
+
+use plansight_blackboard::{Bid, Board, Fact, Kind, KnowledgeSource, News, Posts};
+use plansight_evidence::{Costs, Probes};
+use plansight_model::ranking::Ranking;
+use plansight_model::spectra::Caveat;
+use plansight_model::testing::TestSetup;
+use plansight_runner::{Executable, Judge, Result, Sandbox};
+
+use crate::brood::{self, Litter};
+use crate::mutator::Tried;
+use crate::panel::{self, Panel};
+
+/// About what it takes to compile the mutants of a small program, and to survey its tests.
+const COST_OF_BREEDING: u64 = 300_000;
+/// A mutant can turn a call that returns into one that waits.
+const TIME_OF_A_RUN: Duration = Duration::from_secs(2);
+
+/// A program that holds all the mutants, with the tests that judge them.
+pub struct Laboratory {
+    pub sandbox: Sandbox,
+    pub executable: Executable,
+    pub judge: Judge,
+    /// The most suspicious statement's come first.
+    pub litters: Vec<Litter>,
+    pub panel: Panel,
+}
+
+pub struct Breeder;
+
+impl KnowledgeSource for Breeder {
+    fn name(&self) -> &'static str {
+        "breeder"
+    }
+
+    fn wakes_on(&self) -> Vec<Kind> {
+        vec![Kind::of::<Probes>()]
+    }
+
+    fn bid(&self, board: &Board, _: News) -> Option<Bid> {
+        let spectra = &board[board.first::<Ranking>()?.1.spectra];
+        let cost = COST_OF_BREEDING + 2 * panel::least_cost(spectra, board.first::<Costs>()?.1)?;
+        Some(Bid { value: 1.0, cost })
+    }
+
+    fn run(&self, board: &Board, _: News, posts: &mut Posts) {
+        let (Some((given, setup)), Some((probed, probes)), Some((ranked, ranking)), Some((_, costs))) =
+            (board.first::<TestSetup>(), board.first::<Probes>(), board.first::<Ranking>(), board.first::<Costs>())
+        else {
+            return;
+        };
+        let basis = [given.any(), probed.any(), ranked.any()];
+        let cause = if setup.limits.confined {
+            match Laboratory::new(board, setup, probes, ranking, costs) {
+                Ok(laboratory) if laboratory.panel.failing.is_empty() => "no test fails in their build".into(),
+                Ok(laboratory) => {
+                    let laboratory = posts.post(laboratory, &basis);
+                    posts.post(Tried::default(), &[laboratory.any()]);
+                    return;
+                }
+                Err(error) => error.to_string(),
+            }
+        } else {
+            "a mutant can do anything, and they would not be confined".into()
+        };
+        posts.post(Caveat(format!("no mutants were tried, as {cause}")), &basis);
+    }
+}
+
+impl Laboratory {
+    fn new(board: &Board, setup: &TestSetup, probes: &Probes, ranking: &Ranking, costs: &Costs) -> Result<Self> {
+        let mut setup = setup.clone();
+        setup.limits.time = setup.limits.time.min(TIME_OF_A_RUN);
+        // Optimising thousands of mutants takes far longer than running them.
+        setup.toolchain.flags.extend(["-O0".into(), "-g0".into()]);
+        let (sandbox, judge) = (Sandbox::new(&setup)?, Judge::new(&setup.comparison)?);
+        let (executable, litters) = brood::build(board, &sandbox, probes, ranking)?;
+        let spectra = &board[ranking.spectra];
+        let panel = Panel::new(&sandbox, &executable, &judge, spectra, &board[spectra.suite], costs)?;
+        Ok(Self { sandbox, executable, judge, litters, panel })
+    }
+}
+
+impl Fact for Laboratory {
+    fn describe(&self, _: &Board) -> String {
+        let mutants = self.litters.iter().flat_map(Litter::candidates).count();
+        let (failing, passing) = (self.panel.failing.len(), self.panel.passing.len());
+        format!("{mutants} mutants in one build, to be judged by {failing} failing and {passing} passing tests")
+    }
+}

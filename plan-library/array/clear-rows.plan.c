@@ -23,3 +23,8 @@ void example_image(char *line, int height, int width, int pitch) {
 void unlike_scratch(char *scratch, int count) {
     for (int i = 0; i < count; i++) memset(scratch, i, 64);
 }
+
+/* Counts the rows away from 0, so it clears memory without end. */
+void bug_counts_up(char *line, int height, int width, int pitch) {
+    for (; height > 0; height++, line += pitch) memset(line, 0, width);
+}

@@ -27,3 +27,9 @@ void bug_first_left_out(int *items, int count, int replacement) {
     for (int i = 1; i < count; i++)
         if (any_test(items[i])) items[i] = replacement;
 }
+
+/* Tests, and may overwrite, one element past the end. */
+void bug_past_the_end(int *items, int count, int replacement) {
+    for (int i = 0; i <= count; i++)
+        if (any_test(items[i])) items[i] = replacement;
+}

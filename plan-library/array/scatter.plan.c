@@ -21,3 +21,9 @@ void example_pointers(float *out, const float *in, const short *order, int n) {
 void unlike_gather(int *target, const int *items, const int *places, int count) {
     for (int i = 0; i < count; i++) target[i] = items[places[i]];
 }
+
+/* Starts from 1, so the first value is never stored. */
+void bug_first_left_out(int *target, const int *places, int count) {
+    for (int i = 1; i < count; i++)
+        if (any_test()) target[places[i]] = any_value();
+}

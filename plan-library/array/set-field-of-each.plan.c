@@ -19,14 +19,14 @@ void variant_some(struct record *records, int count, int value) {
 }
 
 /* Sets {field} in each of {records}. */
-void variant_each_to_its_own_value(struct record *records, int count, int start) {
-    for (int i = 0; i < count; i++) records[i].field = start;
+void variant_each_to_its_own_value(struct record *records, int count, int v) {
+    for (int i = 0; i < count; i++) records[i].field = v;
 }
 
 /* Sets {field} in those of {records} that pass a test. */
-void variant_some_each_to_its_own_value(struct record *records, int count, int start) {
+void variant_some_each_to_its_own_value(struct record *records, int count, int v) {
     for (int i = 0; i < count; i++)
-        if (any_test()) records[i].field = start;
+        if (any_test()) records[i].field = v;
 }
 
 void example_by_pointer(struct record **all, int count, int value) {

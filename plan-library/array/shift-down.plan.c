@@ -23,3 +23,8 @@ void unlike_up(int *items, int from, int count) {
 void unlike_another_array(int *target, const int *source, int count) {
     for (int i = 0; i < count; i++) target[i] = source[i + 1];
 }
+
+/* Counts down from the gap, so it smears one element over those before it, and runs off the start. */
+void bug_counts_down(int *items, int from, int count) {
+    for (int i = from; i < count - 1; i--) items[i] = items[i + 1];
+}

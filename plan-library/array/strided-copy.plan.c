@@ -20,3 +20,8 @@ void example_channel(float *mono, const float *frames, int n, int channels, int 
 void unlike_every_element(int *target, const int *source, int count) {
     for (int i = 0; i < count; i++) target[i] = source[i];
 }
+
+/* Counts down from the first element, so it reads and writes before the arrays. */
+void bug_runs_backwards(int *target, const int *source, int count, int stride) {
+    for (int i = 0; i < count; i--) target[i] = source[i * stride];
+}

@@ -2,7 +2,7 @@
 summary = "Changes those elements of {items} that pass a test."
 family = "array"
 mainly = true
-specialises = ["for-each"]
+specialises = ["for-each", "map"]
 ---*/
 int any_test(int);
 int any_function(int);

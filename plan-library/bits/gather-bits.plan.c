@@ -1,6 +1,7 @@
 /*---
 summary = "Builds {word} a bit at a time, shifting each new bit in at the bottom."
 family = "bits"
+specialises = ["union-of-bits"]
 ---*/
 int any_more(void);
 unsigned any_source(void);
@@ -8,6 +9,13 @@ unsigned any_source(void);
 unsigned plan(void) {
     unsigned word = 0;
     while (any_more()) word = word << 1 | (any_source() & 1);
+    return word;
+}
+
+/* Builds {word} a bit at a time, putting each new bit above those before it. */
+unsigned variant_lowest_first(int width) {
+    unsigned word = 0;
+    for (int i = 0; i < width; i++) word |= (any_source() & 1) << i;
     return word;
 }
 

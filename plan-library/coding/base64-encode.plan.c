@@ -42,3 +42,13 @@ void unlike_hexadecimal(char *out, const unsigned char *in, int n, const char *d
         *out++ = digits[*in & 15];
     }
 }
+
+/* Adds each group to what is left, so it reads on past the end of the data. */
+void bug_counts_up(char *out, const unsigned char *in, int n, const char *digits) {
+    for (; n >= 3; n += 3, in += 3) {
+        *out++ = digits[in[0] / 4];
+        *out++ = digits[(in[0] & 3) << 4 | in[1] >> 4];
+        *out++ = digits[(in[1] & 15) << 2 | in[2] >> 6];
+        *out++ = digits[in[2] % 64];
+    }
+}

@@ -26,3 +26,10 @@ void unlike_only_on_the_way_out(void *state, const int *contexts, int count) {
             return;
         }
 }
+
+/* Indexes by the length, so it encodes the same value each time, from past the end. */
+int bug_same_item(void *state, const int *contexts, int count) {
+    for (int i = 0; i < count; i++)
+        if (encode_symbol(state, contexts[count]) < 0) return -1;
+    return 0;
+}

@@ -36,3 +36,8 @@ void example_falling_shift(unsigned char *out, unsigned long n) {
 void unlike_decimal(unsigned char *digits, unsigned number, int count) {
     for (int i = 0; i < count; i++, number /= 10) digits[i] = number % 10;
 }
+
+/* Steps back from the start of the buffer, so it writes before it. */
+void bug_runs_backwards(unsigned char *bytes, unsigned number, int count) {
+    for (int i = 0; i < count; i--, number >>= 8) bytes[i] = number;
+}

@@ -4,6 +4,7 @@ family = "coding"
 specialises = ["count-if", "longest-run"]
 ---*/
 int printf(const char *, ...);
+int any_more(void);
 
 int plan(const char *items, int count) {
     int run = 1;
@@ -12,6 +13,12 @@ int plan(const char *items, int count) {
         else run = 1;
     }
     return run;
+}
+
+/* Goes through {items} a run of equal elements at a time, as run-length coding does. */
+void variant_run_by_run(const char *items) {
+    for (int i = 0; any_more(); i++)
+        while (any_more() && items[i] == items[i + 1]) i++;
 }
 
 void example_print(const char *s) {

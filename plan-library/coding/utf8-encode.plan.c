@@ -28,3 +28,12 @@ char *example_backwards(char *end, unsigned long c, int trailing) {
 void unlike_seven_bits(unsigned char *bytes, unsigned number) {
     for (; number > 127; number >>= 7) *bytes++ = 0x80 | (number & 0x7f);
 }
+
+/* Counts the continuation bytes away from 0, so it writes on before the buffer. */
+char *bug_counts_up(char *end, unsigned long c, int trailing) {
+    while (trailing++ > 0) {
+        *--end = (char)(c % 64 | 128);
+        c /= 64;
+    }
+    return end;
+}

@@ -32,3 +32,14 @@ unsigned char *example_marked(unsigned char *p, unsigned long v) {
 void unlike_whole_bytes(unsigned char *bytes, unsigned number) {
     for (; number; number >>= 8) *bytes++ = number;
 }
+
+/* Keeps the low seven bits where it should drop them, so it writes bytes without end. */
+unsigned char *bug_never_ends(unsigned char *p, unsigned long v) {
+    do {
+        unsigned char b = v % 128;
+        v %= 128;
+        if (v) b |= 0x80;
+        *p++ = b;
+    } while (v);
+    return p;
+}

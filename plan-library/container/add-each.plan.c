@@ -2,7 +2,7 @@
 summary = "Adds each of {items} to {container}, with {any_call_append}."
 family = "container"
 shapes = { items = "sequence[count]" }
-specialises = ["for-each", "try-each", "build-up", "set-range"]
+specialises = ["for-each", "try-each", "build-up", "set-each"]
 calls = { any_call_append = ["append", "push", "insert", "enqueue", "addf", "addstr", "=put", "=putf"], any_call_add = ["add", "=register"] }
 mainly = true
 ---*/

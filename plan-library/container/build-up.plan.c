@@ -22,3 +22,8 @@ void example_indent(struct text *line, int depth) {
 void unlike_one_each(struct text **lines, int count) {
     for (int i = 0; i < count; i++) text_append(lines[i], "\n");
 }
+
+/* Counts away from 0, so it goes on appending until memory runs out. */
+void bug_counts_up(struct text *line, int depth) {
+    while (depth++ > 0) text_append(line, "  ");
+}

@@ -37,3 +37,11 @@ void example_maybe_empty(struct queue *q, struct node *n) {
 }
 
 void unlike_end_not_moved(struct queue *q, struct node *n) { q->last->next = n; }
+
+/* Links through the last node just when there is none, and so follows a null pointer. */
+void bug_test_inverted(struct queue *q, struct node *n) {
+    n->next = 0;
+    if (q->last != 0) q->first = n;
+    else q->last->next = n;
+    q->last = n;
+}

@@ -32,3 +32,8 @@ void example_stale_views(struct view *v) {
 void unlike_polling(struct view *v) {
     while (v->stale) view_refresh(v);
 }
+
+/* Starts from 1, so the first item stays stale. */
+void bug_first_left_out(const int *items, int count) {
+    for (int i = 1; i < count; i++) any_call_refresh(items[i]);
+}

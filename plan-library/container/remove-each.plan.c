@@ -2,7 +2,7 @@
 summary = "Removes each of {items}, with {any_call_remove}."
 family = "container"
 shapes = { items = "sequence[count]" }
-specialises = ["for-each", "try-each", "set-range"]
+specialises = ["for-each", "try-each", "set-each"]
 calls = { any_call_remove = ["=remove", "=delete", "del", "unlink", "erase", "evict", "unregister"] }
 mainly = true
 ---*/

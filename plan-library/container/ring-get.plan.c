@@ -10,6 +10,13 @@ void plan(const int *slots, int *position, int capacity) {
     any_use(slots[at]);
 }
 
+/* Takes the item at {position} from the ring buffer {slots}, and moves on, going back to the start at {capacity}. */
+void variant_wraps_by_a_test(const int *slots, int *position, int capacity) {
+    int at = *position;
+    *position = at + 1 == capacity ? 0 : at + 1;
+    any_use(slots[at]);
+}
+
 struct ring { char bytes[64]; unsigned in, out; };
 
 int example_mask(struct ring *r) {

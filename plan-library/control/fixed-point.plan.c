@@ -41,3 +41,16 @@ int unlike_one_pass(int *a, int n) {
         if (a[i] < 0) a[i] = 0, changed = 1;
     return changed;
 }
+
+/* Never sets the flag before the first pass, so there may be no pass at all. */
+void bug_flag_not_initialised(int *level, const int *above, int n) {
+    int again;
+    while (again) {
+        again = 0;
+        for (int i = 0; i < n; i++)
+            if (level[i] <= level[above[i]]) {
+                level[i] = level[above[i]] + 1;
+                again = 1;
+            }
+    }
+}

@@ -25,3 +25,8 @@ void example_until_zero(const int *p) {
 void unlike_same_item_again(const int *p, int times) {
     while (times--) handle(*p);
 }
+
+/* Counts down from the first element, and so walks the memory before the array. */
+void bug_runs_backwards(const int *items, int count) {
+    for (int i = 0; i < count; i--) any_use(items[i]);
+}

@@ -32,3 +32,8 @@ void example_listeners(struct listener *l, const char *event) {
 void unlike_the_same_one_again(struct listener *l, int times) {
     while (times--) listener_notify(l, "tick");
 }
+
+/* Starts from 1, so the first listener is never told. */
+void bug_first_left_out(const int *items, int count) {
+    for (int i = 1; i < count; i++) any_call_notify(items[i]);
+}

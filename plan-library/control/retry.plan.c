@@ -2,6 +2,7 @@
 summary = "Calls {any_call_only} again and again, with the same arguments, until its result says to stop."
 family = "control"
 alone = true
+avoids = ["=next", "=iter"]
 ---*/
 int any_call_only(void);
 int any_test(int);
@@ -25,4 +26,12 @@ int example_limited(int handle) {
 
 void unlike_fixed_repeats(int handle) {
     for (int i = 0; i < 5; i++) attempt(handle);
+}
+
+/* Never sets the number of tries to 0, so it may give up at once or hardly ever. */
+int bug_tries_not_initialised(int handle) {
+    int tries, status;
+    do status = attempt(handle);
+    while (status < 0 && ++tries < 5);
+    return status;
 }

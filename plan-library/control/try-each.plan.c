@@ -56,3 +56,20 @@ int example_status_in_the_test(const int *p, const int *end) {
 void unlike_result_ignored(const int *items, int count) {
     for (int i = 0; i < count; i++) deliver(items[i]);
 }
+
+/* Starts from 1, so the first item is never tried. */
+int bug_first_left_out(const int *items, int count) {
+    for (int i = 1; i < count; i++) {
+        any_use(items[i]);
+        int result = any_call_only(items[i]);
+        if (any_test(result)) return result;
+    }
+    return 0;
+}
+
+/* Gives the status no start, so it may stop before the first item. */
+int bug_status_not_initialised(const int *p, const int *end) {
+    int status;
+    while (status == 0 && p < end) status = deliver(*p++);
+    return status;
+}

@@ -1,7 +1,7 @@
 /*---
 summary = "Works out in {table} the length of the longest subsequence that {left} and {right} share."
 family = "dynamic"
-specialises = ["table-from-neighbours"]
+specialises = ["table-from-neighbours", "recurrence"]
 ---*/
 void plan(int **table, const char *left, int rows, const char *right, int columns) {
     for (int i = 1; i <= rows; i++)
@@ -9,6 +9,12 @@ void plan(int **table, const char *left, int rows, const char *right, int column
             int above = table[i - 1][j], beside = table[i][j - 1];
             table[i][j] = left[i - 1] == right[j - 1] ? table[i - 1][j - 1] + 1 : above > beside ? above : beside;
         }
+}
+
+/* Works out in {row}, from {above}, one row of the lengths of the longest subsequences that end in {right}. */
+void variant_two_rows(int *row, const int *above, char letter, const char *right, int columns) {
+    for (int j = 1; j <= columns; j++)
+        row[j] = letter == right[j - 1] ? above[j - 1] + 1 : above[j] > row[j - 1] ? above[j] : row[j - 1];
 }
 
 void example_branches(int len[][65], const char *a, int n, const char *b, int m) {

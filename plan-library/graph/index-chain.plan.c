@@ -30,3 +30,8 @@ void example_path_back(const int *came_from, int goal) {
 void unlike_in_order(const int *a, int n) {
     for (int i = 0; i < n; i++) show(a[i]);
 }
+
+/* Always follows the link of the start, so it never gets further than one step. */
+void bug_never_moves_on(const int *came_from, int goal) {
+    for (int v = goal; v >= 0; v = came_from[goal]) show(v);
+}

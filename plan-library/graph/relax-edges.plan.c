@@ -43,3 +43,11 @@ void unlike_caps(int *a, const int *limit, int n) {
     for (int i = 0; i < n; i++)
         if (limit[i] < a[i]) a[i] = limit[i];
 }
+
+/* Counts down from the first vertex, so it reads and writes before the tables. */
+void bug_runs_backwards(int cost[][8], int *best, const int *done, int u) {
+    for (int v = 0; v < 8; v--) {
+        if (done[v] || !cost[u][v]) continue;
+        if (best[v] > cost[u][v] + best[u]) best[v] = cost[u][v] + best[u];
+    }
+}

@@ -37,3 +37,12 @@ int unlike_fixed_point_scan(const int *a, int i) {
     while (a[i] != i) i++;
     return i;
 }
+
+/* Compares the member with itself, so every member is taken for a root. */
+int bug_with_itself_too(const struct sets *s, int x) {
+    for (;;) {
+        int above = s->up[x];
+        if (x == x) return x;
+        x = above;
+    }
+}

@@ -40,3 +40,37 @@ int unlike_never_marks(const int *seen, int *out, int n) {
         if (!seen[v]) out[used++] = v;
     return used;
 }
+
+/* Looks at a neighbour past the last vertex. */
+int bug_past_the_end(int edge[][8], int start) {
+    int queue[8], visited[8] = {0}, front = 0, back = 0;
+    queue[back++] = start;
+    visited[start] = 1;
+    while (front < back) {
+        int u = queue[front++];
+        for (int v = 0; v <= 8; v++) {
+            if (!edge[u][v] || visited[v]) continue;
+            queue[back] = v;
+            back++;
+            visited[v] = 1;
+        }
+    }
+    return back;
+}
+
+/* Never sets the end of the queue to 0, so vertices are stored at an unknown place. */
+int bug_back_not_initialised(int edge[][8], int start) {
+    int queue[8], visited[8] = {0}, front = 0, back;
+    queue[back++] = start;
+    visited[start] = 1;
+    while (front < back) {
+        int u = queue[front++];
+        for (int v = 0; v < 8; v++) {
+            if (!edge[u][v] || visited[v]) continue;
+            queue[back] = v;
+            back++;
+            visited[v] = 1;
+        }
+    }
+    return back;
+}

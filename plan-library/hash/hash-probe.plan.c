@@ -66,3 +66,10 @@ unsigned unlike_skips_a_reserved_range(unsigned place, unsigned step, unsigned m
     while (place > last) place = (place + step) & mask;
     return place;
 }
+
+/* Probes the same slot again, so a collision makes it loop for ever. */
+int bug_never_moves_on(const int *keys, int size, int key) {
+    for (int at = key % size; keys[at] != -1; at = (at + 0) % size)
+        if (keys[at] == key) return at;
+    return -1;
+}

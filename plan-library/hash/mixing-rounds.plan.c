@@ -30,3 +30,12 @@ unsigned unlike_shifts(unsigned a, unsigned b) {
     for (int round = 0; round < 12; round++) a = ((a << 3) + (a >> 2)) ^ b++;
     return a;
 }
+
+/* Mixes a word with itself, which wipes it. */
+unsigned bug_with_itself(unsigned a, unsigned b, const unsigned *keys) {
+    for (int round = 0; round < 12; round++) {
+        a ^= a;
+        b = (b << 7 | b >> 25) + keys[round];
+    }
+    return a;
+}

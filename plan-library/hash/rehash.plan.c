@@ -35,3 +35,14 @@ void unlike_one_list(struct node *node, struct node **list) {
         node = rest;
     }
 }
+
+/* Indexes by the length, so it only ever moves a chain from past the end of the old table. */
+void bug_same_bucket(struct node **old, int n, struct node **fresh, unsigned mask) {
+    for (int i = 0; i < n; i++)
+        for (struct node *e = old[n], *after; e; e = after) {
+            struct node **head = &fresh[e->hash & mask];
+            after = e->next;
+            e->next = *head;
+            *head = e;
+        }
+}

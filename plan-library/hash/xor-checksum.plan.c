@@ -3,9 +3,19 @@ summary = "Folds {items} together with exclusive or, into {check}."
 family = "hash"
 shapes = { items = "sequence[count]" }
 ---*/
+int any_test(unsigned);
+
 unsigned plan(const unsigned *items, int count) {
     unsigned check = 0;
     for (int i = 0; i < count; i++) check ^= items[i];
+    return check;
+}
+
+/* Folds those of {items} that pass a test together with exclusive or, into {check}. */
+unsigned variant_some(const unsigned *items, int count) {
+    unsigned check = 0;
+    for (int i = 0; i < count; i++)
+        if (any_test(items[i])) check ^= items[i];
     return check;
 }
 

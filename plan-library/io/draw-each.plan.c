@@ -35,3 +35,13 @@ void example_back_to_front(void *canvas, const struct shape *shapes, int n) {
 void unlike_frames(void *canvas, const struct shape *shape, int frames) {
     while (frames--) draw_shape(canvas, shape);
 }
+
+/* Draws an item from past the end. */
+void bug_past_the_end(const int *items, int count) {
+    for (int i = 0; i <= count; i++) any_call_draw(items[i]);
+}
+
+/* Starts from 1, so the first item is never drawn. */
+void bug_first_left_out(const int *items, int count) {
+    for (int i = 1; i < count; i++) any_call_draw(items[i]);
+}

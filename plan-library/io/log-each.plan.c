@@ -24,3 +24,8 @@ void unlike_logs_in_passing(const int *items, int count) {
         handle(items[i]);
     }
 }
+
+/* Logs an item from past the end. */
+void bug_past_the_end(const int *items, int count) {
+    for (int i = 0; i <= count; i++) any_call_debug(items[i]);
+}

@@ -9,7 +9,7 @@ int any_more(void);
 long write(int, const void *, unsigned long);
 long any_room(void);
 void any_call_process(const char *);
-long any_done(void);
+long any_call_part(void);
 
 void plan(long left, long limit) {
     while (any_more()) left -= left < limit ? left : limit;
@@ -37,7 +37,7 @@ void variant_whole_blocks(const char *data, long limit, int blocks) {
 void variant_piece_cut_down(long left, long piece) {
     while (any_more()) {
         if (left < piece) piece = left;
-        left -= any_done();
+        left -= any_call_part();
     }
 }
 
@@ -53,4 +53,9 @@ void example_clipped(int fd, const char *p, unsigned long n) {
 
 void unlike_halving(long left) {
     while (left > 1) left -= left / 2;
+}
+
+/* Never sets its place to 0, so it starts from an unknown one. */
+void bug_not_initialised(long size, long limit) {
+    for (long done; any_more();) done += size - done < limit ? size - done : limit;
 }

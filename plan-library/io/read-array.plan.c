@@ -35,3 +35,10 @@ int unlike_total(int count) {
     while (count-- && scanf("%d", &value) == 1) total += value;
     return total;
 }
+
+/* Never sets the index to 0, so the input is stored at an unknown place. */
+int bug_not_initialised(char *line) {
+    int c, n;
+    while ((c = getchar()) != '\n') line[n++] = c;
+    return n;
+}

@@ -1,7 +1,7 @@
 /*---
 summary = "Calls {any_call_read_or_write}, which may handle only a part of the data, until all is done."
 family = "io"
-calls = { any_call_read_or_write = ["=read", "fread", "pread", "xread", "write", "send", "recv", "copy", "splice", "getrandom"] }
+calls = { any_call_read_or_write = ["=read", "fread", "pread", "xread", "write", "send", "recv", "=sendfile", "splice", "getrandom"] }
 specialises = ["read-until-end", "write-each", "sum", "sum-of-terms", "retry-interrupted", "sum-of-results", "print-each", "try-each"]
 ---*/
 int any_more(void);
@@ -29,4 +29,15 @@ long unlike_total(int fd, char *block) {
     long total = 0, n;
     while ((n = read(fd, block, 512)) > 0) total += n;
     return total;
+}
+
+/* Never moves on in the buffer, so a short write sends the same bytes again. */
+int bug_pointer_never_moves(int fd, const char *p, long n) {
+    while (n > 0) {
+        long sent = write(fd, p, n);
+        if (sent <= 0) return -1;
+        p += 0;
+        n -= sent;
+    }
+    return 0;
 }

@@ -3,7 +3,7 @@ summary = "Walks to the end of the list {head} and links {added} there."
 family = "list"
 distinctive = true
 shapes = { head = "list", added = "node" }
-specialises = ["list-last"]
+specialises = ["list-last", "list-predecessor"]
 ---*/
 struct node { int key; struct node *next; };
 void *malloc(unsigned long);
@@ -53,4 +53,13 @@ struct node *unlike_last(struct node *head) {
 void unlike_drop_last(struct node *head) {
     while (head->next->next) head = head->next;
     head->next = 0;
+}
+
+/* Steps from the head each time, so it loops for ever at the second node. */
+struct node *bug_never_moves_on(struct node *head, struct node *added) {
+    if (!head) return added;
+    struct node *last = head;
+    while (last->next) last = head->next;
+    last->next = added;
+    return head;
 }

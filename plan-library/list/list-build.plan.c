@@ -56,3 +56,17 @@ struct node *example_copy(const struct node *from) {
 void unlike_cuts_apart(struct node **nodes, int count) {
     for (int i = 0; i < count; i++) nodes[i]->next = 0;
 }
+
+/* Never starts the pointer to the last node, so the first is linked through a stray one. */
+struct node *bug_last_not_initialised(const struct node *from) {
+    struct node *first = 0, *last;
+    for (; from; from = from->next) {
+        struct node *copy = malloc(sizeof *copy);
+        copy->value = from->value;
+        copy->next = 0;
+        if (last) last->next = copy;
+        else first = copy;
+        last = copy;
+    }
+    return first;
+}

@@ -29,3 +29,12 @@ int unlike_shorter(const struct node *a, const struct node *b) {
     }
     return 1;
 }
+
+/* Compares a node with itself, so any two lists of one length seem equal. */
+int bug_with_itself(const struct node *a, const struct node *b) {
+    while (a && b && a->value == a->value) {
+        a = a->next;
+        b = b->next;
+    }
+    return a == b;
+}

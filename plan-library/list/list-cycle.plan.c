@@ -40,3 +40,26 @@ const struct node *unlike_middle(const struct node *a) {
     for (const struct node *b = a; b && b->next; b = b->next->next) a = a->next;
     return a;
 }
+
+/* Compares a cursor with itself, so it finds a cycle after the first step. */
+const struct node *bug_with_itself(const struct node *a) {
+    const struct node *b = a;
+    do {
+        if (!b || !b->next) return 0;
+        b = b->next;
+        b = b->next;
+        a = a->next;
+    } while (a != a);
+    return a;
+}
+
+/* Compares a cursor with itself, so it finds a cycle after the first step. */
+int bug_with_itself_too(const struct node *head) {
+    const struct node *slow = head, *fast = head;
+    while (any_more()) {
+        slow = slow->next;
+        fast = fast->next->next;
+        if (slow == slow) return 1;
+    }
+    return 0;
+}

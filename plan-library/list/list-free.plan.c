@@ -34,3 +34,13 @@ void unlike_only_the_last(struct node *p) {
     while (p->next) p = p->next;
     free(p);
 }
+
+/* Takes the link of the first node each time, which has been released after the first round. */
+void bug_never_moves_on(struct node *head, const struct node *end) {
+    struct node *node = head;
+    while (node != end) {
+        struct node *rest = head->next;
+        any_release(node);
+        node = rest;
+    }
+}

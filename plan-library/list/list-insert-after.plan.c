@@ -13,9 +13,9 @@ void plan(struct node *before, struct node *added) {
 /* Links {node} into a doubly linked list, between two neighbours. */
 void variant_between(struct node *a, struct node *node, struct node *b) {
     node->next = b;
-    node->previous = a;
-    a->next = node;
     b->previous = node;
+    a->next = node;
+    node->previous = a;
 }
 
 void example_link_first(struct node *at, struct node *fresh) {
@@ -27,4 +27,10 @@ void example_link_first(struct node *at, struct node *fresh) {
 void unlike_cuts_the_rest_off(struct node *at, struct node *fresh) {
     at->next = fresh;
     fresh->next = 0;
+}
+
+/* Overwrites the link before copying it, so the new node points to itself and the rest of the list is lost. */
+void bug_links_to_itself(struct node *before, struct node *added) {
+    before->next = added;
+    added->next = before->next;
 }

@@ -25,3 +25,9 @@ void unlike_only_node(struct node **head, struct node *added) {
     added->next = 0;
     *head = added;
 }
+
+/* Moves the head before linking to it, so the new node points to itself and the list is lost. */
+void bug_links_to_itself(struct node **head, struct node *added) {
+    *head = added;
+    added->next = *head;
+}

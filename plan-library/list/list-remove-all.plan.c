@@ -46,3 +46,16 @@ void unlike_clears_values(struct node *p) {
     for (; p; p = p->next)
         if (p->value < 0) p->value = 0;
 }
+
+/* Goes on only where the list has ended, and so follows a null pointer. */
+void bug_test_inverted(struct node **p) {
+    struct node *n;
+    while ((n = *p) == 0) {
+        if (n->value >= 0) {
+            p = &n->next;
+            continue;
+        }
+        *p = n->next;
+        free(n);
+    }
+}

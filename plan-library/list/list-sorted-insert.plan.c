@@ -41,3 +41,11 @@ void unlike_replaces_the_rest(struct node *p, struct node *fresh) {
     while (p->next && p->next->value < fresh->value) p = p->next;
     p->next = fresh;
 }
+
+/* Overwrites the link before copying it, so the new node points to itself and the rest of the list is lost. */
+void bug_links_to_itself(struct node **first, struct node *added) {
+    struct node **link = first;
+    while (any_more()) link = &(*link)->next;
+    *link = added;
+    added->next = *link;
+}

@@ -10,6 +10,13 @@ void plan(struct node *node) {
     if (any_condition()) node->next->previous = node->previous;
 }
 
+struct entry { struct entry *next, **link; };
+/* Unlinks {entry} from a list in which each node knows the link that points to it. */
+void variant_by_back_link(struct entry *entry) {
+    if (any_condition()) entry->next->link = entry->link;
+    if (any_condition()) *entry->link = entry->next;
+}
+
 struct list { struct node *first, *last; };
 
 void example_with_ends(struct list *l, struct node *n) {

@@ -44,3 +44,12 @@ void unlike_row_totals(int *totals, int **matrix, int rows, int columns) {
         totals[row] = total;
     }
 }
+
+/* Steps the row in the loop over columns, which therefore runs off the matrix. */
+void bug_wrong_counter(int *product, int **matrix, const int *vector, int rows, int columns) {
+    for (int row = 0; row < rows; row++) {
+        int total = 0;
+        for (int column = 0; column < columns; row++) total += matrix[row][column] * vector[column];
+        product[row] = any_finish(total);
+    }
+}

@@ -27,3 +27,10 @@ int unlike_power(int size, int times) {
     while (times--) size *= 2;
     return size;
 }
+
+/* Never starts from the present size, so it multiplies whatever was in memory. */
+int bug_not_initialised(int size, int needed, int factor) {
+    int grown;
+    while (grown < needed && any_more()) grown *= factor;
+    return grown;
+}

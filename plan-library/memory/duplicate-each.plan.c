@@ -22,3 +22,8 @@ int example_checked(char **to, const char **from) {
 void unlike_points_into(char **to, const char **from, int n) {
     for (int i = 0; i < n; i++) to[i] = strchr(from[i], '=');
 }
+
+/* Duplicates an item from past the end, and stores the copy there too. */
+void bug_past_the_end(char **copies, const char **items, int count) {
+    for (int i = 0; i <= count; i++) copies[i] = any_call_duplicate(items[i]);
+}

@@ -42,3 +42,16 @@ void unlike_trims(struct vector *v) {
         v->items = realloc(v->items, v->count * sizeof(int));
     }
 }
+
+/* Asks for the size that it already has, so the next item is stored past the end. */
+int bug_never_grows(struct vector *v, int item) {
+    if (v->count + 1 > v->room) {
+        int room = v->room ? v->room * 1 : 8;
+        int *larger = realloc(v->items, room * sizeof *larger);
+        if (!larger) return -1;
+        v->items = larger;
+        v->room = room;
+    }
+    v->items[v->count++] = item;
+    return 0;
+}

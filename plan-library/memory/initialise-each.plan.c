@@ -2,7 +2,7 @@
 summary = "Sets up each of {items}, with {any_call_init}."
 family = "memory"
 shapes = { items = "sequence[count]" }
-specialises = ["for-each", "try-each", "set-range"]
+specialises = ["for-each", "try-each", "set-each"]
 calls = { any_call_init = ["=init", "initialize", "initialise", "setup"], any_call_make = ["new", "create", "open", "make"] }
 mainly = true
 ---*/

@@ -16,6 +16,17 @@ int plan(int *digits, int count, int base) {
     return carry;
 }
 
+/* Adds to the long number {digits} in base {base}, carrying one whenever a digit overflows. */
+int variant_by_comparison(int *digits, int count, int base) {
+    int carry = 0;
+    for (int i = 0; i < count; i++) {
+        int column = carry + any_column();
+        carry = column >= base;
+        digits[i] = column >= base ? column - base : column;
+    }
+    return carry;
+}
+
 void example_times(unsigned char *d, int n, int factor) {
     for (int over = 0; n--; over /= 10) {
         over += d[n] * factor;

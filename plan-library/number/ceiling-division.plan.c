@@ -6,6 +6,8 @@ constants = ["unit >= 3", "!size"]
 ---*/
 unsigned plan(unsigned size, unsigned unit) { return (size + unit - 1) / unit; }
 
+unsigned variant_without_overflow(unsigned size, unsigned unit) { return size / unit + (size % unit != 0); }
+
 unsigned example_bytes(unsigned bits) { return (bits + 7) >> 3; }
 
 int unlike_to_nearest(int size) { return (size + 4) / 8; }

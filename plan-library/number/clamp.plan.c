@@ -76,3 +76,10 @@ int unlike_capped_larger(int width, int height) {
     int side = width > height ? width : height;
     return side > 100 ? 100 : side;
 }
+
+/* Assigns the value to itself where it should take the bound, so large values get through. */
+int bug_changes_nothing(int value, int floor, int ceiling) {
+    if (value < floor) value = floor;
+    if (value > ceiling) value = value;
+    return value;
+}

@@ -23,3 +23,13 @@ int unlike_steps_to_zero(unsigned n) {
     for (; n != 0; steps++) n = n % 2 == 0 ? n / 2 : n - 1;
     return steps;
 }
+
+/* Never sets the number of steps to 0, so it starts from whatever was in memory. */
+int bug_not_initialised(unsigned n) {
+    int steps;
+    for (; n != 1; steps++) {
+        if (n & 1) n = n * 3 + 1;
+        else n >>= 1;
+    }
+    return steps;
+}

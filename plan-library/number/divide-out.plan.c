@@ -21,3 +21,10 @@ int unlike_all_digits(int number) {
     for (; number != 0; number /= 10) digits++;
     return digits;
 }
+
+/* Never sets the count to 0, so it starts from whatever was in memory. */
+int bug_not_initialised(long n) {
+    int zeros;
+    for (; !(n % 10); n = n / 10) zeros++;
+    return zeros;
+}

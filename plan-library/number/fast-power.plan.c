@@ -7,7 +7,7 @@ trace = "rounds"
 specialises = ["product-factorial", "digit-loop", "repeated-multiplication"]
 libc = "pow"
 ---*/
-long any_finish(long);
+void any_use(long);
 
 long plan(long base, int exponent) {
     long result = 1;
@@ -34,14 +34,16 @@ long variant_modular(long base, int exponent, long modulus) {
 long variant_recursive(long base, int exponent) {
     if (exponent == 0) return 1;
     long half = variant_recursive(base, exponent / 2);
-    return any_finish(half * half);
+    any_use(half * half);
+    return half;
 }
 
 /* Raises {base} to the power {exponent}, modulo {modulus}, by squaring the power of half of it. */
 long variant_recursive_modular(long base, int exponent, long modulus) {
     if (exponent == 0) return 1;
     long half = variant_recursive_modular(base, exponent / 2, modulus) % modulus;
-    return any_finish(half * half);
+    any_use(half * half);
+    return half;
 }
 
 double example_recursive(double x, unsigned n) {

@@ -41,3 +41,10 @@ static long divisor(long x, long y) {
 long example_with_a_helper(long m, long n) { return n * m / divisor(m, n); }
 
 long unlike_lowest_terms(long m, long n) { return m / divisor(m, n); }
+
+/* Tests the first number twice, so any multiple of that one will do. */
+int bug_same_number_twice(int first, int second, int multiple) {
+    for (; any_more(); multiple++)
+        if (multiple % first == 0 && multiple % first == 0) break;
+    return multiple;
+}

@@ -12,6 +12,12 @@ unsigned plan(unsigned multiplier, unsigned increment) {
     return seed;
 }
 
+unsigned variant_modular(unsigned multiplier, unsigned increment, unsigned modulus) {
+    unsigned seed = 1;
+    while (any_more()) seed = (seed * multiplier + increment) % modulus;
+    return seed;
+}
+
 static unsigned advance(unsigned state) { return 12345u + 1103515245u * state; }
 
 void example_noise(short *out, int n, unsigned state) {

@@ -21,3 +21,10 @@ double unlike_decay(double x, double rate) {
     while (x > 1) x -= x / rate;
     return x;
 }
+
+/* Counts its steps away from their limit, so it never stops. */
+double bug_runs_backwards(double n) {
+    double x = 1;
+    for (int step = 0; step < 20; step--) x = x - (x * x * x - n) / (3 * x * x);
+    return x;
+}

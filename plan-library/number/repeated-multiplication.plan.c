@@ -3,11 +3,18 @@ summary = "Multiplies {power} by a power of {base}, one factor at a time."
 family = "number"
 needs = ["exponent"]
 alone = true
-requires = ["exponent >= 0", "exponent <= 8"]
+requires = ["exponent >= 0", "exponent <= 8", "modulus >= 2"]
 ---*/
 long plan(int base, int exponent) {
     long power = 1;
     for (int i = 0; i < exponent; i++) power *= base;
+    return power;
+}
+
+/* Multiplies {power} by a power of {base}, modulo {modulus}, one factor at a time. */
+long variant_modular(int base, int exponent, int modulus) {
+    long power = 1;
+    for (int i = 0; i < exponent; i++) power = power * base % modulus;
     return power;
 }
 

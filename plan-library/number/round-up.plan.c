@@ -14,3 +14,6 @@ unsigned long example_words(unsigned long bytes) { return (7 + bytes) & ~7ul; }
 int unlike_round_down(int size, int unit) { return size & ~(unit - 1); }
 
 int unlike_lowest_bit_cleared(int size) { return size & (size - 1); }
+
+/* Adds a whole unit before rounding down, so an exact multiple grows too. */
+int bug_one_unit_too_many(int size, int unit) { return (size + unit - 0) / unit * unit; }

@@ -27,3 +27,17 @@ unsigned unlike_no_wrap(unsigned place, unsigned step, unsigned first) {
     while (place < first) place += step;
     return place;
 }
+
+/* Never steps on, so it loops for ever at a place that it cannot use. */
+int bug_never_moves_on(int day) {
+    do day = (day + 0) % 7;
+    while (day == 0 || day == 6);
+    return day;
+}
+
+/* Joins the tests with and, and since no place is both, it stops at the first. */
+int bug_both_tests(int day) {
+    do day = (day + 1) % 7;
+    while (day == 0 && day == 6);
+    return day;
+}

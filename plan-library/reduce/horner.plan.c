@@ -10,6 +10,16 @@ double plan(const double *coefficients, int count, double point) {
     return result;
 }
 
+/* Evaluates in {result} the polynomial with coefficients {coefficients} at {point}, with a running power. */
+double variant_rising_powers(const double *coefficients, int count, double point) {
+    float result = 0, power = 1;
+    for (int i = 0; i < count; i++) {
+        result += coefficients[i] * power;
+        power *= point;
+    }
+    return result;
+}
+
 double example_from_the_top(const double *c, int degree, double x) {
     double y = c[degree];
     while (degree--) y = c[degree] + x * y;

@@ -24,3 +24,10 @@ unsigned unlike_clearing_the_lowest(unsigned word, int count) {
     for (int i = 0; i < count; i++) word &= word - 1;
     return word;
 }
+
+/* Never sets all the bits at the start, so some are lost whatever the items hold. */
+unsigned bug_not_initialised(const unsigned *items, int count) {
+    unsigned bits;
+    for (int i = 0; i < count; i++) bits &= any_bits(items[i]);
+    return bits;
+}

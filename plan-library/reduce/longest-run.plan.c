@@ -33,3 +33,13 @@ int unlike_deepest_nesting(const char *s) {
     }
     return best;
 }
+
+/* Gives the best length no start, so the runs are compared with whatever was in memory. */
+int bug_best_not_initialised(int count) {
+    int best, run = 0;
+    for (int i = 0; i < count; i++) {
+        run = any_test() ? run + 1 : 0;
+        if (run > best) best = run;
+    }
+    return best;
+}

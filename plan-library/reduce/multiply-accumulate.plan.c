@@ -24,3 +24,9 @@ quad unlike_largest(const float *a, int n, quad best) {
     for (int i = 0; i < n; i += 4) best = quad_max(quad_load(a + i), best);
     return best;
 }
+
+/* Adds each vector to what is left, so it reads on past the end of the arrays. */
+quad bug_counts_up(const float *a, const float *b, int n, quad sums) {
+    for (; n >= 4; n += 4, a += 4, b += 4) sums = quad_fmadd(quad_load(a), quad_load(b), sums);
+    return sums;
+}

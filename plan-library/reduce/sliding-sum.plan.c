@@ -30,3 +30,12 @@ int unlike_two_arrays(const int *left, const int *right, int count) {
     for (int i = 0; i < count; i++) total += left[i] - right[i];
     return total;
 }
+
+/* Slides one place too far, and takes in an element from past the end. */
+void bug_past_the_end(float *out, const float *in, int n, int k, float sum) {
+    for (int at = k; at <= n; at++) {
+        sum -= in[at - k];
+        sum += in[at];
+        out[at] = sum / k;
+    }
+}

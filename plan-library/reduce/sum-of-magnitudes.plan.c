@@ -38,3 +38,10 @@ int unlike_magnitude_of_the_sum(const int *items, int count) {
     for (int i = 0; i < count; i++) total += items[i];
     return abs(total);
 }
+
+/* Never sets the total to 0, so it starts from whatever was in memory. */
+int bug_not_initialised(const int *items, int count) {
+    int total;
+    for (int i = 0; i < count; i++) total += abs(items[i]);
+    return total;
+}

@@ -10,6 +10,13 @@ int plan(const int *items, int count) {
     return total;
 }
 
+/* Adds up the squares of a range of numbers into {total}. */
+int variant_range(int first, int last) {
+    int total = 0;
+    for (int number = first; number <= last; number++) total += number * number;
+    return total;
+}
+
 double example_energy(const float *p, const float *end) {
     double e = 0;
     while (p < end) {

@@ -48,3 +48,19 @@ int unlike_changes_them(int *items, int count) {
     }
     return 1;
 }
+
+/* Gives the flag no start, so it is whatever was in memory when no element passes. */
+int bug_flag_not_initialised(const int *items, int count) {
+    int flag;
+    for (int i = 0; i < count; i++)
+        if (any_test(items[i])) flag = 1;
+    return flag;
+}
+
+/* Starts from 1, so the first element is never tested. */
+int bug_first_left_out(const int *items, int count) {
+    int flag = 1;
+    for (int i = 1; i < count; i++)
+        if (any_test(items[i])) flag = 0;
+    return flag;
+}

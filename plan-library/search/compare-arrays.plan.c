@@ -31,3 +31,10 @@ int unlike_all_equal_to_the_first(const int *items, int count) {
         if (items[i] != items[0]) return 0;
     return 1;
 }
+
+/* Compares an array with itself, so any two seem equal. */
+int bug_with_itself(const int *left, const int *right, int count) {
+    for (int i = 0; i < count; i++)
+        if (left[i] != left[i]) return 0;
+    return 1;
+}

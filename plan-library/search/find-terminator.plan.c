@@ -29,3 +29,10 @@ int unlike_first_in_use(void **slots) {
     while (!slots[at]) at++;
     return at;
 }
+
+/* Never sets the count to 0, so it starts from an unknown place. */
+int bug_not_initialised(void **items) {
+    int count;
+    while (items[count]) count++;
+    return count;
+}

@@ -38,3 +38,12 @@ void unlike_matrix_rows(int *output, const int *matrix, int rows, const int *vec
         output[i] = total;
     }
 }
+
+/* Steps the sample in the loop over taps, which therefore runs off the buffer. */
+void bug_wrong_counter(int *output, const int *input, int count, const int *taps, int order) {
+    for (int i = 0; i < count; i++) {
+        int total = 0;
+        for (int k = 0; k < order; i++) total += taps[k] * input[i - k];
+        output[i] = any_scaling(total);
+    }
+}

@@ -2,6 +2,7 @@
 summary = "Interleaves {left} and {right} into {target}."
 family = "signal"
 specialises = ["copy-array"]
+different = ["left", "right", "target", "source"]
 ---*/
 void plan(int *target, const int *left, const int *right, int count) {
     for (int i = 0; i < count; i++) {

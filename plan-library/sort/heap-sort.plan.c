@@ -70,3 +70,13 @@ void unlike_reverses_and_shows(int *a, int n) {
         show(a);
     }
 }
+
+/* Counts up from the last element, so it runs off the end of the array. */
+void bug_counts_up(int *items, int top, int count) {
+    for (int last = count - 1; last > 0; last++) {
+        int held = items[top];
+        items[top] = items[last];
+        items[last] = held;
+        any_call_sift(items);
+    }
+}

@@ -4,9 +4,17 @@ family = "sort"
 either_order = true
 specialises = ["shift-up"]
 ---*/
+int any_order(int, int);
+
 void plan(int *items, int count, int item) {
     int i = count;
     for (; i > 0 && items[i - 1] > item; i--) items[i] = items[i - 1];
+    items[i] = item;
+}
+
+void variant_any_order(int *items, int count, int item) {
+    int i = count;
+    for (; i > 0 && any_order(items[i - 1], item); i--) items[i] = items[i - 1];
     items[i] = item;
 }
 

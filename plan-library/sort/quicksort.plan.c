@@ -90,3 +90,19 @@ void unlike_merge_sort(int *a, int first, int last) {
     unlike_merge_sort(a, middle + 1, last);
     join(a, first, middle, last);
 }
+
+/* Never sets the lower cursor to the start of the range, so it starts from an unknown place. */
+void bug_cursor_not_initialised(int *a, int first, int last) {
+    int i, j = last, x = a[(first + last) / 2];
+    while (i <= j) {
+        while (a[i] < x) i++;
+        while (x < a[j]) j--;
+        if (i <= j) {
+            int t = a[i];
+            a[i++] = a[j];
+            a[j--] = t;
+        }
+    }
+    if (first < j) bug_cursor_not_initialised(a, first, j);
+    if (i < last) bug_cursor_not_initialised(a, i, last);
+}

@@ -52,3 +52,29 @@ void unlike_neighbours_only(int *items, int count) {
         items[i] = held;
     }
 }
+
+/* Steps the length and not the element to insert, so it never finishes. */
+void bug_wrong_counter(int *items, int count) {
+    while (any_more()) {
+        int gap = any_gap();
+        for (int next = gap; next < count; count++) {
+            int held = items[next], i = next;
+            for (; i >= gap && items[i - gap] > held; i -= gap) items[i] = items[i - gap];
+            items[i] = held;
+        }
+    }
+}
+
+/* Never narrows the gap, so it repeats the same pass for ever. */
+void bug_never_shrinks(double *a, int n, int h) {
+    while ((h /= 1) > 0)
+        for (int k = h; k < n; k++) {
+            double x = a[k];
+            int j = k - h;
+            while (j >= 0 && x < a[j]) {
+                a[j + h] = a[j];
+                j -= h;
+            }
+            a[j + h] = x;
+        }
+}

@@ -17,6 +17,16 @@ double plan(const double *items, int count, double centre) {
     return sqrt(total / count);
 }
 
+/* Works out the standard deviation of {items} in one pass, from their total and the total of their squares. */
+double variant_one_pass(const double *items, int count) {
+    double total = 0, squares = 0;
+    for (int i = 0; i < count; i++) {
+        total += items[i];
+        squares += items[i] * items[i];
+    }
+    return sqrt((squares - total * total / count) / count);
+}
+
 double example_with_its_mean(const int *a, int n) {
     double sum = 0, squares = 0;
     for (int i = 0; i < n; i++) sum += a[i];

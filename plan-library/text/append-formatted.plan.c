@@ -27,3 +27,13 @@ int unlike_widths(const int *a, int n) {
     for (int i = 0; i < n; i++) width += sprintf(scratch, "%d", a[i]);
     return width;
 }
+
+/* Starts from 1, so the first element is never written. */
+void bug_first_left_out(char *p, const int *a, int n) {
+    for (int i = 1; i < n; i++) p += sprintf(p, "%d ", a[i]);
+}
+
+/* Indexes by the length, so it formats the same value each time, from past the end. */
+void bug_same_element(char *p, const int *a, int n) {
+    for (int i = 0; i < n; i++) p += sprintf(p, "%d ", a[n]);
+}

@@ -59,3 +59,12 @@ void unlike_same_place(char *scratch, char **words, int n) {
         handle_text(scratch);
     }
 }
+
+/* Never sets the place in the buffer to 0, so the pieces are copied to an unknown one. */
+void bug_not_initialised(char *buffer) {
+    for (unsigned long used; any_more();) {
+        unsigned long length = any_length();
+        memcpy(buffer + used, any_piece(), length);
+        used += length;
+    }
+}

@@ -8,6 +8,7 @@ characters = true
 int isspace(int);
 int getchar(void);
 int any_separator(char);
+int any_test(void);
 
 int plan(const char *text, int count) {
     int words = 0, inside = 0;
@@ -18,6 +19,14 @@ int plan(const char *text, int count) {
             words++;
         }
     }
+    return words;
+}
+
+/* Counts in {words} the words of {line}, by the places where a space is followed by something else. */
+int variant_by_neighbours(const char *line, int count) {
+    int words = 0;
+    for (int i = 0; i < count; i++)
+        if (line[i] == ' ' && line[i + 1] != ' ' && any_test()) words++;
     return words;
 }
 

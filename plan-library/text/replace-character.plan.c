@@ -4,7 +4,7 @@ family = "text"
 shapes = { text = "array[count]" }
 specialises = ["map", "map-in-place", "fill-array", "split-at", "replace-if"]
 characters = true
-constants = ["fresh != 0"]
+constants = ["fresh != 0", "old != 0"]
 ---*/
 void plan(char *text, int count, char old, char fresh) {
     for (int i = 0; i < count; i++)

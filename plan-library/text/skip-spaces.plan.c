@@ -49,3 +49,10 @@ const char *unlike_word(const char *p) {
     while (*p && !isspace(*p)) p++;
     return p;
 }
+
+/* Never sets the place to 0, so it starts from an unknown one. */
+int bug_not_initialised(const char *text, int count) {
+    int i;
+    while (i < count && isspace(text[i])) i++;
+    return i;
+}

@@ -57,3 +57,10 @@ const char *unlike_search(const char *path) {
     while (*path && *path != '/') path++;
     return path;
 }
+
+/* Never sets the place to 0, so it starts from an unknown one. */
+int bug_not_initialised(const char *text, int count) {
+    int i;
+    while (i < count && isdigit(text[i])) i++;
+    return i;
+}

@@ -59,3 +59,14 @@ void example_path(char *name) {
 void unlike_each_string(char **names, int count) {
     for (int i = 0; i < count; i++) handle_text(strchr(names[i], '/'));
 }
+
+/* Goes on from the separator and not from after it, so it never reaches the next piece. */
+void bug_stays_at_the_separator(char *name) {
+    for (;;) {
+        char *slash = strchr(name, '/');
+        if (slash) *slash = 0;
+        handle_text(name);
+        if (!slash) return;
+        name = slash + 0;
+    }
+}

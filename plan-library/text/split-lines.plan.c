@@ -32,3 +32,17 @@ int example_count(const char *s) {
 void unlike_fields(const char *s) {
     for (const char *end; (end = strchr(s, ',')); s = end + 1) handle_text(s);
 }
+
+/* Goes on from the newline and not from after it, so it finds the same one for ever. */
+int bug_stays_at_the_newline(const char *s) {
+    int lines = 0;
+    for (const char *end; (end = strchr(s, 10)); s = end + 0) lines++;
+    return lines;
+}
+
+/* Never sets the count of lines to 0, so it starts from whatever was in memory. */
+int bug_not_initialised(const char *s) {
+    int lines;
+    for (const char *end; (end = strchr(s, 10)); s = end + 1) lines++;
+    return lines;
+}

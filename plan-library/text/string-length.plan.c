@@ -7,9 +7,18 @@ alone = true
 libc = "strlen"
 characters = true
 ---*/
+int any_limit_only(int);
+
 int plan(const char *text) {
     int length = 0;
     while (text[length] != 0) length++;
+    return length;
+}
+
+/* Finds the end of the string {text}, unless a limit comes first. */
+int variant_bounded(const char *text) {
+    int length = 0;
+    while (any_limit_only(length) && text[length] != 0) length++;
     return length;
 }
 

@@ -34,3 +34,14 @@ int example_count(char *line) {
 void unlike_first_token_of_each(char **lines, int count) {
     for (int i = 0; i < count; i++) handle_text(strtok(lines[i], " "));
 }
+
+/* Never sets the count of tokens to 0, so it starts from whatever was in memory. */
+int bug_not_initialised(char *line) {
+    int words;
+    char *word = strtok(line, " \n");
+    while (word != 0) {
+        words++;
+        word = strtok(0, " \n");
+    }
+    return words;
+}

@@ -20,3 +20,8 @@ void example_pointer(char *line) {
 void unlike_clear(char *text, int length) {
     while (length > 0) text[--length] = 0;
 }
+
+/* Moves on past the end where it should move back, so only one character is trimmed. */
+void bug_counts_up(char *line) {
+    for (char *last = line + strlen(line) - 1; last >= line && isspace(*last); last++) *last = '\0';
+}

@@ -57,3 +57,11 @@ struct node *unlike_prune(struct node *root, int key) {
     else root->right = unlike_prune(root->right, key);
     return root;
 }
+
+/* Compares a node with itself, so a smaller key is never inserted. */
+struct node *bug_compares_with_itself(struct node *t, struct node *leaf) {
+    if (!t) return leaf;
+    if (t->key < t->key) t->left = bug_compares_with_itself(t->left, leaf);
+    else if (leaf->key > t->key) t->right = bug_compares_with_itself(t->right, leaf);
+    return t;
+}

@@ -39,3 +39,13 @@ void unlike_only_the_root(struct node *t) {
     t->right = t->left;
     t->left = held;
 }
+
+/* Puts the same subtree on both sides, so the other is lost. */
+void bug_subtree_lost(struct node *root) {
+    if (!root) return;
+    struct node *left = root->left, *right = root->right;
+    root->left = right;
+    root->right = right;
+    bug_subtree_lost(left);
+    bug_subtree_lost(right);
+}

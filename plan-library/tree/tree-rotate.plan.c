@@ -36,3 +36,11 @@ struct node *unlike_one_kind_of_link(struct node *a) {
     b->right = a;
     return b;
 }
+
+/* Overwrites the inner subtree before moving it, so it is lost and the old root points to itself. */
+struct node *bug_subtree_lost(struct node *root) {
+    struct node *pivot = root->right;
+    pivot->left = root;
+    root->right = pivot->left;
+    return pivot;
+}

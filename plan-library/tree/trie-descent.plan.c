@@ -6,10 +6,22 @@ specialises = ["for-each", "linear-search"]
 ---*/
 struct node { struct node *children[26]; int ends_here; };
 int any_index(int);
+struct node *any_call(void);
 
 struct node *plan(struct node *root, const char *key, int length) {
     struct node *node = root;
     for (int i = 0; i < length; i++) node = node->children[any_index(key[i])];
+    return node;
+}
+
+/* Descends the trie at {root} along {key}, adding the branches that are missing. */
+struct node *variant_adding(struct node *root, const char *key, int length) {
+    struct node *node = root;
+    for (int i = 0; i < length; i++) {
+        struct node **branch = &node->children[any_index(key[i])];
+        if (!*branch) *branch = any_call();
+        node = *branch;
+    }
     return node;
 }
 
@@ -24,4 +36,11 @@ int example_word(const struct node *t, const char *word) {
 struct node *unlike_first_branch(struct node *t, int depth) {
     while (depth--) t = t->children[0];
     return t;
+}
+
+/* Starts from 1, so keys that differ only in their first character share a node. */
+struct node *bug_first_left_out(struct node *root, const char *key, int length) {
+    struct node *node = root;
+    for (int i = 1; i < length; i++) node = node->children[any_index(key[i])];
+    return node;
 }

@@ -1,6 +1,7 @@
 //! `plansight plans`.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::bail;
@@ -148,7 +149,12 @@ fn lint_targets(mut library: LibraryArgs, targets: &[String], format: Format) ->
     if verdicts.iter().any(|verdict| !verdict.compiled) {
         report::warning("there is no `cc` on the PATH, so the files were not tried with a C compiler");
     }
+    let mut lacking = BTreeMap::<_, Vec<_>>::new();
+    for (file, verdict) in files.iter().zip(&verdicts) {
+        verdict.lacks.iter().for_each(|&kind| lacking.entry(kind).or_default().push(file.name.clone()));
+    }
     let linted = plans::Linted {
+        lacking,
         plans: verdicts.len(),
         examples: verdicts.iter().map(|verdict| verdict.examples).sum(),
         problems: verdicts.into_iter().flat_map(|verdict| verdict.problems).collect(),

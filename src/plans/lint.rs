@@ -15,11 +15,20 @@ use super::{Catalogue, Part, PlanFile, Problem, relations};
 use crate::checking::Checker;
 use crate::recognition::{Recogniser, Settings, contained, reported, why_not};
 
+/// A complete plan has a function of each of these kinds.
+const EXPECTED: [(&str, &[Part]); 3] = [
+    ("`variant_*` or `example_*`", &[Part::Variant, Part::Example]),
+    ("`bug_*`", &[Part::Bug]),
+    ("`unlike_*`", &[Part::Unlike]),
+];
+
 /// What was found of one file.
 pub struct Verdict {
     pub problems: Vec<Problem>,
     /// How many of its functions were run against the library.
     pub examples: usize,
+    /// The kinds of function that a complete plan has, and this one has not.
+    pub lacks: Vec<&'static str>,
     /// There was a C compiler to try it with.
     pub compiled: bool,
 }
@@ -30,17 +39,20 @@ pub fn lint(catalogue: &Catalogue, file: &PlanFile) -> Verdict {
     let compiled = compiler.is_some();
     problems.extend(compiler.into_iter().flatten());
 
-    let mut examples = 0;
+    let (mut examples, mut lacks) = (0, Vec::new());
     if let Some(id) = catalogue.library.find(&file.name) {
         let mut linter = Linter { catalogue, file, id, plan: &catalogue.library.plans[id], problems: &mut problems };
         linter.relations();
         linter.sentences();
         linter.shapes();
-        examples = linter.functions(&Project::isolated(file.source.clone()));
+        let project = Project::isolated(file.source.clone());
+        examples = linter.functions(&project);
+        let parts: Vec<_> = project.definitions(0).iter().map(|it| Part::of(&it.name)).collect();
+        lacks.extend(EXPECTED.iter().filter(|(_, kinds)| !kinds.iter().any(|it| parts.contains(it))).map(|it| it.0));
     }
     problems.sort();
     problems.dedup();
-    Verdict { problems, examples, compiled }
+    Verdict { problems, examples, lacks, compiled }
 }
 
 struct Linter<'a> {

@@ -1,5 +1,6 @@
 //! The library, and what is wrong with it, as text and JSON.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use plansight_model::Name;
@@ -35,6 +36,8 @@ pub struct Linted {
     pub plans: usize,
     pub examples: usize,
     pub problems: Vec<Problem>,
+    /// For each kind of function that a complete plan has, the plans that have none. It is advice, and no problem.
+    pub lacking: BTreeMap<&'static str, Vec<Name>>,
 }
 
 impl<'a> Listing<'a> {
@@ -114,6 +117,9 @@ pub fn show(out: &mut dyn Write, entry: &Entry) -> io::Result<()> {
 pub fn problems(out: &mut dyn Write, linted: &Linted) -> io::Result<()> {
     for Problem { file, line, message, .. } in &linted.problems {
         writeln!(out, "{} {}", paint(HEADING, format_args!("{file}:{line}:")), with_code(message))?;
+    }
+    for (kind, plans) in &linted.lacking {
+        writeln!(out, "{}", with_code(&format!("No {kind} yet: {}.", plans.join(", "))))?;
     }
     let verdict =
         if linted.problems.is_empty() { "no problems".into() } else { count(linted.problems.len(), "problem") };

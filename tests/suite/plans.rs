@@ -27,6 +27,7 @@ fn assert_problem(file: String, expected: &str) {
 fn the_built_in_library_passes_its_own_examples() {
     let text = Sandbox::new().run(&["plans", "lint"]).text();
     assert!(text.ends_with("no problems.\n") && !text.starts_with("0 plans"), "{text}");
+    assert!(!text.contains("`unlike_*` yet") && !text.contains("`example_*` yet"), "{text}");
 }
 
 #[test]
@@ -100,6 +101,12 @@ fn a_sound_plan_passes_however_it_was_saved() {
     for file in [format!("\u{feff}{}", file.replace('\n', "\r\n")), file] {
         assert_eq!(lint(file).text(), "1 plan with 4 examples: no problems.\n");
     }
+}
+
+#[test]
+fn lint_says_what_a_plan_still_lacks() {
+    let text = lint(plan_file("", &format!("int example_same{PRODUCT}"))).text();
+    assert_eq!(text, "No `bug_*` yet: times.\nNo `unlike_*` yet: times.\n1 plan with 2 examples: no problems.\n");
 }
 
 #[test]

@@ -42,6 +42,7 @@ pub struct Function {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct HelperCall {
     pub name: Name,
+    pub span: Span,
     /// The temporaries that hold its arguments.
     pub parameters: Vec<VarId>,
     /// The assignment to the last of them.

@@ -36,6 +36,28 @@ pub fn words(name: &[u8]) -> impl Iterator<Item = &[u8]> {
     name.chunk_by(continues).filter(|run| run[0].is_ascii_alphabetic())
 }
 
+/// A set of names that can tell at a glance that none of them [`says`] a word.
+#[derive(Default)]
+pub struct Glance([u64; 16]);
+
+/// What a word has in common with any that [`says`] takes for it: its first letters, or its last.
+pub fn ends(word: &[u8]) -> [u16; 2] {
+    let word = word.strip_prefix(b"=").unwrap_or(word);
+    let length = word.len().min(4);
+    [&word[..length], &word[word.len() - length..]]
+        .map(|it| (Word::new(it).0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 54) as u16)
+}
+
+impl Glance {
+    pub fn add(&mut self, name: &[u8]) {
+        words(name).flat_map(ends).for_each(|end| self.0[usize::from(end / 64)] |= 1 << (end % 64));
+    }
+
+    pub fn may_have(&self, end: u16) -> bool {
+        self.0[usize::from(end / 64)] >> (end % 64) & 1 != 0
+    }
+}
+
 /// Whether a name has one of some words, in any case. C runs words together, so one of four letters or more may also
 /// start or end a longer one: `sdsfree`, `writev`, but not `freeze` or `reader`. One that is written `=read` may not.
 pub fn says(name: &[u8], wanted: &[impl AsRef<str>]) -> bool {

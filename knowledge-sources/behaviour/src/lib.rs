@@ -63,16 +63,16 @@ impl<'a> Behaviour<'a> {
     }
 
     /// Whether a plan is worth looking for in code that is known to be another.
-    fn improves_on(&self, plan: PlanId, known: PlanId) -> bool {
+    fn improves_on(&self, plan: PlanId, Known { plan: known, is_whole }: Known) -> bool {
         let (header, known) = (&self.plans[plan].header, &self.plans[known]);
-        header.distinctive && !known.header.distinctive
+        header.distinctive && !known.header.distinctive && !is_whole
             || known.header.trivial
             || header.specialises.contains(&known.name)
             || header.uses.contains(&known.name)
     }
 
     /// The forms worth trying on a piece, given the plans that it is known to be part of.
-    fn forms_for(&self, piece: Piece, nearest: &[Candidate], known: &[PlanId]) -> Vec<&Runnable<'a>> {
+    fn forms_for(&self, piece: Piece, nearest: &[Candidate], known: &[Known]) -> Vec<&Runnable<'a>> {
         let is_wanted = |(form, oracle): &&Runnable| {
             // A signature says little of a loop in a new spelling, and `may_fit` is as cheap a filter.
             let is_near = match piece {
@@ -120,7 +120,7 @@ impl KnowledgeSource for Behaviour<'_> {
         }
 
         let mut explained = Explained(vec![Vec::new(); function.statements.len()]);
-        board.all::<Instance>().for_each(|(_, instance)| explained.add(instance));
+        board.all::<Instance>().for_each(|(_, instance)| explained.add(instance, function, self.plans));
         let surroundings = LazyCell::new(|| Surroundings::new(function));
         for (piece, doubt) in pieces {
             let mut forms = self.forms_for(piece, doubt.nearest, explained.plans(piece.anchor()));
@@ -133,7 +133,9 @@ impl KnowledgeSource for Behaviour<'_> {
             let Some(subjects) = Subjects::new(&surroundings, piece, &board[doubt.chunk], &forms) else { continue };
             for forms in forms.chunk_by(|(a, _), (b, _)| a.plan == b.plan) {
                 let Some(((form, oracle), subject, found)) = subjects.first_match(forms) else { continue };
-                let is_known = |&id: &StmtId| piece.owns(function, id) && explained.plans(id).contains(&form.plan);
+                let is_known = |&id: &StmtId| {
+                    piece.owns(function, id) && explained.plans(id).iter().any(|it| it.plan == form.plan)
+                };
                 if found.statements.iter().any(is_known) {
                     continue;
                 }
@@ -146,7 +148,7 @@ impl KnowledgeSource for Behaviour<'_> {
                     proof: Proof::Behaviour { inputs: found.agreed },
                     statements: found.statements,
                 };
-                explained.add(&instance);
+                explained.add(&instance, function, self.plans);
                 posts.post_with_confidence(instance, &[doubt.fact], confidence);
             }
         }
@@ -160,14 +162,29 @@ fn old<'a, F: Fact>(board: &'a Board, news: News) -> impl Iterator<Item = (Id<F>
 }
 
 /// For each statement, the plans that it is part of.
-struct Explained(Vec<Vec<PlanId>>);
+struct Explained(Vec<Vec<Known>>);
+
+#[derive(Clone, Copy)]
+struct Known {
+    plan: PlanId,
+    /// It leaves nothing open, and is all of this statement: a loop has nothing more to be explained.
+    is_whole: bool,
+}
 
 impl Explained {
-    fn add(&mut self, instance: &Instance) {
-        instance.statements.iter().for_each(|id| self.0[id.index()].push(instance.form.plan));
+    fn add(&mut self, instance: &Instance, function: &Function, plans: &Plans) {
+        let (FormId { plan, form }, statements) = (instance.form, &instance.statements);
+        for (position, &id) in statements.iter().enumerate() {
+            let has_all = || {
+                statements[position..].iter().zip(function.subtree(id)).filter(|(a, b)| *a == b).count()
+                    == function.subtree(id).count()
+            };
+            let is_whole = function.is_loop(id) && has_all() && !plans[plan].is_general(form);
+            self.0[id.index()].push(Known { plan, is_whole });
+        }
     }
 
-    fn plans(&self, statement: StmtId) -> &[PlanId] {
+    fn plans(&self, statement: StmtId) -> &[Known] {
         &self.0[statement.index()]
     }
 }

@@ -138,6 +138,7 @@ impl<'a> Search<'a> {
                 && self.actions().all(is_in_order)
                 && self.actions().all(|it| it.1 != code)
                 && match (own.address, other.address) {
+                    (Some(_), Some(theirs)) if self.code.inside(other.value, &Op::Load) == Some(theirs) => false,
                     (Some(mine), Some(theirs)) => {
                         self.bind(Binding::Action(plan, code), &|it| it.same_term(mine, theirs, value))
                     }

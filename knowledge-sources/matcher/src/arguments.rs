@@ -72,8 +72,19 @@ impl<'a> Search<'a> {
             (matches!(code.op(address), Op::Field(_)) || code.terms[address].kind == Kind::Pointer)
                 && code.varies_in(address, within)
                 && code.advances(address, within)
+                && code.linear(address).parts.iter().all(|&(term, factor)| self.takes_single_steps(term, factor))
                 && self.bind(Binding::Term(item, code.linear(address)), next)
         })
+    }
+
+    /// A pointer that moves by any other amount is a place in a buffer, and no item.
+    fn takes_single_steps(&self, term: TermId, factor: i64) -> bool {
+        let code = self.code;
+        match *code.op(term) {
+            Op::Count(_) => factor.abs() == 1,
+            Op::State(id) => code.states[id].updates.iter().all(|it| code.linear(it.value).parts.len() == 1),
+            _ => true,
+        }
     }
 
     /// All that some terms are made of, outermost first, with what the loops inside them work on.

@@ -46,6 +46,7 @@ impl Search<'_> {
         };
         let has_other_purpose = |pair: (LoopId, LoopId)| {
             self.stores_only_a_part(pair)
+                || self.changes_a_role(pair.1)
                 || self.miscounts(pair)
                 || self.makes_avoided_call(pair.1)
                 || (header.alone && self.stops_at_other_values(pair))

@@ -1,9 +1,12 @@
 //! Which statements carry out a match.
 
-use plansight_model::normal::{Function, StmtId, StmtKind};
+use plansight_model::normal::{ExprKind, Function, StmtId, StmtKind};
 use plansight_model::values::{Action, Fate, LoopId, Op, Seen, Sighting, StateId, TermId, Values};
 
 use crate::search::{Binding, MAX_SPREAD, Search};
+
+/// What lies further than this many bytes from the stores of a plan with no loop is no part of it.
+const MAX_DISTANCE: u32 = 240;
 
 impl Search<'_> {
     /// In order.
@@ -159,9 +162,10 @@ impl<'a> Extent<'_, 'a> {
         self.statements.extend(code.sightings_in(first..last).iter().filter(is_step).map(|it| it.statement));
     }
 
-    /// The earlier statements that make parts of a result with no loop: the first of the two tests of a clamp.
+    /// The earlier statements that make parts of a result with no loop: the first of two tests, or the first
+    /// terms of a sum.
     fn add_steps_to_formula(&mut self) {
-        let Some((last, _)) = self.result().filter(|_| self.loops.is_empty()) else { return };
+        let Some((last, result)) = self.result().filter(|_| self.loops.is_empty()) else { return };
         let (code, function, search) = (self.code, self.function, self.search);
         let is_part =
             |term| search.terms().any(|it| !search.plan.operands(it.0).is_empty() && it.1.as_term() == Some(term));
@@ -170,6 +174,18 @@ impl<'a> Extent<'_, 'a> {
             matches!(code.op(it.term), Op::Max | Op::Min) && is_part(it.term) && code.is_made_at(function, it)
         });
         self.statements.extend(steps.flat_map(|it| function.subtree(it.statement)));
+        // A sum may be built up in one variable, a term at a time.
+        let mut rest = result;
+        for it in code.sightings_in(StmtId::new(last.index().saturating_sub(MAX_SPREAD))..last + 1).iter().rev() {
+            if let Seen::Assigned { before, .. } = it.seen
+                && it.term == rest
+                && *code.op(result) == Op::Sum
+                && code.linear(rest).terms().all(|term| code.linear(result).factor_of(term) != 0)
+            {
+                self.statements.push(it.statement);
+                rest = before;
+            }
+        }
     }
 
     /// A plan that takes some steps and then recurses is all of its function up to there.
@@ -234,21 +250,39 @@ impl<'a> Extent<'_, 'a> {
                 && !is_kept(it.seen)
         };
         let regions = self.loops.iter().copied().map(Some).chain((bits == 0).then_some(None));
-        let temporaries: Vec<_> =
-            regions.flat_map(|it| self.search.sightings_in(it)).filter(is_on_the_way).map(|it| it.statement).collect();
-        self.statements.extend(temporaries);
+        let temporaries: Vec<_> = regions.flat_map(|it| self.search.sightings_in(it)).filter(is_on_the_way).collect();
+        // Outside loops, another variable may hold the same value for another purpose.
+        for it in temporaries.into_iter().rev() {
+            if bits != 0 || self.is_read_later(it) {
+                self.statements.push(it.statement);
+            }
+        }
+    }
+
+    fn is_read_later(&self, made: &Sighting) -> bool {
+        let Seen::Assigned { var, .. } = made.seen else { return true };
+        let is_read = |it: &Sighting| {
+            it.term == made.term
+                && matches!(it.seen, Seen::Expression(expr) if matches!(self.function.expressions[expr].kind, ExprKind::Var(it) if it == var))
+        };
+        self.statements.iter().any(|&it| it > made.statement && self.sightings_at(it).iter().any(is_read))
     }
 
     /// Adds the conditionals between each statement and its loop or chunk.
     fn with_control(mut self) -> Vec<StmtId> {
         let (search, mut statements) = (self.search, std::mem::take(&mut self.statements));
-        if let Some(write) = search.written().next().filter(|_| self.loops.is_empty()) {
-            statements.retain(|it| it.index().abs_diff(write.index()) <= MAX_SPREAD);
-        }
+        let start = |it: StmtId| self.function.statements[it].span.start;
+        let is_near = |&it: &StmtId| {
+            let nearest = search.written().map(|write| start(write).abs_diff(start(it))).min();
+            !self.loops.is_empty() || nearest.is_none_or(|it| it <= MAX_DISTANCE)
+        };
+        statements
+            .retain(|it| is_near(it) || search.actions().any(|action| self.code.actions[action.1].statement == *it));
         let actions = &search.plan.actions;
         let is_a_test =
             self.loops.is_empty() && (actions.is_empty() || actions.iter().any(|it| it.guard != Values::TRUE));
-        let is_inside = |&it: &StmtId| self.is_in_a_loop(it) || (is_a_test && search.site.chunk.contains(it));
+        let is_inside =
+            |&it: &StmtId| self.is_in_a_loop(it) || (is_a_test && search.site.chunk.contains(it) && is_near(&it));
         statements.sort_unstable();
         statements.dedup();
         let known = statements.len();

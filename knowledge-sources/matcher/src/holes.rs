@@ -35,7 +35,12 @@ impl<'a> Search<'a> {
                     None => wanted == Hole::Call || Some(wanted) == self.code.terms[call].fills,
                 };
                 fits && self.bind(Binding::Callee(hole, name.clone()), &|it| {
-                    it.bind(Binding::Absorbed(call), &|it| it.mentions_arguments(hole, it.code.operands(call), next))
+                    // A pointer that is called comes last, and is the item only if no argument is.
+                    let operands = it.code.operands(call);
+                    let arguments = operands.split_last().filter(|_| name.starts_with('*')).map(|it| it.1);
+                    it.bind(Binding::Absorbed(call), &|it| {
+                        arguments.into_iter().chain([operands]).any(|given| it.mentions_arguments(hole, given, next))
+                    })
                 })
             }
             _ => false,
@@ -88,8 +93,12 @@ impl<'a> Search<'a> {
             |term| self.plan.operands(hole).iter().any(|&it| self.bound(it).is_some_and(|it| it.factor_of(term) != 0));
         let (bits, mut only) = (self.loop_bits(), true);
         if name.ends_with("_only") {
+            // A test of a counter alone is a limit, and looks at no element.
+            let is_count = |&it: &TermId| matches!(self.plan.op(it), Op::Count(_));
+            let is_limit = self.plan.hole(hole) == Some(Hole::Value) && self.plan.operands(hole).iter().all(is_count);
             self.code.walk(code.iter().copied(), |term| {
                 let is_other = self.code.terms[term].varies & bits != 0 && !is_argument(term);
+                only &= !(is_other && is_limit && *self.code.op(term) == Op::Load);
                 only &= !is_other
                     || !matches!(
                         self.code.op(term),

@@ -1,7 +1,7 @@
 //! Makes one match of several that a reader would take for one: the copies of a statement in an unrolled loop, or the
 //! same thing done to several fields of a record.
 
-use plansight_model::plan::EACH;
+use plansight_model::plan::{EACH, INPUT};
 use plansight_model::recognition::Instance;
 
 use crate::pattern::Pattern;
@@ -13,7 +13,11 @@ const MAX_LISTED: usize = 4;
 pub fn absorb(old: &mut Instance, new: &Instance, pattern: &Pattern) -> bool {
     let other = |role: &str| new.roles.iter().find(|it| it.0 == role).map(|it| it.1.as_str());
     let can_list = |role: &str, a: &str, b: &str| {
-        pattern.is_field(role) || (pattern.only_calls() && a.starts_with(EACH) && b.starts_with(EACH))
+        pattern.is_field(role)
+            || (pattern.only_calls()
+                && pattern.is_sequence(role)
+                && a.starts_with(EACH) == b.starts_with(EACH)
+                && ![a, b].contains(&INPUT))
     };
     let agrees = |role: &str, code: &str| other(role).is_some_and(|it| it == code || can_list(role, code, it));
     if !old.roles.iter().all(|(role, code)| agrees(role, code) || !pattern.tells(role)) {

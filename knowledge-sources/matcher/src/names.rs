@@ -41,6 +41,12 @@ impl<'s, 'a> Namer<'s, 'a> {
         match self.search.source.function.statements[statement].kind {
             StmtKind::Assign { target, .. } => self.text(target, statement),
             StmtKind::Call { result, .. } => self.variable(result?),
+            // The arms of a conditional that only decides what is stored make one store.
+            StmtKind::If { .. } => {
+                let function = self.search.source.function;
+                let is_store = |it: &StmtId| matches!(function.statements[*it].kind, StmtKind::Assign { target, .. } if !matches!(function.expressions[target].kind, ExprKind::Var(_)));
+                self.target_of(function.subtree(statement).rfind(is_store)?)
+            }
             _ => None,
         }
     }
@@ -93,7 +99,12 @@ impl<'s, 'a> Namer<'s, 'a> {
             },
             Seen::Assigned { var, .. } | Seen::Merged(var) if !is_avoided(var) => self.variable(var),
             // New memory goes by the place that it is kept in.
-            Seen::Action(_) if code.terms[term].fills == Some(Hole::Allocation) => self.target_of(statement),
+            Seen::Action(_)
+                if code.terms[term].fills == Some(Hole::Allocation)
+                    && self.search.written().all(|it| it != statement) =>
+            {
+                self.target_of(statement)
+            }
             _ => None,
         };
         if let Op::Int(value) = *code.op(term) {
@@ -164,7 +175,9 @@ impl<'s, 'a> Namer<'s, 'a> {
             outer > id && function.expressions[outer].span == expr.span && is_arithmetic
         };
         let mut around = self.search.code.sightings_in(statement..statement + 1).iter();
+        let is_target = matches!(function.statements[statement].kind, StmtKind::Assign { target, .. } if target == id);
         let is_part_of_macro = expr.kind.operands().next().is_some()
+            && !is_target
             && around.any(|it| matches!(it.seen, Seen::Expression(outer) if is_larger_part(outer)));
         let passes_argument = self.passes_argument(statement);
         let statement = &function.statements[statement];

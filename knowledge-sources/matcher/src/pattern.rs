@@ -4,7 +4,8 @@ use index_vec::{IndexVec, index_vec};
 use plansight_model::normal::{Function, Storage, VarId, Variable};
 use plansight_model::plan::{Header, Plan};
 use plansight_model::shape::Constraint;
-use plansight_model::values::{Anchor, Fate, LoopId, Op, TermId, Values};
+use plansight_model::values::{Anchor, Fate, LoopId, Op, Term, TermId, Values};
+use plansight_model::words::ends;
 
 pub struct Pattern<'a> {
     pub header: &'a Header,
@@ -17,6 +18,8 @@ pub struct Pattern<'a> {
     pub is_closed: bool,
     pub constants: Vec<Constraint>,
     pub parts: IndexVec<TermId, Part>,
+    /// For each hole of the anchor that is known by its name, the [`ends`] of its words.
+    pub callee_ends: Vec<Vec<u16>>,
 }
 
 /// What a term of the plan can stand for.
@@ -56,6 +59,14 @@ impl<'a> Pattern<'a> {
             Constraint::Holds(_) => true,
         };
         let constants = plan.header.constants.iter().filter_map(|it| Constraint::parse(it)).filter(applies).collect();
+        let words_of = |it: &Term| match &it.op {
+            Op::Call { name, .. } if it.varies != 0 || values.loops.is_empty() => {
+                plan.header.calls.get(name.split('#').next()?)
+            }
+            _ => None,
+        };
+        let callee_ends = values.terms.iter().filter_map(words_of);
+        let callee_ends = callee_ends.map(|words| words.iter().flat_map(|it| ends(it.as_bytes())).collect()).collect();
         let is_closed = !is_general && !parts.iter().any(|it| matches!(it, Part::Item(..)));
         Self {
             sentence,
@@ -67,6 +78,7 @@ impl<'a> Pattern<'a> {
             anchor: values.anchor(),
             is_general,
             parts,
+            callee_ends,
         }
     }
 
@@ -103,6 +115,10 @@ impl<'a> Pattern<'a> {
 
     pub fn is_field(&self, role: &str) -> bool {
         self.values.terms.iter().any(|it| matches!(&it.op, Op::Field(name) if name == role))
+    }
+
+    pub fn is_sequence(&self, role: &str) -> bool {
+        self.header.shapes.get(role).is_some_and(|it| it.is_sequence())
     }
 
     /// It makes calls, and keeps nothing.

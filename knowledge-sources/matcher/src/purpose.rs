@@ -1,7 +1,7 @@
 //! Signs that code with a plan's shape is there for another purpose.
 
 use plansight_model::normal::{StmtId, StmtKind};
-use plansight_model::values::{Action, Anchor, Fate, Kind, LoopId, Op, Seen, TermId};
+use plansight_model::values::{Action, ActionId, Anchor, Fate, Kind, LoopId, Op, Seen, TermId};
 use plansight_model::words::says;
 
 use crate::pattern::Part;
@@ -15,7 +15,7 @@ const MAX_DEPTH: u8 = 6;
 
 impl Search<'_> {
     /// Whether a loop fills in other parts of the element or record that the plan stores to, and in another way. Setting
-    /// one byte of each pixel to 0 is no fill.
+    /// one byte of each pixel to 0 is no fill, and half of an exchange is no copy.
     pub fn stores_only_a_part(&self, (own, other): (LoopId, LoopId)) -> bool {
         let &[store] = &*self.plan.loops[own].actions else { return false };
         let (Action { address: Some(address), value, .. }, Some((_, id))) =
@@ -24,20 +24,45 @@ impl Search<'_> {
             return false;
         };
         let is_field = matches!(self.plan.op(*address), Op::Field(_));
+        let is_told = self.pattern.is_role(*value)
+            && self.pattern.parameter(*value).is_some_and(|it| self.pattern.tells(&it.name));
         let matched = &self.code.actions[id];
         let differs = |&it: &_| {
             let action: &Action = &self.code.actions[it];
-            (action.fate, action.guard) == (Fate::Lasts, matched.guard)
+            action.fate == Fate::Lasts
+                && (action.guard == matched.guard || (is_told && !is_field))
                 && action.address.is_some()
                 && self.is_one_job(id, it)
                 && !self.is_made_alike(matched.value, action.value, MAX_DEPTH)
         };
-        let says_how = if is_field {
-            self.pattern.parameter(*value).is_some_and(|it| self.pattern.tells(&it.name))
-        } else {
-            !self.pattern.is_general
+        let says_how = is_told || !(is_field || self.pattern.is_general);
+        let completes_exchange = |&it: &ActionId| {
+            let (action, source) = (&self.code.actions[it], |it| self.code.inside(it, &Op::Load));
+            action.address.is_some()
+                && (action.address, matched.address) == (source(matched.value), source(action.value))
         };
-        says_how && self.code.loops[other].actions.iter().any(differs)
+        let actions = &self.code.loops[other].actions;
+        (says_how && actions.iter().any(differs))
+            || (!self.pattern.header.distinctive && actions.iter().any(completes_exchange))
+    }
+
+    /// Whether a number that the plan takes to be fixed is read from a place that the loop stores to, as a helper does that
+    /// takes the next bits from a stream.
+    pub fn changes_a_role(&self, id: LoopId) -> bool {
+        let code = self.code;
+        let is_number = |it: TermId| self.pattern.parts[it] == Part::Role && self.plan.terms[it].kind != Kind::Pointer;
+        let is_stored = |address| {
+            code.loops[id]
+                .actions
+                .iter()
+                .any(|&it| code.actions[it].address == Some(address) && code.actions[it].fate == Fate::Lasts)
+        };
+        let mut changes = false;
+        code.walk(self.terms().filter(|it| is_number(it.0)).flat_map(|it| it.1.terms()), |term| {
+            changes |= code.inside(term, &Op::Load).is_some_and(is_stored);
+            !changes
+        });
+        changes
     }
 
     /// As the copies of a statement in an unrolled loop are.
@@ -128,7 +153,7 @@ impl Search<'_> {
             });
             is_constant
         });
-        !is_related && !(count.parts.is_empty() && has_fixed_length)
+        !(is_related || (count.parts.is_empty() && has_fixed_length))
     }
 
     /// Whether the plan turns a parameter into its result, and the code does not overwrite what plays it. That is all
@@ -169,7 +194,10 @@ impl Search<'_> {
             let whole = code.linear(it).parts;
             whole.len() > parts.len() && parts.iter().all(|part| whole.iter().any(|it| it.0 == part.0))
         };
-        let is_part = |it: TermId| *code.op(it) == Op::Load && code.terms[it].kind != Kind::Pointer;
+        let is_part = |it: TermId| {
+            let unmasked = code.inside(it, &Op::Rem).unwrap_or(it);
+            *code.op(unmasked) == Op::Load && code.terms[it].kind != Kind::Pointer
+        };
         let mut later = code.sightings_in(statement..statement + NEXT_STEP).iter();
         parts.len() > 1
             && later.any(|it| {

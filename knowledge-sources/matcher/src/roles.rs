@@ -36,13 +36,18 @@ impl Search<'_> {
     /// A function that a macro calls goes by the macro's name.
     fn as_written<'n>(&'n self, callee: &'n str) -> &'n str {
         let (file, function) = (self.source.file, self.source.function);
-        let written =
-            self.actions().find_map(|(_, id)| match function.statements[self.code.actions[id].statement].kind {
-                StmtKind::Call { callee: it, .. } if function.callee_name(it).is_some_and(|it| it == callee) => {
-                    first_name(str::from_utf8(&file.bytes[function.expressions[it].span.range()]).ok()?)
-                }
-                _ => None,
-            });
+        let span_of = |statement: StmtId| match function.statements[statement].kind {
+            StmtKind::Call { callee: it, .. } => {
+                (function.callee_name(it)? == callee).then_some(function.expressions[it].span)
+            }
+            _ => {
+                let calls = &function.helper_calls;
+                let call = &calls[calls.binary_search_by_key(&statement, |it| it.entry).ok()?];
+                (call.name == callee).then_some(call.span)
+            }
+        };
+        let span = self.actions().find_map(|it| span_of(self.code.actions[it.1].statement));
+        let written = span.and_then(|it| first_name(str::from_utf8(&file.bytes[it.range()]).ok()?));
         written.unwrap_or(callee)
     }
 
@@ -73,7 +78,7 @@ impl Search<'_> {
         };
         pattern.told().all(|role| match code_for(role) {
             Some(_) => is_one_macro || !is_result(role) || is_written(role),
-            None => !is_stored(role),
+            None => !is_stored(role) && (!is_one_macro || is_result(role)),
         })
     }
 }
@@ -92,6 +97,7 @@ impl Namer<'_, '_> {
             return search.bindings.iter().find_map(|binding| match binding {
                 &Binding::Write(place, statement, _) if is_own(place) => Some(self.target_of(statement)),
                 Binding::Term(term, value) if is_own(*term) => Some(match search.pattern.parts[*term] {
+                    Part::Item(..) if *plan.op(*term) == Op::Sum => self.record(value),
                     Part::Item(..) => self.item(value),
                     _ if variable.ty.element().is_some()
                         && value.parts.is_empty()
@@ -117,6 +123,13 @@ impl Namer<'_, '_> {
     fn carried(&self, id: StateId) -> Option<String> {
         let state = &self.search.code.states[id];
         self.term(state.term).or_else(|| self.target_of(*state.writes.last()?))
+    }
+
+    /// A record that a field of an item points to is not that item.
+    fn record(&self, address: &Linear) -> Option<String> {
+        let code = self.search.code;
+        let is_field = |&it: &TermId| code.inside(it, &Op::Load).is_some_and(|it| matches!(code.op(it), Op::Field(_)));
+        address.as_term().filter(is_field).and_then(|it| self.term(it)).map(each).or_else(|| self.item(address))
     }
 
     /// An item is bound to an element, or to the address of one.
@@ -186,11 +199,13 @@ impl Namer<'_, '_> {
         name.or_else(|| self.term(field).map(each)).or_else(whole)
     }
 
-    /// The array that a moving address stays in. Nodes that are reached by links or calls are in none.
+    /// The array that a moving address stays in. What is reached by links, calls or look-ups is in none.
     fn array(&self, address: &Linear) -> Option<String> {
         let (code, start) = (self.search.code, self.pointer_in(address)?);
         let steps = |id: StateId| code.states[id].updates.iter().all(|it| *code.op(it.value) == Op::Sum);
-        (!self.varies(start) || matches!(*code.op(start), Op::State(id) if steps(id))).then(|| self.base(address))?
+        let is_looked_up = address.terms().any(|it| *code.op(it) == Op::Load && self.varies(it));
+        (!is_looked_up && (!self.varies(start) || matches!(*code.op(start), Op::State(id) if steps(id))))
+            .then(|| self.base(address))?
     }
 
     fn pointer_in(&self, address: &Linear) -> Option<TermId> {
@@ -219,7 +234,7 @@ impl Namer<'_, '_> {
                 {
                     let offset = offset(it.term);
                     let distance = offset.terms().filter(|&it| !matches!(code.op(it), Op::Count(_))).count();
-                    let rank = (self.is_moving(var), distance, offset.parts.len(), offset.constant.unsigned_abs());
+                    let rank = (distance, self.is_moving(var), offset.parts.len(), offset.constant.unsigned_abs());
                     Some((rank, self.variable(var)?))
                 }
                 _ => None,
@@ -227,7 +242,7 @@ impl Namer<'_, '_> {
             _ => None,
         });
         match pointers.min_by_key(|it| it.0) {
-            Some(((false, ..), name)) => Some(name),
+            Some(((_, false, ..), name)) => Some(name),
             walker => self
                 .source_of(base)
                 .or(walker.map(|it| it.1))
@@ -244,9 +259,10 @@ impl Namer<'_, '_> {
             let field = code.inside(it, &Op::Load)?;
             matches!(code.op(field), Op::Field(name) if !self.is_written(name)).then(|| code.operands(field)[0])
         };
+        let is_node = self.search.plan.terms.iter().any(|it| matches!(it.op, Op::Field(_)));
         let is_data = |it: &TermId| !self.varies(*it) && !matches!(code.op(*it), Op::Call { .. });
         let is_plain = |name: &str| name.len() <= MAX_LENGTH && !["++", "--", "("].iter().any(|it| name.contains(it));
-        let mut ways = [Some(pointer), holder(&pointer)].into_iter().flatten().filter(is_data);
+        let mut ways = [Some(pointer), holder(&pointer).filter(|_| is_node)].into_iter().flatten().filter(is_data);
         ways.find_map(|it| self.term_without(it, &|var| self.is_moving(var)).filter(|it| is_plain(it)))
     }
 }

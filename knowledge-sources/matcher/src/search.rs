@@ -70,6 +70,7 @@ pub enum Goal {
     Text,
     Direction,
     Purpose,
+    Callee,
 }
 
 pub struct Search<'a> {
@@ -109,6 +110,12 @@ impl<'a> Search<'a> {
         self.bindings.clear();
         self.fuel = FUEL;
         let site = self.site;
+        // Most calls have none of a plan's words. A ladder's later calls are in other chunks.
+        let mut needed = self.pattern.callee_ends.iter().take(if self.pattern.lands() { 1 } else { usize::MAX });
+        if !needed.all(|ends| ends.iter().any(|&it| site.callees(self.source).may_have(it))) {
+            self.aim(Goal::Callee);
+            return false;
+        }
         let accept: Next =
             &|it| it.claims().into_iter().any(|claim| !is_claimed(claim)) && it.is_own_work() && it.is_compact();
         let finish: Next = &|it| {
@@ -308,6 +315,7 @@ impl<'a> Search<'a> {
             Goal::Constants => "a role is missing, or is a constant that the plan rules out".into(),
             Goal::Text => "what the loop walks over is not text".into(),
             Goal::Direction => "the loop does not move through its data as the plan's does".into(),
+            Goal::Callee => "nothing that is called here has one of the plan's words in its name".into(),
             Goal::Purpose => "the code has the plan's shape, but as a part of something else".into(),
             Goal::Position => "the code makes no use of where the loop stopped".into(),
         }

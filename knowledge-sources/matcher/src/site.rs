@@ -6,6 +6,7 @@ use plansight_model::chunk::Chunk;
 use plansight_model::normal::{ExprKind, Function};
 use plansight_model::source::SourceFile;
 use plansight_model::values::{LoopId, Op, Seen, Sighting, TermId, Values};
+use plansight_model::words::Glance;
 
 /// A chunk with more calls than this is about none of them.
 const MAX_WRITTEN_CALLS: usize = 256;
@@ -24,11 +25,18 @@ pub struct Site<'a> {
     /// What is seen outside the chunk's loops.
     pub sightings: Vec<Sighting>,
     written_calls: OnceCell<Vec<(&'a str, TermId)>>,
+    callees: OnceCell<Glance>,
 }
 
 impl<'a> Site<'a> {
     pub fn new(code: Code, chunk: &'a Chunk) -> Self {
-        let mut site = Self { chunk, loops: Vec::new(), sightings: Vec::new(), written_calls: OnceCell::new() };
+        let mut site = Self {
+            chunk,
+            loops: Vec::new(),
+            sightings: Vec::new(),
+            written_calls: OnceCell::new(),
+            callees: OnceCell::new(),
+        };
         let statements = &code.function.statements;
         for &root in &chunk.roots {
             let mut rest = code.values.sightings_in(root..statements[root].end);
@@ -46,6 +54,15 @@ impl<'a> Site<'a> {
         let is_own_root = |statement| chunk.roots.contains(&statement) && !statements[statement].inlined;
         site.loops.retain(|&id| is_own_root(code.values.loops[id].statement));
         site
+    }
+
+    /// The names of all that the chunk calls.
+    pub fn callees(&self, code: Code<'a>) -> &Glance {
+        self.callees.get_or_init(|| {
+            let mut names = Glance::default();
+            self.written_calls(code).iter().for_each(|it| names.add(it.0.as_bytes()));
+            names
+        })
     }
 
     /// The calls of functions, helpers and macros as they are written, last first, each with its result. Helpers and

@@ -32,15 +32,20 @@ pub struct Retriever<'a> {
     plans: &'a Plans,
     index: &'a SignatureIndex,
     closeness: Closeness,
-    /// For each plan, all that it specialises or uses, directly or not.
-    more_general: IndexVec<PlanId, Vec<PlanId>>,
+    /// For each plan: itself, all that it specialises or uses, directly or not, and those that use it.
+    related: IndexVec<PlanId, Vec<PlanId>>,
     exhaustive: bool,
 }
 
 impl<'a> Retriever<'a> {
     pub fn new(plans: &'a Plans, index: &'a SignatureIndex) -> Self {
-        let more_general = plans.indices().map(|plan| more_general(plans, plan)).collect();
-        Self { plans, index, closeness: Closeness::new(), more_general, exhaustive: false }
+        let mut related: IndexVec<PlanId, Vec<_>> =
+            plans.indices().map(|plan| with_more_general(plans, plan)).collect();
+        for (user, plan) in plans.iter_enumerated() {
+            let used = plan.header.uses.iter().filter_map(|name| plans.binary_search_by(|it| it.name.cmp(name)).ok());
+            used.for_each(|it| related[it].push(user));
+        }
+        Self { plans, index, closeness: Closeness::new(), related, exhaustive: false }
     }
 
     /// Makes every plan a candidate for every chunk, as a yardstick for what retrieval loses.
@@ -81,14 +86,14 @@ impl<'a> Retriever<'a> {
             |form| RELAXATIONS.iter().position(|admits| admits(signature, self.signature(form))).unwrap_or(0) as u8;
         let mut found: Vec<_> = self.index.within(flow).map(|form| (step_of(form), form)).collect();
         // A plan's forms go together, and no later than a plan that it would be preferred to or is a step of.
-        let early: Vec<_> = found.iter().copied().filter(|it| usize::from(it.0) + 1 < RELAXATIONS.len()).collect();
+        let mut early: Vec<_> =
+            found.iter().filter(|it| usize::from(it.0) + 1 < RELAXATIONS.len()).map(|it| (it.0, it.1.plan)).collect();
+        early.sort_unstable();
+        early.dedup();
         for (step, form) in &mut found {
-            let related = early.iter().filter(|it| {
-                it.1.plan == form.plan
-                    || self.more_general[form.plan].contains(&it.1.plan)
-                    || self.plans[it.1.plan].header.uses.contains(&self.plans[form.plan].name)
-            });
-            *step = related.fold(*step, |step, it| step.min(it.0));
+            let related = &self.related[form.plan];
+            let mut earlier = early.iter().take_while(|it| it.0 < *step);
+            *step = earlier.find(|it| related.contains(&it.1)).map_or(*step, |it| it.0);
         }
         found.sort_unstable();
         found
@@ -163,8 +168,8 @@ fn closest_first(mut candidates: Vec<Candidate>) -> Vec<Candidate> {
     candidates
 }
 
-fn more_general(plans: &Plans, plan: PlanId) -> Vec<PlanId> {
-    let mut found = Vec::new();
+fn with_more_general(plans: &Plans, plan: PlanId) -> Vec<PlanId> {
+    let mut found = vec![plan];
     let mut pending = vec![plan];
     while let Some(next) = pending.pop() {
         for name in plans[next].header.specialises.iter().chain(&plans[next].header.uses) {

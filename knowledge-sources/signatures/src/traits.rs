@@ -274,6 +274,12 @@ fn mark(values: &Values, term: TermId) -> Traits {
             [tested, value] if is_data(tested) => constant(value),
             _ => None,
         },
+        // A choice of which one arm is the value of a digit.
+        Op::Select => operands[1..]
+            .iter()
+            .map(|&it| values.linear(it))
+            .find(|it| it.constant == -i64::from(b'0') && !it.parts.is_empty())
+            .map(|it| it.constant),
         Op::Call { name, .. } if libc::effect(name).is_some() => return Traits::mark(name),
         _ => None,
     };

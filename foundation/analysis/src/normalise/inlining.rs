@@ -55,7 +55,7 @@ impl<'a> Lowering<'a> {
         }
         if let Some(&entry) = self.out.block.last().filter(|_| !was_inlined && !arguments.is_empty()) {
             let parameters = helper.parameters.iter().map(|it| variables[it.index()]).collect();
-            self.out.function.helper_calls.push(HelperCall { name: helper.name.clone(), parameters, entry });
+            self.out.function.helper_calls.push(HelperCall { name: helper.name.clone(), span, parameters, entry });
         }
 
         let (result, exit) = (result.map(|var| self.out.var(var, span)), self.out.label());

@@ -3,7 +3,7 @@
 use plansight_model::Name;
 use plansight_model::normal::{Storage, VarId};
 use plansight_model::types::Type;
-use plansight_model::values::{Action, Fate, Op, Seen, TermId, Values};
+use plansight_model::values::{Action, ActionId, Fate, Op, Seen, TermId, Values};
 
 use super::Evaluator;
 
@@ -145,10 +145,21 @@ impl Evaluator<'_> {
                 twin.into_iter().chain([index]).for_each(|at| self.graph.values.actions[at].fate = Fate::Replaced);
                 let path = self.moment().path.clone();
                 self.assume(rest);
+                let first_sighting = self.graph.sightings.len();
                 self.store(address, kept);
+                self.restore_old_value(first_sighting, ActionId::new(index));
                 self.moment().path = path;
                 self.moment().memory.last_mut().into_iter().for_each(|stored| stored.1 = choice);
             }
+        }
+    }
+
+    /// A fused store overwrites what was there before the conditional, and not what its arms left.
+    fn restore_old_value(&mut self, fused: usize, arm: ActionId) {
+        let (earlier, later) = self.graph.values.sightings.split_at_mut(fused);
+        let mut recent = earlier.windows(2).rev().take(8 * RECENT_STORES);
+        if let (Some([_, old]), [_, overwritten]) = (recent.find(|it| it[0].seen == Seen::Action(arm)), later) {
+            overwritten.term = old.term;
         }
     }
 

@@ -30,7 +30,7 @@ impl Values {
             }
     }
 
-    /// Whether a loop has characters in it, by their type, by what they are compared with or by ending at a zero.
+    /// Whether a loop has characters in it, by their type, by what they are compared with or by ending only at a zero.
     pub fn handles_text(&self, function: &Function, file: &SourceFile, id: LoopId) -> bool {
         let is_wide_character = |it: TermId| {
             matches!(self.terms[it].kind, Kind::Other | Kind::Unknown)
@@ -46,7 +46,8 @@ impl Values {
         let the_loop = &self.loops[id];
         let mut ends = the_loop.exits.iter().filter_map(|it| self.inside(it.condition, &Op::IsZero));
         let sightings = self.sightings_in(the_loop.statement..function.statements[the_loop.statement].end);
-        ends.any(is_wide_character) || sightings.iter().any(is_character)
+        (the_loop.exits.iter().all(|it| !it.is_counted) && ends.any(is_wide_character))
+            || sightings.iter().any(is_character)
     }
 
     /// Whether a call is made again until it has nothing to give: `while ((entry = next(iterator)))`.
@@ -77,7 +78,10 @@ impl Values {
         let stored = self.loops[within].actions.iter().filter_map(|&it| self.actions[it].address);
         stored
             .map(|it| self.linear(it))
-            .any(|it| it.parts == loaded.parts && it.constant.cmp(&loaded.constant) == step.cmp(&0) && step != 0)
+            .filter(|it| {
+                it.parts == loaded.parts && it.constant.wrapping_sub(loaded.constant).checked_rem(step) == Some(0)
+            })
+            .any(|it| it.constant.cmp(&loaded.constant) == step.cmp(&0))
     }
 
     /// If a term is a state that its loop only passes through an inner loop: that loop, and its state for the value.

@@ -1,11 +1,14 @@
 //! The built-in plans, loaded once for a program that has many sets of files to analyse.
 
+use plansight_critic::Study;
 use plansight_model::plan::Plan;
 use plansight_model::syntax::Definition;
 use plansight_parser::Project;
 use rayon::ThreadPool;
+use rayon::prelude::*;
 
 use crate::plans::Catalogue;
+use crate::recognition::Recogniser;
 use crate::{Check, Recognition, Sources, checking, recognition};
 
 pub struct Analyser {
@@ -37,6 +40,23 @@ impl Analyser {
             let chosen: Vec<_> = chosen.iter().map(|&index| &all[index]).collect();
             checking::check(project, &self.catalogue, &chosen, || ())
         })
+    }
+
+    /// Shows the trials that `check` makes of some functions' tokens, each by the byte at which it starts. This is for
+    /// fitting the forests that judge them.
+    #[doc(hidden)]
+    pub fn study_trials(
+        &self,
+        project: &Project,
+        functions: &[(Definition, Option<u32>)],
+        visit: impl Fn(usize, Study) + Sync,
+    ) {
+        let (recogniser, critic) =
+            (Recogniser::new(project, &self.catalogue.library), checking::critic(&self.catalogue));
+        let study = |(index, (definition, token)): (usize, &(Definition, Option<u32>))| {
+            critic.study_trials(&recogniser.board(definition).0, *token, |study| visit(index, study));
+        };
+        self.pool.install(|| functions.par_iter().enumerate().for_each(study));
     }
 
     fn on_functions<T: Send>(

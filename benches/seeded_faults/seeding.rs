@@ -41,13 +41,18 @@ pub fn alone(file: &Arc<SourceFile>) -> Sources {
 
 pub fn sites(analyser: &Analyser, file: &Arc<SourceFile>) -> Vec<Site> {
     let project = Project::new(vec![file.clone()]);
-    let (definitions, mut sites) = (project.definitions(0), Vec::new());
-    for function in analyser.recognize(&alone(file), None).functions {
+    sites_in(analyser, &project, 0, analyser.recognize(&alone(file), None).functions)
+}
+
+/// The sites of one file of a project, given what `recognize` finds in it.
+pub fn sites_in(analyser: &Analyser, project: &Project, file: usize, found: Vec<plansight::Function>) -> Vec<Site> {
+    let (definitions, mut sites) = (project.definitions(file), Vec::new());
+    for function in found {
         let mut named = definitions.iter().filter(|it| it.name == function.name);
         let plans: Vec<_> = function.plans.into_iter().filter(|it| !it.trivial).map(Arc::new).collect();
         let (Some(definition), None, false) = (named.next(), named.next(), plans.is_empty()) else { continue };
         let Ok(parsed) = project.parse(definition) else { continue };
-        let syntax = &*parsed.function;
+        let (file, syntax) = (&definition.file, &*parsed.function);
         let mut tokens: Vec<_> = syntax.expressions.indices().filter_map(|id| token(file, syntax, id)).collect();
         tokens.sort_by_key(|it| it.0);
         tokens.dedup_by_key(|it| it.0);

@@ -16,21 +16,24 @@ pub use results::{Check, CheckSummary, Finding, Replacement};
 use crate::plans::{Catalogue, Part};
 use crate::recognition::{Recogniser, Settings, Unread, contained, team};
 
+pub fn critic(catalogue: &Catalogue) -> Critic<'_> {
+    let read_bugs = |plan: &Plan| {
+        let Some(project) = catalogue.file(&plan.name).map(|file| Project::isolated(file.source.clone())) else {
+            return Vec::new();
+        };
+        let bugs = project.definitions(0).into_iter().filter(|it| Part::of(&it.name) == Part::Bug);
+        bugs.filter_map(|it| project.parse(&it).ok().map(|parsed| (it, parsed))).collect()
+    };
+    let library = &catalogue.library;
+    Critic::new(&library.plans, team(library, Settings::default()), Box::new(read_bugs))
+}
+
 /// The critic, ready to work on boards that recognition has settled.
 pub struct Checker<'a>(Scheduler<'a>);
 
 impl<'a> Checker<'a> {
     pub fn new(catalogue: &'a Catalogue) -> Self {
-        let read_bugs = |plan: &Plan| {
-            let Some(project) = catalogue.file(&plan.name).map(|file| Project::isolated(file.source.clone())) else {
-                return Vec::new();
-            };
-            let bugs = project.definitions(0).into_iter().filter(|it| Part::of(&it.name) == Part::Bug);
-            bugs.filter_map(|it| project.parse(&it).ok().map(|parsed| (it, parsed))).collect()
-        };
-        let library = &catalogue.library;
-        let critic = Critic::new(&library.plans, team(library, Settings::default()), Box::new(read_bugs));
-        Self(Scheduler::default().with(critic))
+        Self(Scheduler::default().with(critic(catalogue)))
     }
 
     /// Posts the board's near misses. The critic keeps its own count of its work.

@@ -183,6 +183,132 @@ fn slips_in_a_loop_header() {
 }
 
 #[test]
+fn a_count_or_a_flag_that_is_never_started() {
+    let with = |body: &str| {
+        format!(
+            "int f(const int *a, int n) {{\n int r; // !\n for (int i = 0; i < n; i++)\n  if (a[i] < 0) {body};\n return r;\n}}\n"
+        )
+    };
+    reports(&with("r++"), "count-if", "int r = 0;");
+    reports(&with("r = 1"), "any-or-all", "int r = 0;");
+}
+
+#[test]
+fn a_node_that_is_linked_to_itself() {
+    let code = "\
+struct cell { int key; struct cell *link; };
+void add(struct cell **top, struct cell *c) {
+    *top = c; // !
+    c->link = *top;
+}
+";
+    says(&reports(code, "list-push", "c->link = *top; // !\n    *top = c;"), "difference", "after the next one");
+}
+
+#[test]
+fn a_link_that_is_read_after_its_node_is_freed() {
+    let with = |body: &str| {
+        format!("struct cell {{ struct cell *link; }};\nvoid f(struct cell *c) {{\n while (c) {{\n{body}\n }}\n}}\n")
+    };
+    says(&reports(&with("free(c);\nc = c->link; // !"), "list-free", "kept = c->link;\nfree(c);"), "happens", "freed");
+    reports(&with("free(c); // !\nstruct cell *rest = c->link;\nc = rest;"), "list-free", "c->link; // !\nfree(c);");
+}
+
+/// Code of the kind that has no length or name to go by. `@1` to `@5` are to be filled in.
+const SHOP: &str = "\
+struct order { int price, weight; char *label; };
+struct basket { struct order *orders; int filled; };
+
+void basket_print(const struct basket *basket) {
+    for (int i = 0; i < basket->filled; i++)
+        puts(basket->orders[i].label);
+}
+
+void basket_clear(struct basket *basket) {
+    for (int i = 0; i < basket->filled; i++)
+        free(basket->orders[i].label);
+    basket->filled = 0;
+}
+
+long basket_weight(const struct basket *basket, int packing) {
+    long weight = @1;
+    for (int i = @2; i @3 basket->filled; i++)
+        weight @4 basket->orders[@5].weight;
+    return weight + packing;
+}
+";
+
+fn shop(slip: Option<(usize, &str)>) -> String {
+    let right = ["0", "0", "<", "+=", "i"].into_iter().zip(1..);
+    right.fold(SHOP.into(), |code, (right, place)| match slip.filter(|it| it.0 == place) {
+        Some((_, wrong)) => {
+            let end = code.find(&format!("@{place}")).map(|at| at + code[at..].find('\n').unwrap()).unwrap();
+            format!("{} // !{}", &code[..end], &code[end..]).replace(&format!("@{place}"), wrong)
+        }
+        None => code.replace(&format!("@{place}"), right),
+    })
+}
+
+#[test]
+fn a_token_that_is_at_odds_with_the_code_around_it() {
+    assert_eq!(findings(&Sandbox::with("a.c", shop(None))), [] as [Value; 0]);
+    for (slip, mended) in
+        [((2, "1"), "i = 0"), ((3, "<="), "i < basket"), ((1, "1"), "weight = 0"), ((5, "weight"), "[i].weight")]
+    {
+        let finding = reports(&shop(Some(slip)), "sum", mended);
+        says(&finding, "counterexample", "basket->filled = ");
+    }
+    says(&reports(&shop(Some((3, "<="))), "sum", "i < basket"), "message", "Like code in this file has `<`");
+}
+
+#[test]
+fn the_same_token_is_left_alone_where_the_code_around_it_agrees() {
+    let from_one = shop(None).replace("int i = 0; i <", "int i = 1; i <=");
+    let first_apart = shop(Some((2, "1"))).replace("weight = 0", "weight = 2 * basket->orders[0].weight");
+    for code in [from_one, first_apart] {
+        assert_eq!(findings(&Sandbox::with("a.c", &code)), [] as [Value; 0], "{code}");
+    }
+}
+
+#[test]
+fn an_operator_that_takes_other_operands_once_it_is_edited() {
+    let code = "\
+int rises(const int *a, int n, int from) {
+    int count = 0;
+    for (int i = from; i < n; i++)
+        if (a[i - from + 1] > 0) count++;
+    return count;
+}
+int falls(const int *a, int n, int from) {
+    int count = 0;
+    for (int i = from; i < n; i++)
+        if (a[i - from / 1] < 0) count++;
+    return count;
+}
+";
+    let found = findings(&Sandbox::with("a.c", code));
+    assert_eq!(found.len(), 1, "{found:#?}");
+    assert_eq!(edited(code.as_bytes(), &found[0]), code.replace("from / 1", "from + 1").as_bytes());
+}
+
+#[test]
+fn deliberate_links_and_starts_are_left_alone() {
+    let code = "\
+struct cell { int key; struct cell *link, *up; };
+void ring(struct cell **last, struct cell *c) {
+    if (*last == 0) { *last = c; c->link = *last; }
+    else { c->link = (*last)->link; (*last)->link = c; }
+}
+void drop(struct cell *c) { while (c) { struct cell *rest = c->link; free(c); c = rest; } }
+int depth(struct cell *c) { int d = 0; for (; c->up != c; c = c->up) d++; return d; }
+int common(const int *a, int n) { int m; for (int i = 0; i < n; i++) m = i == 0 ? a[i] : m & a[i]; return m; }
+int asked(const int *a, int n) { int c; start(&c); for (int i = 0; i < n; i++) if (a[i] < 0) c++; return c; }
+const char *last(const char *s, int c, int n) { c = (char)c; while (n--) if (s[n] == c) return s + n; return 0; }
+";
+    assert_eq!(findings(&Sandbox::with("a.c", code)), [] as [Value; 0]);
+}
+
+#[test]
 fn deliberate_variations_are_left_alone() {
     let code = "\
 int up_to_order(const int *a, int order) { int s = 0; for (int i = 0; i <= order; i++) s += a[i]; return s; }

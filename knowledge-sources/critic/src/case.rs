@@ -1,6 +1,6 @@
 //! One function under examination: its pieces, their symptoms, and the work that it may take.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 
 use plansight_blackboard::Board;
 use plansight_interpreter::subject::Scene;
@@ -11,6 +11,7 @@ use plansight_model::syntax::Definition;
 
 use crate::Critic;
 use crate::edits::{self, Edit, Manner};
+use crate::slips::Suspect;
 use crate::standing::Found;
 use crate::suspects::Suspects;
 use crate::symptoms::{self, Effort, Examination, Kind, Symptom};
@@ -21,6 +22,7 @@ const WORK: usize = 60_000;
 const WORK_PER_STATEMENT: usize = 100;
 /// Around a statement outside any loop, so many on each side may be edited.
 const NEIGHBOURS: usize = 3;
+const SMALL_FUNCTION: usize = 24;
 
 pub(crate) struct Case<'a, 'c> {
     pub critic: &'a Critic<'c>,
@@ -31,6 +33,8 @@ pub(crate) struct Case<'a, 'c> {
     pub found: Vec<Found>,
     /// The symptoms that need no run.
     pub evident: Vec<Symptom>,
+    /// The tokens that are out of place, once they are asked for.
+    pub suspects: OnceCell<Vec<Suspect>>,
     work_left: Cell<usize>,
 }
 
@@ -51,6 +55,7 @@ impl<'a, 'c> Case<'a, 'c> {
             version,
             found: Found::all(board, critic.plans),
             evident: symptoms::read(version),
+            suspects: OnceCell::new(),
             work_left,
         }
     }
@@ -88,6 +93,7 @@ impl<'a, 'c> Case<'a, 'c> {
                 .or_else(|| (index < scenes).then(|| self.resemblance(piece))?);
             misses.extend(miss.filter(|new| misses.iter().all(|it| it.at != new.at)));
         }
+        self.add_slips(&mut misses);
         misses
     }
 
@@ -107,6 +113,11 @@ impl<'a, 'c> Case<'a, 'c> {
         let first = (0..id.index()).rev().take(NEIGHBOURS).take_while(is_simple).last().unwrap_or(id.index());
         let last = (id.index() + 1..).take(NEIGHBOURS).take_while(is_simple).last().unwrap_or(id.index());
         Some(Scene::covering(function, first.into(), last.into())?.presuming(self.version.lengths))
+    }
+
+    /// It has so few statements that little in it can excuse what looks wrong.
+    pub fn is_small(&self) -> bool {
+        self.version.function.statements.len() <= SMALL_FUNCTION
     }
 
     /// Takes the work of so many versions from what is left, if there is enough.

@@ -20,12 +20,12 @@ const WORK_TO_RECOGNISE: usize = 4;
 const MOST_CURES: usize = 12;
 
 /// An edit that makes a plan of the code.
-struct Cure<'e> {
-    edit: &'e Edit,
-    draft: Draft,
-    plan: Found,
+pub(crate) struct Cure<'e> {
+    pub edit: &'e Edit,
+    pub draft: Draft,
+    pub plan: Found,
     /// The comment of the bug that it mends.
-    bug: Option<&'e str>,
+    pub bug: Option<&'e str>,
 }
 
 impl<'a> Case<'a, '_> {
@@ -117,7 +117,9 @@ impl<'a> Case<'a, '_> {
             .filter(|it| is_here(it) || is_around(it) && (burden <= Burden::TellingPlan || edit.place == Place::Start));
         let judged = plans.filter_map(|plan| {
             let id = plan.instance.form.plan;
-            let lesson = self.critic.lessons(id).iter().find(|it| it.fits(edit, Some(kind)));
+            let lesson =
+                self.critic.lessons(id).iter().filter(|it| it.fits(edit, Some(kind))).min_by_key(|it| it.is_loose);
+            let is_known = lesson.is_some_and(|it| !it.is_loose);
             let bug = lesson.map(|it| self.critic.plans[id].bugs[it.bug].comment.as_str());
             let is_rival = |it: &&Found| it.loops.first() == plan.loops.first() && (is_here(it) || is_around(it));
             // Other plans that are fused in the loop are no rivals, so long as they are still there.
@@ -141,16 +143,21 @@ impl<'a> Case<'a, '_> {
                     improves && plan.standing.tier >= Tier::Particular
                 }
                 Burden::BetterPlan if kind.fault().is_some() => {
-                    improves
-                        || bug.is_some()
-                        || plan.standing.tier == Tier::Distinctive && edit.manner == Manner::Variable
+                    improves || is_known || plan.standing.tier == Tier::Distinctive && edit.manner == Manner::Variable
                 }
                 Burden::BetterPlan => improves,
-                Burden::KnownBug => bug.is_some(),
+                Burden::KnownBug => is_known,
             };
-            is_enough.then_some((plan, bug))
+            (is_enough && (is_known || self.is_seconded(edit, plan.extent.join(piece.span)))).then_some((plan, bug))
         });
-        let (plan, bug) = judged.max_by_key(|(plan, bug)| (bug.is_some(), is_here(plan), plan.standing))?;
+        // A general plan's bug is no reason to prefer it to a special case of it.
+        let judged: Vec<_> = judged.collect();
+        let specials = |it: &Found| &self.critic.plans[it.instance.form.plan].header.specialises;
+        let is_most_special = |it: &Found| judged.iter().all(|other| !specials(other.0).contains(&it.instance.name));
+        let rank = |(plan, bug): &&(&Found, Option<&str>)| {
+            (is_most_special(plan), bug.is_some(), is_here(plan), plan.standing)
+        };
+        let &(plan, bug) = judged.iter().max_by_key(rank)?;
         Some(Cure { edit, draft, plan: plan.clone(), bug })
     }
 
@@ -172,7 +179,7 @@ impl<'a> Case<'a, '_> {
         })
     }
 
-    fn near_miss(&self, cure: Cure, message: String, witness: Witness) -> NearMiss {
+    pub fn near_miss(&self, cure: Cure, message: String, witness: Witness) -> NearMiss {
         let Cure { edit, plan: Found { instance, extent, .. }, bug, .. } = cure;
         NearMiss {
             form: instance.form,

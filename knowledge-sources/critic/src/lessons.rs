@@ -25,6 +25,8 @@ pub(crate) struct Lesson {
     place: Place,
     operand_of: Option<Discriminant<ExprKind>>,
     symptoms: Vec<Kind>,
+    /// The edit only cures a symptom of the bug. That is enough to word a finding, but is no ground for one.
+    pub is_loose: bool,
 }
 
 impl Lesson {
@@ -40,7 +42,11 @@ impl Lesson {
 
     /// Nothing but its results is sure to give the bug away.
     pub fn is_silent(&self) -> bool {
-        self.symptoms.iter().all(|it| it.burden() == Burden::BetterPlan && it.fault() != Some(Fault::OutOfBounds))
+        !self.is_loose
+            && self
+                .symptoms
+                .iter()
+                .all(|it| it.burden() == Burden::BetterPlan && it.fault() != Some(Fault::OutOfBounds))
     }
 }
 
@@ -94,13 +100,19 @@ pub(crate) fn learn(plan: &Plan, definition: &Definition, parsed: Parsed) -> Vec
         };
         found.iter().any(is_meant)
     };
-    let edits = edits::within(version, &[definition.span], None).into_iter().filter(|it| cures(it) || mends(it));
+    let edits = edits::within(version, &[definition.span], None);
+    let is_loose = !edits.iter().any(|it| cures(it) || mends(it));
+    let suspects: Vec<_> = found.iter().filter(|_| is_loose).map(|it| Suspects::of(version, &scene, *it)).collect();
+    let teaches = |edit: &Edit| {
+        if is_loose { suspects.iter().any(|it| it.may_be_cured_by(edit)) } else { cures(edit) || mends(edit) }
+    };
     let lesson = |Edit { manner, place, replaced, .. }| Lesson {
+        is_loose,
         bug,
         manner,
         place,
         operand_of: replaced.and_then(|it| it.1),
         symptoms: symptoms.clone(),
     };
-    edits.map(lesson).collect()
+    edits.into_iter().filter(teaches).map(lesson).collect()
 }

@@ -5,7 +5,8 @@
 //! the edited code is. It must not know who is in that team, nor any plan by name.
 //!
 //! Much right code is one edit from some plan, so nearness alone is never enough. There must also be a symptom that
-//! the edit cures, or a `bug_*` of the plan that the edit mends, or a plan too distinctive to be near by chance.
+//! the edit cures, or a `bug_*` of the plan that the edit mends, or a plan too distinctive to be near by chance, or a
+//! token that is plainly at odds with the code around it.
 
 mod case;
 mod cure;
@@ -13,6 +14,7 @@ mod edits;
 mod lengths;
 mod lessons;
 mod resemblance;
+mod slips;
 mod standing;
 mod suspects;
 mod symptoms;
@@ -29,6 +31,7 @@ use plansight_model::normal::Function;
 use plansight_model::plan::{FormId, Plan, PlanId, Plans};
 use plansight_model::syntax::{Definition, Parsed};
 use plansight_model::values::Values;
+pub use slips::{Clues, Study};
 use standing::Found;
 use version::Version;
 
@@ -55,6 +58,23 @@ impl<'a> Critic<'a> {
     pub fn new(plans: &'a Plans, team: Scheduler<'a>, read_bugs: Box<BugReader<'a>>) -> Self {
         let (lessons, oracles) = plans.iter().map(|_| (OnceLock::new(), OnceLock::new())).unzip();
         Self { plans, team, read_bugs, lessons, oracles }
+    }
+
+    /// Shows each trial on a board on which recognition has settled, or only those of the token that starts at a byte.
+    pub fn study_trials(&self, board: &Board, only: Option<u32>, visit: impl FnMut(Study)) {
+        self.on_case(board, |case| case.study_trials(only, visit));
+    }
+
+    fn on_case<T>(&self, board: &Board, work: impl FnOnce(Case) -> T) -> Option<T> {
+        let (definition, parsed) = (board.first::<Definition>()?.1, board.first::<Parsed>()?.1);
+        let (function, values) = (board.first::<Function>()?.1, board.first::<Values>()?.1);
+        // What could not be read may be what makes the rest right.
+        if !parsed.function.skipped.is_empty() {
+            return None;
+        }
+        let lengths = lengths::presumed(function, &definition.file);
+        let version = Version { file: &definition.file, parsed, function, values, lengths: &lengths };
+        Some(work(Case::new(self, board, definition, version)))
     }
 
     fn lessons(&self, id: PlanId) -> &[Lesson] {
@@ -102,18 +122,8 @@ impl KnowledgeSource for Critic<'_> {
     }
 
     fn run(&self, board: &Board, _: News, posts: &mut Posts) {
-        let (Some((_, definition)), Some((_, parsed)), Some((_, function)), Some((basis, values))) =
-            (board.first::<Definition>(), board.first::<Parsed>(), board.first::<Function>(), board.first::<Values>())
-        else {
-            return;
-        };
-        // What could not be read may be what makes the rest right.
-        if !parsed.function.skipped.is_empty() {
-            return;
-        }
-        let lengths = lengths::presumed(function, &definition.file);
-        let version = Version { file: &definition.file, parsed, function, values, lengths: &lengths };
-        for miss in Case::new(self, board, definition, version).near_misses() {
+        let Some((basis, _)) = board.first::<Values>() else { return };
+        for miss in self.on_case(board, |case| case.near_misses()).unwrap_or_default() {
             posts.post(miss, &[basis.any()]);
         }
     }

@@ -66,7 +66,7 @@ impl Case<'_, '_> {
             // The plan's inputs may not suit the code's idea of order, or of a value that stands for none.
             let is_plausible = match edit.manner {
                 Manner::Fraction | Manner::FirstElement => false,
-                Manner::Comparison => !it.is_attempt,
+                Manner::Comparison => !it.is_attempt && edit.place != Place::Test,
                 Manner::Strictness(_) => edit.place != Place::Test,
                 Manner::Shift(_) => edit.place != Place::Start,
                 Manner::Constant(..) if edit.place == Place::Start && plan.header.distinctive => {
@@ -76,10 +76,16 @@ impl Case<'_, '_> {
                 _ => true,
             };
             // Edge cases may be outside what the code is for, so to fail only those takes a known bug.
-            lesson(it.plan, edit).is_some() || it.intent == Intent::Clear && is_plausible && fewest_failures.is_none()
+            lesson(it.plan, edit).is_some()
+                || it.intent == Intent::Clear
+                    && is_plausible
+                    && fewest_failures.is_none()
+                    && self.is_seconded(edit, piece.span)
         };
         let mut edits = self.edits(piece, None);
-        edits.retain(|edit| meant.iter().any(|it| allows(it, edit)));
+        edits.retain(|edit| {
+            (edit.manner != Manner::Reorder || self.is_small()) && meant.iter().any(|it| allows(it, edit))
+        });
         edits.sort_by_cached_key(|edit| meant.iter().all(|it| lesson(it.plan, edit).is_none()));
         edits.iter().take_while(|_| self.spend(meant.len())).find_map(|edit| {
             let draft = edit.apply(self.version.parsed);
@@ -99,7 +105,7 @@ impl Case<'_, '_> {
                 .critic
                 .lessons(form.plan)
                 .iter()
-                .find(|it| it.is_mended_by(edit))
+                .find(|it| !it.is_loose && it.is_mended_by(edit))
                 .map(|it| plan.bugs[it.bug].comment.as_str());
             Some(NearMiss {
                 form,

@@ -23,7 +23,7 @@ pub(crate) enum Tier {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Standing {
     pub tier: Tier,
-    size: usize,
+    pub size: usize,
     pub is_exact: bool,
 }
 

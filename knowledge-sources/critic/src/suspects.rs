@@ -84,6 +84,13 @@ impl Suspects {
             (Kind::Stranger(_) | Kind::Repeats(_) | Kind::AtBound(_), _) => {
                 is_here && edit.manner == Manner::Variable && (brings_it || matches!(kind, Kind::AtBound(_)))
             }
+            (Kind::Unset(var), Manner::Initialise) => edit.sets[0] == Some(var),
+            (Kind::Unset(var), manner) => {
+                manner == Manner::Variable
+                    && (edit.sets[1] == Some(var) || is_here && edit.replaced.is_some_and(|it| it.0 == var))
+            }
+            (Kind::SelfLink, manner) => is_here && manner == Manner::Reorder,
+            (Kind::Released, manner) => is_here && matches!(manner, Manner::Reorder | Manner::Keep),
             (Kind::SelfCancels, manner) => is_here && manner == Manner::Variable,
             (Kind::Neutral, manner) => is_here && matches!(manner, Manner::Constant(..) | Manner::Operator(..)),
             (Kind::Overwrites, manner) => is_here && matches!(manner, Manner::Variable | Manner::Operator(None, _)),

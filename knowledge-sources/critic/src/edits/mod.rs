@@ -1,5 +1,6 @@
 //! Small edits, each made both to the syntax tree and to the text that it came from.
 
+mod regroup;
 mod statements;
 mod tokens;
 mod tree;
@@ -10,9 +11,10 @@ use std::sync::Arc;
 use plansight_model::near_miss::Patch;
 use plansight_model::operator::BinaryOp;
 use plansight_model::source::Span;
-use plansight_model::syntax::{self, Parsed, VarId};
+use plansight_model::syntax::{self, ExprId, Parsed, VarId};
 
-pub(crate) use tree::as_variable;
+pub(crate) use tokens::is_compatible;
+pub(crate) use tree::{as_variable, children, operands, overlaps};
 
 use crate::version::{Draft, Version};
 
@@ -52,8 +54,28 @@ pub(crate) enum Place {
     Work,
 }
 
+/// What an expression has of its own. The operator of `+=` and of `++` is `+`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Token {
+    Variable(VarId),
+    Number(i64),
+    Operator(BinaryOp),
+}
+
+impl Token {
+    pub fn text(self, syntax: &syntax::Function) -> String {
+        match self {
+            Self::Variable(var) => syntax.variables[var].name.to_string(),
+            Self::Number(value) => value.to_string(),
+            Self::Operator(op) => op.symbol().into(),
+        }
+    }
+}
+
 pub(crate) struct Edit {
     pub manner: Manner,
+    /// The token that it puts in another's place, if that is all that it does.
+    pub token: Option<Token>,
     pub place: Place,
     /// The text that is wrong.
     pub at: Span,
@@ -79,6 +101,7 @@ impl Edit {
     ) -> Self {
         Self {
             manner,
+            token: None,
             place,
             at,
             variable: None,
@@ -110,4 +133,13 @@ pub(crate) fn within(version: Version, spans: &[Span], wanted: Option<VarId>) ->
     statements::add(version, spans, &sites, &mut edits);
     edits.sort_by_key(|edit| edit.manner);
     edits
+}
+
+/// The edit that gives an expression another token.
+pub(crate) fn swap(version: Version, id: ExprId, token: Token) -> Option<Edit> {
+    let (syntax, mut edits) = (version.syntax(), Vec::new());
+    let site = tree::sites(syntax, &[syntax.expressions[id].span]).into_iter().find(|it| it.id == id)?;
+    tokens::add(version, &[site], if let Token::Variable(var) = token { Some(var) } else { None }, &mut edits);
+    let regrouped = || if let Token::Operator(op) = token { regroup::edit(version, site, op) } else { None };
+    edits.into_iter().find(|it| it.token == Some(token)).or_else(regrouped)
 }

@@ -164,34 +164,43 @@ fn expression_of(syntax: &Function, statement: StmtId) -> Option<ExprId> {
 
 fn reorder(version: Version, pair: [StmtId; 2]) -> Option<Edit> {
     let syntax = version.syntax();
-    let [first, second] = [expression_of(syntax, pair[0])?, expression_of(syntax, pair[1])?];
+    let (first, second) = (expression_of(syntax, pair[0])?, expression_of(syntax, pair[1]));
+    let kinds = pair.map(|it| syntax.statements[it].kind.clone());
+    if second.is_none() && !matches!(&kinds[1], StmtKind::Declare(all) if all.len() == 1) {
+        return None;
+    }
     let [a, b] = pair.map(|it| syntax.statements[it].span);
     let edit = Edit::new(Manner::Reorder, Place::Work, a, String::new(), move |function| {
-        function.statements[pair[0]].kind = StmtKind::Expr(second);
-        function.statements[pair[1]].kind = StmtKind::Expr(first);
+        function.statements[pair[0]].kind = kinds[1].clone();
+        function.statements[pair[1]].kind = kinds[0].clone();
     });
     let patches = vec![Patch { span: a, text: version.text(b) }, Patch { span: b, text: version.text(a) }];
     let remark = Some("the plan has this statement after the next one".into());
-    let sets = [first, second].map(|id| match syntax.expressions[id].kind {
+    let sets = [Some(first), second].map(|id| match syntax.expressions[id?].kind {
         ExprKind::Assign { target, .. } | ExprKind::Step { target, .. } => as_variable(syntax, target),
         _ => None,
     });
     (a.end <= b.start).then_some(Edit { sets, patches, remark, ..edit })
 }
 
-/// `a = b; b = a;` keeps `a` before it is overwritten.
+/// `a = b; b = a;` keeps `a` before it is overwritten, and `free(p); p = p->next;` the link before it is freed.
 fn keep(version: Version, pair: [StmtId; 2]) -> Option<Edit> {
     let syntax = version.syntax();
     let [first, second] =
         [expression_of(syntax, pair[0])?, expression_of(syntax, pair[1])?].map(|it| &syntax.expressions[it].kind);
-    let (&ExprKind::Assign { op: None, target: lost, .. }, &ExprKind::Assign { op: None, value: stale, .. }) =
-        (first, second)
-    else {
-        return None;
+    let &ExprKind::Assign { op: None, value: stale, .. } = second else { return None };
+    let (lost, event) = match (first, &syntax.expressions[stale].kind) {
+        (&ExprKind::Assign { op: None, target, .. }, _) => (target, "overwritten"),
+        (ExprKind::Call { arguments, .. }, &ExprKind::Member { base, .. }) => {
+            as_variable(syntax, base)
+                .filter(|&node| arguments.iter().any(|&it| as_variable(syntax, it) == Some(node)))?;
+            (stale, "freed")
+        }
+        _ => return None,
     };
     let (Expr { ty, span, .. }, at) = (syntax.expressions[lost].clone(), syntax.expressions[stale].span);
     let text = version.text(span);
-    if text != version.text(at) || span.end > at.start {
+    if text != version.text(at) || lost != stale && span.end > at.start {
         return None;
     }
     let name = ["kept", "kept_value"].into_iter().find(|name| syntax.variables.iter().all(|it| it.name != *name))?;
@@ -203,11 +212,12 @@ fn keep(version: Version, pair: [StmtId; 2]) -> Option<Edit> {
             storage: Storage::Local,
             scope: span.join(at),
         });
+        let value = function.expressions.push(function.expressions[lost].clone());
         function.expressions[stale].kind = ExprKind::Var(var);
-        tree::insert_before(function, pair[0], StmtKind::Declare(vec![(var, Some(lost))]));
+        tree::insert_before(function, pair[0], StmtKind::Declare(vec![(var, Some(value))]));
     });
     edit.patches.insert(0, before(version, syntax.statements[pair[0]].span, &declaration));
-    Some(Edit { remark: Some(format!("the plan keeps `{text}` before it is overwritten")), ..edit })
+    Some(Edit { remark: Some(format!("the plan keeps `{text}` before it is {event}")), ..edit })
 }
 
 fn spelled(ty: &Type) -> Option<String> {

@@ -7,7 +7,7 @@ use plansight_model::syntax::{Expr, ExprId, ExprKind, Storage, VarId};
 use plansight_model::types::Type;
 
 use super::tree::{self, Site};
-use super::{Edit, Manner, Place};
+use super::{Edit, Manner, Place, Token};
 use crate::version::Version;
 
 /// In a function with more variables than this, only those that the edited code has are tried in one another's place.
@@ -43,11 +43,26 @@ pub(super) fn add(version: Version, sites: &[Site], wanted: Option<VarId>, edits
 }
 
 /// Whether one variable can be written for another with no complaint from a compiler.
-fn is_compatible(a: &Type, b: &Type) -> bool {
+pub(crate) fn is_compatible(a: &Type, b: &Type) -> bool {
     match (a.element(), b.element()) {
         (Some(a), Some(b)) => a == b,
         _ => a == b || a.is_integer() && b.is_integer() || a.is_float() && b.is_float(),
     }
+}
+
+/// Where a symbol is, if the source has it and only parentheses between two places. A macro's is not there.
+pub(super) fn symbol(version: Version, start: u32, end: u32, symbol: &str) -> Option<Span> {
+    let between = version.bytes(Span { start, end });
+    let is_symbol = |byte: &u8| !byte.is_ascii_whitespace() && !b"()".contains(byte);
+    let (first, last) = (between.iter().position(is_symbol)?, between.iter().rposition(is_symbol)?);
+    (&between[first..=last] == symbol.as_bytes()).then(|| Span::new(start as usize + first, start as usize + last + 1))
+}
+
+/// Whether an expression has no parentheses around it.
+pub(super) fn is_bare(version: Version, id: ExprId) -> bool {
+    let (Span { start, end }, bytes) = (version.syntax().expressions[id].span, &version.file.bytes);
+    !(bytes[..start as usize].trim_ascii_end().ends_with(b"(")
+        && bytes[end as usize..].trim_ascii_start().starts_with(b")"))
 }
 
 fn binds_as(op: BinaryOp) -> BinaryOp {
@@ -80,23 +95,9 @@ impl<'a> Editor<'a, '_> {
         edit
     }
 
-    /// Where a symbol is, if the source has it and only parentheses between two places. A macro's is not there.
-    fn symbol(&self, start: u32, end: u32, symbol: &str) -> Option<Span> {
-        let between = self.version.bytes(Span { start, end });
-        let is_symbol = |byte: &u8| !byte.is_ascii_whitespace() && !b"()".contains(byte);
-        let (first, last) = (between.iter().position(is_symbol)?, between.iter().rposition(is_symbol)?);
-        (&between[first..=last] == symbol.as_bytes())
-            .then(|| Span::new(start as usize + first, start as usize + last + 1))
-    }
-
     /// Whether an operator of another precedence would take other operands.
     fn is_among_operators(&self, left: ExprId, right: ExprId, of: BinaryOp) -> bool {
-        let is_bare = |id: ExprId| {
-            let Span { start, end } = self.get(id).span;
-            let bytes = &self.version.file.bytes;
-            !(bytes[..start as usize].trim_ascii_end().ends_with(b"(")
-                && bytes[end as usize..].trim_ascii_start().starts_with(b")"))
-        };
+        let is_bare = |id: ExprId| is_bare(self.version, id);
         let is_kin = |id: ExprId| matches!(self.get(id).kind, ExprKind::Binary(op, ..) if KINDRED.iter().any(|it| it.contains(&op) && it.contains(&of)));
         [left, right].into_iter().any(|it| is_kin(it) && is_bare(it))
             || self.site.parent.is_some_and(is_kin) && is_bare(self.site.id)
@@ -117,7 +118,7 @@ impl<'a> Editor<'a, '_> {
         };
         match expr.kind {
             ExprKind::Binary(op, left, right) => {
-                let at = self.symbol(self.get(left).span.end, self.get(right).span.start, op.symbol())?;
+                let at = symbol(self.version, self.get(left).span.end, self.get(right).span.start, op.symbol())?;
                 let is_fixed = self.is_among_operators(left, right, op);
                 // Nodes have no order, and nor has the null pointer.
                 let is_unordered = matches!(self.get(left).ty.element(), Some(Type::Record(_)))
@@ -138,12 +139,13 @@ impl<'a> Editor<'a, '_> {
                             *op = other;
                         }
                         expr
-                    });
+                    })
+                    .token = Some(Token::Operator(other));
                 }
             }
             ExprKind::Assign { op, target, value } => {
                 let spell = |op: Option<BinaryOp>| format!("{}=", op.map_or("", BinaryOp::symbol));
-                let at = self.symbol(self.get(target).span.end, self.get(value).span.start, &spell(op))?;
+                let at = symbol(self.version, self.get(target).span.end, self.get(value).span.start, &spell(op))?;
                 let is_number = expr.ty.is_integer() || expr.ty.is_float();
                 let others = op.into_iter().flat_map(|op| kindred(op, &expr.ty));
                 for other in others.chain((op.is_none() && is_number).then_some(Add)) {
@@ -152,19 +154,21 @@ impl<'a> Editor<'a, '_> {
                             *op = Some(other);
                         }
                         expr
-                    });
+                    })
+                    .token = Some(Token::Operator(other));
                 }
             }
             ExprKind::Step { op, target, postfix } => {
                 let (other, inner) = (if op == Add { Sub } else { Add }, self.get(target).span);
                 let (start, end) = if postfix { (inner.end, expr.span.end) } else { (expr.span.start, inner.start) };
-                let at = self.symbol(start, end, &op.symbol().repeat(2))?;
+                let at = symbol(self.version, start, end, &op.symbol().repeat(2))?;
                 self.push(Manner::Direction, at, other.symbol().repeat(2), move |_, mut expr| {
                     if let ExprKind::Step { op, .. } = &mut expr.kind {
                         *op = other;
                     }
                     expr
-                });
+                })
+                .token = Some(Token::Operator(other));
             }
             _ => {}
         }
@@ -201,7 +205,8 @@ impl<'a> Editor<'a, '_> {
             self.push(Manner::Constant(value, other), at, spelled, move |_, expr| Expr {
                 kind: ExprKind::Int(other),
                 ..expr
-            });
+            })
+            .token = Some(Token::Number(other));
         }
     }
 
@@ -225,7 +230,7 @@ impl<'a> Editor<'a, '_> {
                 let change = move |_: &mut _, expr| Expr { kind: ExprKind::Var(var), ty: ty.clone(), ..expr };
                 let within = self.site.parent.map(|it| std::mem::discriminant(&self.get(it).kind));
                 let edit = self.push(Manner::Variable, expr.span, other.name.to_string(), change);
-                edit.replaced = Some((own, within));
+                (edit.token, edit.replaced) = (Some(Token::Variable(var)), Some((own, within)));
                 (edit.variable, edit.sets[1]) = (Some(var), is_assigned.then_some(var));
             }
         }
@@ -263,7 +268,7 @@ impl<'a> Editor<'a, '_> {
         if let ExprKind::Binary(Div, left, right) = expr.kind
             && expr.ty.is_integer()
             && !matches!(self.get(left).kind, ExprKind::Binary(Mul | Div | Rem, ..))
-            && self.symbol(self.get(left).span.end, self.get(right).span.start, "/").is_some()
+            && symbol(self.version, self.get(left).span.end, self.get(right).span.start, "/").is_some()
         {
             self.push(
                 Manner::Fraction,

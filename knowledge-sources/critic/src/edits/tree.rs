@@ -16,7 +16,7 @@ pub(super) struct Site {
     pub sets: Option<VarId>,
 }
 
-pub(super) fn operands(kind: &ExprKind) -> Vec<ExprId> {
+pub(crate) fn operands(kind: &ExprKind) -> Vec<ExprId> {
     match *kind {
         ExprKind::Unary(_, a) | ExprKind::Deref(a) | ExprKind::AddressOf(a) | ExprKind::Cast(a) => vec![a],
         ExprKind::Step { target: a, .. } | ExprKind::Member { base: a, .. } => vec![a],
@@ -31,7 +31,7 @@ pub(super) fn operands(kind: &ExprKind) -> Vec<ExprId> {
 }
 
 /// The statements directly inside one.
-pub(super) fn children(kind: &StmtKind) -> Vec<StmtId> {
+pub(crate) fn children(kind: &StmtKind) -> Vec<StmtId> {
     match *kind {
         StmtKind::Block(ref inner) => inner.clone(),
         StmtKind::If { then, otherwise, .. } => [then].into_iter().chain(otherwise).collect(),
@@ -50,7 +50,7 @@ pub(super) fn is_loop(kind: &StmtKind) -> bool {
     matches!(kind, StmtKind::For { .. } | StmtKind::While { .. } | StmtKind::DoWhile { .. })
 }
 
-pub(super) fn overlaps(spans: &[Span], other: Span) -> bool {
+pub(crate) fn overlaps(spans: &[Span], other: Span) -> bool {
     spans.iter().any(|it| it.start < other.end && other.start < it.end)
 }
 

@@ -2,7 +2,9 @@
 
 mod headers;
 mod loops;
+mod order;
 mod running;
+mod unset;
 mod waste;
 
 use plansight_interpreter::run::Fault;
@@ -37,6 +39,10 @@ pub(crate) enum Kind {
     AtBound(VarId),
     /// Something is compared with itself, or assigned to itself.
     SelfCancels,
+    /// A node is linked to what the statement before has just set to the node itself.
+    SelfLink,
+    /// A field of a record is read just after the record is freed.
+    Released,
     /// A constant makes an operation do nothing.
     Neutral,
     /// An assignment never changes its target.
@@ -45,6 +51,8 @@ pub(crate) enum Kind {
     Overwrites,
     /// A value is passed in, or worked out, and never used.
     Unused(VarId),
+    /// A variable is read, and nothing gives it a first value.
+    Unset(VarId),
     /// A variable keeps the constant that it starts with.
     Constant(VarId),
     /// A count starts from 0 and only ever falls.
@@ -106,7 +114,7 @@ impl Kind {
     pub fn variable(self) -> Option<VarId> {
         match self {
             Self::Stranger(var) | Self::Repeats(var) | Self::AtBound(var) | Self::CarriesOver(var) => Some(var),
-            Self::Unused(var) | Self::Constant(var) | Self::Competes(var) => Some(var),
+            Self::Unused(var) | Self::Unset(var) | Self::Constant(var) | Self::Competes(var) => Some(var),
             _ => None,
         }
     }
@@ -123,10 +131,13 @@ impl Kind {
             Self::Repeats(_) => format!("Every round uses the same element, and `{name}` is used for nothing."),
             Self::AtBound(_) => format!("The index is the bound that `{name}` stays below."),
             Self::SelfCancels => "It has the same thing on both sides.".into(),
+            Self::SelfLink => "The node is linked to itself, and what should follow it is lost.".into(),
+            Self::Released => "It reads a node that has just been freed.".into(),
             Self::Neutral => "With this constant the operation does nothing.".into(),
             Self::Idle => "An assignment changes nothing.".into(),
             Self::Overwrites => "Each round overwrites what the last one worked out.".into(),
             Self::Unused(_) => format!("A value of `{name}` is never used."),
+            Self::Unset(_) => format!("`{name}` is never given a first value."),
             Self::Constant(_) => format!("`{name}` never changes."),
             Self::Competes(_) => format!("`{name}` starts from a value that is none of the elements."),
             Self::Negative => "The count starts from 0 and only ever falls.".into(),
@@ -144,6 +155,8 @@ pub(crate) fn read(version: Version) -> Vec<Symptom> {
         return symptoms;
     }
     waste::add(version, &mut symptoms);
+    unset::add(version, &mut symptoms);
+    order::add(version, &mut symptoms);
     headers::add(version, &mut symptoms);
     loops::add(version, &mut symptoms);
     symptoms.dedup();

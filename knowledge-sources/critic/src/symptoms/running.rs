@@ -6,7 +6,7 @@
 use plansight_interpreter::open::{Ending, Run};
 use plansight_interpreter::run::{Fault, Halt};
 use plansight_interpreter::subject::Scene;
-use plansight_model::normal::{ExprKind, StmtId, StmtKind, Storage};
+use plansight_model::normal::{ExprId, ExprKind, StmtId, StmtKind, Storage};
 use plansight_model::operator::BinaryOp;
 use plansight_model::source::Span;
 
@@ -227,12 +227,28 @@ impl Examiner<'_> {
         let faults = self.scene.statements().zip(&self.records).flat_map(|(id, record)| {
             let counts = move |it: &&(Fault, u32, u32)| match it.0 {
                 Fault::OutOfBounds | Fault::OutOfFuel => true,
-                Fault::NullPointer => !record.is_acquitted && 3 * it.1 >= 2 * record.reached,
+                Fault::NullPointer => !record.is_acquitted && 3 * it.1 >= 2 * record.reached && !self.seeks_self_link(),
                 _ => !record.is_acquitted && 5 * it.1 >= record.reached,
             };
             record.faults.iter().filter(counts).map(move |&it| (id, it))
         });
         faults.filter(|it| !self.version.function.statements[it.0].inlined).max_by_key(|it| it.1.1)
+    }
+
+    /// A test looks for a node that links to itself. No drawn list ends in that way.
+    fn seeks_self_link(&self) -> bool {
+        let (function, mut seeks) = (self.version.function, false);
+        let kind = |id: ExprId| &function.expressions[id].kind;
+        let is_link = |node: ExprId, link: ExprId| {
+            matches!((kind(node), kind(link)), (ExprKind::Var(var), &ExprKind::Field(record, _))
+                if kind(record).operands().any(|it| matches!(kind(it), ExprKind::Var(other) if other == var)))
+        };
+        for root in self.scene.statements().flat_map(|id| function.statements[id].kind.expressions()) {
+            function.walk(root, &mut |_, expr| {
+                seeks |= matches!(expr.kind, ExprKind::Binary(BinaryOp::Eq | BinaryOp::Ne, a, b) if is_link(a, b) || is_link(b, a));
+            });
+        }
+        seeks
     }
 
     /// Those that this many runs have shown.
@@ -265,7 +281,11 @@ impl Examiner<'_> {
     }
 
     fn of_loop(&self, id: StmtId, record: &Record, fewest: u32) -> Option<Kind> {
-        let is_short = record.rounds < 2 && record.reached >= fewest && 2 * self.halts < self.runs;
+        let statements = &self.version.function.statements;
+        // Such a loop goes on only by a `continue`, which drawn inputs may never reach.
+        let ends_in_break = matches!(&statements[id].kind, StmtKind::Loop { body, .. }
+            if body.last().is_some_and(|&it| matches!(statements[it].kind, StmtKind::Break(_))));
+        let is_short = record.rounds < 2 && record.reached >= fewest && 2 * self.halts < self.runs && !ends_in_break;
         match self.course(id) {
             _ if record.is_acquitted => None,
             Course::Nowhere => Some(Kind::Stuck),

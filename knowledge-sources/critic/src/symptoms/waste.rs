@@ -211,7 +211,7 @@ fn unused(version: Version, symptoms: &mut Vec<Symptom>) {
 }
 
 /// Whether the text names a variable where the tree does not: in a branch of an `#if`, or a macro that drops it.
-fn has_hidden_use(version: Version, var: VarId, mentions: usize) -> bool {
+pub(super) fn has_hidden_use(version: Version, var: VarId, mentions: usize) -> bool {
     let variable = &version.function.variables[var];
     let words = version.bytes(variable.scope).split(|it| !it.is_ascii_alphanumeric() && *it != b'_');
     words.filter(|it| *it == variable.name.as_bytes()).count() > mentions + 1

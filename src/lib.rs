@@ -19,9 +19,11 @@ pub use checking::{Check, CheckSummary, Finding, Replacement};
 pub use commands::command_line;
 pub use files::{Skipped, Sources};
 pub use location::{FailedTest, LocateOptions, LocatedCause, LocatedChunk, LocatedStatement, Location, Measures, TestCounts};
+pub use plansight_coverage::Recorded;
 pub use plansight_localizer::KnownFault;
 pub use plansight_model::ranking::Technique;
 pub use plansight_model::testing::{Comparison, Limits, TestFolder};
+pub use plansight_workshop::ProjectSetup;
 pub use recognition::{FoundPlan, Function, Recognition, Step, StepKind, Summary, Unread};
 
 /// Recognises the built-in plans in every function of some files.

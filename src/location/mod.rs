@@ -1,5 +1,6 @@
 //! Fault location: one board for the program, and one for each function that it comes to suspect.
 
+mod changes;
 mod evidence;
 mod reference;
 mod results;
@@ -12,49 +13,48 @@ use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
 use plansight_blackboard::{Board, Budget, Scheduler};
-use plansight_comparison::{Collator, PlanWitness};
-use plansight_coverage::{Coverage, Progress};
+use plansight_comparison::{Collator, Historian, PlanWitness};
+use plansight_coverage::{Coverage, Progress, Recorded};
+use plansight_evidence::Tested;
 use plansight_localizer::{Examiner, Explainer, Grouper, KnownFault, Localizer, Weigher};
 use plansight_model::ranking::Technique;
+use plansight_model::spectra::Spectra;
 use plansight_model::syntax::{ProgramFile, STACK_BYTES};
 use plansight_model::testing::{Comparison, Limits, Obstacle, TestFolder, TestSetup};
 use plansight_parser::{Project, UnitParser};
 use plansight_runner::{toolchain_from_environment, with_included_files};
+use plansight_workshop::{ProjectSetup, project_files};
 
 pub use results::{FailedTest, LocatedCause, LocatedChunk, LocatedStatement, Location, Measures, TestCounts};
 
 use crate::Sources;
 use crate::plans::Catalogue;
 
+/// The work that a program of a few files gets for evidence.
+const BUDGET_OF_A_PROGRAM: Duration = Duration::from_secs(10);
+/// A project gets its own first build and test run on each core, and at least this.
+const LEAST_BUDGET: Duration = Duration::from_secs(2);
+
 /// Which tests to run, and how to judge and rank. The compiler comes from `$CC`, `$CFLAGS` and `$LDLIBS`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct LocateOptions {
     pub tests: TestFolder,
     pub comparison: Comparison,
     pub limits: Limits,
+    /// A project in the working folder that has its own build and tests. With it, the three above are not used.
+    pub project: Option<ProjectSetup>,
+    /// Coverage to read, in place of running any test.
+    pub recorded: Option<Recorded>,
     /// A formula to rank by alone. Without one, all kinds of evidence are weighed.
     pub technique: Option<Technique>,
     /// The work to spend on evidence beyond coverage, as the time that it takes one core.
-    pub budget: Duration,
+    pub budget: Option<Duration>,
     /// A correct program for the same job: a C file, or a folder of them.
     pub reference: Option<PathBuf>,
+    /// A git revision. What has changed since is more suspicious.
+    pub since: Option<String>,
     /// Where the fault really is, to measure the techniques by.
     pub known_faults: Vec<KnownFault>,
-}
-
-impl Default for LocateOptions {
-    fn default() -> Self {
-        let (tests, comparison, limits) = Default::default();
-        Self {
-            tests,
-            comparison,
-            limits,
-            technique: None,
-            budget: Duration::from_secs(10),
-            reference: None,
-            known_faults: Vec::new(),
-        }
-    }
 }
 
 /// A program's finished board.
@@ -65,22 +65,34 @@ pub struct Located(Board);
 /// setting it then gives the best ranking so far.
 pub fn locate(
     sources: &Sources,
-    LocateOptions { tests, comparison, limits, technique, budget, reference, known_faults }: LocateOptions,
+    LocateOptions { tests, comparison, limits, project, recorded, technique, budget, reference, since, known_faults }: LocateOptions,
     catalogue: impl FnOnce() -> anyhow::Result<Catalogue> + Send,
     is_halted: &AtomicBool,
     progress: &dyn Progress,
 ) -> anyhow::Result<Located> {
-    let setup =
-        TestSetup { compiled: compiled(sources)?, toolchain: toolchain_from_environment()?, tests, comparison, limits };
     let reference = reference.map(reference::find).transpose()?;
-    let files = with_included_files(sources.files.clone(), &setup.toolchain);
+    let mut board = Board::default();
+    let files = if let Some(recorded) = recorded {
+        board.give(recorded);
+        let role = project.map(|setup| setup.roles()).transpose()?;
+        sources.files.iter().filter(|file| role.as_ref().is_none_or(|role| role(&file.path).0)).cloned().collect()
+    } else if let Some(setup) = project {
+        board.give(setup);
+        sources.files.clone()
+    } else {
+        let toolchain = toolchain_from_environment()?;
+        let files = with_included_files(sources.files.clone(), &toolchain);
+        board.give(TestSetup { compiled: compiled(sources)?, toolchain, tests, comparison, limits });
+        files
+    };
+    if let Some(revision) = since {
+        board.give(changes::since(revision, &files)?);
+    }
     let project = Project::new(files.clone());
     let measuring = Scheduler::default().with(UnitParser::new(&project)).with(Coverage::new(progress)).with(Localizer);
-    let mut board = Board::default();
     for file in &files {
         board.give(ProgramFile(file.clone()));
     }
-    board.give(setup);
     if let Some(technique) = technique {
         board.give(technique);
     }
@@ -88,6 +100,8 @@ pub fn locate(
         let loading = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, catalogue)?;
         measuring.run(&mut board, Budget::UNLIMITED);
         if technique.is_none() {
+            let paced = |(_, it): (_, &Tested)| (it.0.pace * rayon::current_num_threads() as u32).max(LEAST_BUDGET);
+            let budget = budget.or(board.first::<Tested>().map(paced)).unwrap_or(BUDGET_OF_A_PROGRAM);
             evidence::gather(&mut board, budget, is_halted, progress);
         }
         loading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
@@ -96,7 +110,7 @@ pub fn locate(
         board.give(reference::read(&reference, &catalogue.library));
     }
     // Plans are worked out for the functions at the top of one ranking, and are evidence for the next.
-    let weighing = Scheduler::default().with(Collator).with(PlanWitness);
+    let weighing = Scheduler::default().with(Collator).with(Historian).with(PlanWitness);
     let weigh = |board: &mut Board| {
         if technique.is_none() {
             weighing.run(board, Budget::UNLIMITED);
@@ -109,6 +123,19 @@ pub fn locate(
     known_faults.into_iter().for_each(|fault| _ = board.give(fault));
     Scheduler::default().with(Explainer).with(Grouper).with(Examiner).run(&mut board, Budget::UNLIMITED);
     Ok(Located(board))
+}
+
+/// The C files of the project in the working folder.
+pub fn project_sources() -> anyhow::Result<Sources> {
+    let mut paths = project_files(".".as_ref())?;
+    paths.retain(|path| {
+        path.extension().is_some_and(|it| it == "c" || it == "h") && path.is_file() && !path.is_symlink()
+    });
+    ensure!(!paths.is_empty(), "there is no C file here; run this in a project's root, or name C files and --tests");
+    let mut sources = Sources::find(&paths);
+    // The project's build says whether one that cannot be read matters.
+    sources.skipped.iter_mut().for_each(|skipped| skipped.named = false);
+    Ok(sources)
 }
 
 /// The files that go to the compiler.
@@ -141,6 +168,12 @@ impl Located {
     /// What limits how far the answer can be trusted, a sentence each.
     pub fn caveats(&self) -> Vec<String> {
         results::caveats(&self.0)
+    }
+
+    /// The spectra as a file that [`Recorded`] can name, if there are any.
+    pub fn saved(&self) -> anyhow::Result<Option<Vec<u8>>> {
+        let spectra = self.0.first::<Spectra>().map(|(_, spectra)| spectra);
+        Ok(spectra.map(|spectra| plansight_coverage::save(spectra, &self.0[spectra.suite])).transpose()?)
     }
 
     /// Who posted what, and why.

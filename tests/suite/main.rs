@@ -15,6 +15,10 @@ mod locate_causes;
 #[cfg(target_os = "linux")]
 mod locate_evidence;
 #[cfg(target_os = "linux")]
+mod locate_project;
+#[cfg(target_os = "linux")]
+mod locate_recorded;
+#[cfg(target_os = "linux")]
 mod locate_running;
 mod plans;
 mod recognize;

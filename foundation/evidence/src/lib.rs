@@ -1,12 +1,14 @@
 //! The facts through which evidence of a fault is gathered and weighed: the [`Probes`] from which any source can make a
-//! build of its own, and the [`Clue`]s that sources post against statements.
+//! build of its own, the [`Rig`] that makes and runs one, and the [`Clue`]s that sources post against statements.
 //!
 //! This crate must not know how a clue is found, nor what it weighs.
 
 mod clue;
 mod probes;
+mod rig;
 mod signal;
 
 pub use clue::{Clue, Weighed, quoted, share};
 pub use probes::{Costs, Probe, Probes, blamed_lines, build_with};
+pub use rig::{Build, Measured, Rig, Runner, Tested, TestedProject};
 pub use signal::Signal;

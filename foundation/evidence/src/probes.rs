@@ -4,7 +4,7 @@ use plansight_blackboard::{Board, Fact, Id};
 use plansight_model::spectra::StatementId;
 use plansight_model::syntax::Unit;
 use plansight_rewrite::{Edit, Site, apply};
-use plansight_runner::{Executable, Replacement, Result, Sandbox, probe};
+use plansight_runner::{Executable, Replacement, Result, Sandbox, probe, record};
 
 /// A site where the compiler accepts an expression.
 #[derive(Clone, Copy, Debug)]
@@ -16,12 +16,16 @@ pub struct Probe {
     pub statement: Option<StatementId>,
     /// The fuel that any build must burn here, so that every run ends.
     pub steps: u32,
+    /// It is the entry of a project's program, which a script may run for each of its tests.
+    pub begins_run: bool,
 }
 
 impl Probe {
     /// The edit that evaluates an expression, if there is one, and then burns the fuel.
     pub fn with(&self, expression: Option<String>) -> Option<Edit> {
-        let parts: Vec<_> = expression.into_iter().chain((self.steps > 0).then(|| probe::burn(self.steps))).collect();
+        let begin = self.begins_run.then(|| record::BEGIN_RUN.into());
+        let parts: Vec<_> =
+            begin.into_iter().chain(expression).chain((self.steps > 0).then(|| probe::burn(self.steps))).collect();
         (!parts.is_empty()).then(|| self.site.evaluate(&parts.join(",")))
     }
 }
@@ -30,14 +34,24 @@ impl Probe {
 #[derive(Debug)]
 pub struct Probes(pub Vec<(Id<Unit>, Vec<Probe>)>);
 
-/// The steps that each test of the suite takes.
+/// What each test of the suite takes.
 #[derive(Debug)]
-pub struct Costs(pub Vec<u64>);
+pub struct Costs {
+    /// Of the program's steps.
+    pub steps: Vec<u64>,
+    /// Of the scheduler's, beside those that go with the program's.
+    pub overheads: Vec<u64>,
+}
 
 impl Costs {
-    /// About how many of the scheduler's steps go on one run that takes so many of the program's.
-    pub fn of_run(steps: u64) -> u64 {
-        100 + steps / 100
+    /// For tests that a server runs.
+    pub fn of_steps(steps: Vec<u64>) -> Self {
+        Self { overheads: vec![100; steps.len()], steps }
+    }
+
+    /// About how many of the scheduler's steps go on a run of a test that takes so many of the program's.
+    pub fn of_run(&self, test: usize, steps: u64) -> u64 {
+        self.overheads[test] + steps / 100
     }
 }
 
@@ -66,6 +80,6 @@ impl Fact for Probes {
 
 impl Fact for Costs {
     fn describe(&self, _: &Board) -> String {
-        format!("the longest test takes {} steps", self.0.iter().max().unwrap_or(&0))
+        format!("the longest test takes {} steps", self.steps.iter().max().unwrap_or(&0))
     }
 }

@@ -9,8 +9,6 @@ pub enum Signal {
     Coverage,
     /// The share of the failing tests that run it, by which CGFL groups.
     Failing,
-    /// How much there is in it to get wrong.
-    Size,
     /// It reads input. Changing that changes everything, so its mutants help too easily.
     Input,
     /// How well its best mutant does, over all tests.
@@ -33,6 +31,8 @@ pub enum Signal {
     NearMiss,
     /// A correct program has something else there.
     Differs,
+    /// It differs from an earlier revision.
+    Changed,
     /// It is part of a plan that a correct program does without.
     OtherPlan,
     /// How much better than its coverage an outcome or a test of the values there tells failing runs from passing ones.

@@ -105,6 +105,10 @@ pub enum Failure {
         expected: u8,
         actual: u8,
     },
+    /// It says so itself, in this line if in any.
+    Reported(String),
+    /// Of an earlier run, as a predicate.
+    Recorded(String),
     /// Any ending but an exit.
     Stopped(Ending),
 }
@@ -143,6 +147,9 @@ impl fmt::Display for Failure {
                 line.map_or(Ok(()), |line| write!(f, " on line {line} of its output"))
             }
             Self::Status { expected, actual } => write!(f, "ends with status {actual} instead of {expected}"),
+            Self::Reported(line) if line.is_empty() => write!(f, "is left before its end"),
+            Self::Reported(line) => write!(f, "fails with {line:?}"),
+            Self::Recorded(predicate) => predicate.fmt(f),
             Self::Stopped(ending) => ending.fmt(f),
         }
     }

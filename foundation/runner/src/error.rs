@@ -45,6 +45,9 @@ pub enum Error {
     CannotConfine(String),
     #[error("running tests needs Linux on x86-64 or AArch64; use a container or WSL 2")]
     Unsupported,
+    /// What stopped a project's own build or tests.
+    #[error("{0}")]
+    Project(String),
     #[error("cannot run the program: {0}")]
     System(#[from] io::Error),
 }

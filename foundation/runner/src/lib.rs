@@ -4,6 +4,8 @@
 //! another for a few dozen microseconds each. [`probe`] has the C expressions through which a program reports to it,
 //! [`watch`] those that show its values, [`read_suite`] reads a tests folder, and a [`Judge`] gives verdicts.
 //!
+//! A [`Yard`] runs a project's own commands instead, which report through a [`record`].
+//!
 //! This crate must not know what the probes stand for, or what becomes of the results.
 
 mod distance;
@@ -11,6 +13,7 @@ mod error;
 mod includes;
 mod judge;
 pub mod probe;
+pub mod record;
 mod suite;
 mod toolchain;
 pub mod watch;
@@ -25,8 +28,9 @@ pub use error::{Error, Result};
 pub use includes::with_included_files;
 pub use judge::Judge;
 pub use suite::read_suite;
-pub use system::{Executable, Sandbox, Worker};
+pub use system::{Executable, Sandbox, Worker, Yard};
 pub use toolchain::toolchain_from_environment;
+use watch::{Operand, Question, Watch};
 
 /// Is told how a batch of test runs is going.
 pub trait Progress: Sync {
@@ -49,13 +53,45 @@ pub struct Replacement<'a> {
 }
 
 /// How a worker's runs are steered, and what is kept of them.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Setting {
     /// What the [`probe::switch`] holds.
     pub switch: u32,
-    pub watch: watch::Watch,
+    pub watch: Watch,
     /// The counters are neither cleared nor read, which saves time where they are many.
     pub ignores_counts: bool,
+}
+
+impl Setting {
+    /// As the program finds it, from the switch on. runtime/watch.c has the same layout.
+    fn bytes(&self) -> Vec<u8> {
+        // The switch, the first point that is watched and how many counters on from it are, a gap, and the mutant again.
+        let (mut words, mut question, mut constant) = ([self.switch, 0, 0, 0, self.switch], [0; 4], 0.0);
+        match self.watch {
+            Watch::Nothing => {}
+            Watch::Everything => words[2] = u32::MAX,
+            Watch::Ask(point, Question { value, orders, other }) => {
+                words[..3].copy_from_slice(&[0, point.counter as u32, 1]);
+                question = [value as u8, u8::MAX, orders.iter().rfold(0, |bits, &it| bits << 1 | u8::from(it)), 0];
+                match other {
+                    Operand::Value(other) => question[1] = other as u8,
+                    Operand::Constant(other) => constant = other,
+                }
+            }
+        }
+        [words.map(u32::to_ne_bytes).as_flattened(), &question, &f64::to_ne_bytes(constant)].concat()
+    }
+}
+
+/// How a command in a [`Yard`] went.
+#[derive(Debug)]
+pub struct Finished {
+    pub ending: Ending,
+    pub time: std::time::Duration,
+    /// The files that it opened to write. They are seen only where it is confined.
+    pub written: Vec<std::path::PathBuf>,
+    /// As in a [`Run`].
+    pub refused: Option<String>,
 }
 
 /// What one run of a test did.

@@ -3,11 +3,16 @@
 use std::convert::Infallible;
 use std::marker::PhantomData;
 use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
 
 use plansight_model::testing::{Suite, Test, TestSetup};
 
-use crate::{Error, Replacement, Result, Run, Setting};
+use crate::{Error, Finished, Replacement, Result, Run, Setting};
 
+pub const CALLS: &[(&str, i64)] = &[];
+
+pub struct Yard(Infallible);
 pub struct Sandbox(Infallible);
 pub struct Executable(());
 pub struct Worker<'a>(Infallible, PhantomData<&'a ()>);
@@ -32,6 +37,24 @@ impl Sandbox {
         _: &[I],
         _: impl Fn(&mut Worker, &I) -> Result<T>,
     ) -> Result<Vec<T>> {
+        match self.0 {}
+    }
+}
+
+impl Yard {
+    pub fn new(_: Option<&Path>, _: bool) -> Result<Self> {
+        Err(Error::Unsupported)
+    }
+
+    pub fn folder(&self) -> &Path {
+        match self.0 {}
+    }
+
+    pub fn scratch(&self) -> &Path {
+        match self.0 {}
+    }
+
+    pub fn run(&self, _: Command, _: Duration) -> Result<Finished> {
         match self.0 {}
     }
 }

@@ -20,7 +20,7 @@ pub struct Point {
 }
 
 /// What the points do in a run.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Watch {
     #[default]
     Nothing,
@@ -60,12 +60,14 @@ impl Point {
     }
 
     /// A C expression that gives the point's answer. The values are numbers, and are evaluated only while it is watched.
-    pub fn probe(self, values: impl Iterator<Item = String>) -> String {
+    /// `has_header` says that the file includes [`crate::record::WATCH_HEADER`].
+    pub fn probe(self, values: impl Iterator<Item = String>, has_header: bool) -> String {
         let (point, first, count) = (self.counter, ADDRESS + WATCHED, ADDRESS + WATCHED + size_of::<u32>());
         let values: String = values.map(|value| format!(",(double){value}")).collect();
+        let declaration = if has_header { "" } else { "extern int plansight_watch(unsigned,int,...);" };
         format!(
             "({point}-*(volatile unsigned*){first:#x}<*(volatile unsigned*){count:#x}&&__extension__({{\
-             extern int plansight_watch(unsigned,int,...);plansight_watch({point},{}{values});}}))",
+             {declaration}plansight_watch({point},{}{values});}}))",
             self.values
         )
     }

@@ -2,10 +2,11 @@
 //!
 //! [`PlanWitness`] reads the `ChunkSummary`s and [`Slip`]s of suspect functions, and posts `Clue`s against code that misses
 //! its plan, or carries out one that the reference does without. [`Collator`] reads a [`Reference`], and posts `Clue`s against the
-//! statements that differ from it.
+//! statements that differ from it. [`Historian`] does the same for [`Changes`].
 //!
 //! It must not know what a clue weighs, nor how plans are found or tests are run.
 
+mod changes;
 mod collator;
 mod plans;
 mod wording;
@@ -14,6 +15,7 @@ use plansight_blackboard::{Board, Fact};
 use plansight_model::ranking::PlanSummary;
 use plansight_model::syntax::Unit;
 
+pub use changes::{Changes, Historian};
 pub use collator::Collator;
 pub use plans::{PlanWitness, Slip};
 

@@ -1,6 +1,6 @@
 //! Runs a program's tests, and records which statements each one runs.
 //!
-//! Reads a `TestSetup`, and the `Unit` of every `ProgramFile`. Posts the `Suite`, its `Spectra`, any `Caveat`s about
+//! Reads a `TestSetup`, a `ProjectSetup` or what was [`Recorded`], and the `Unit` of every `ProgramFile`. Posts the `Suite`, its `Spectra`, any `Caveat`s about
 //! them, and the `Probes` and `Costs` that other builds start from; or else the `Obstacle` that prevents them.
 //!
 //! It must not know how spectra are ranked, nor anything of chunks and plans.
@@ -8,14 +8,21 @@
 mod declarations;
 mod measure;
 mod probes;
+mod project;
+mod recorded;
+mod test_functions;
 mod trial;
 
+use std::sync::Arc;
+
 use plansight_blackboard::{Bid, Board, Kind, KnowledgeSource, News, Posts};
-use plansight_evidence::{Costs, Probes};
+use plansight_evidence::{Probes, Tested};
 use plansight_model::spectra::{Caveat, Spectra};
 use plansight_model::syntax::{ProgramFile, Unit};
 use plansight_model::testing::{Obstacle, TestSetup};
 pub use plansight_runner::Progress;
+use plansight_workshop::ProjectSetup;
+pub use recorded::{Recorded, save};
 
 /// About what it takes to compile a small program.
 const COST: u64 = 100_000;
@@ -36,32 +43,50 @@ impl KnowledgeSource for Coverage<'_> {
     }
 
     fn wakes_on(&self) -> Vec<Kind> {
-        vec![Kind::of::<TestSetup>(), Kind::of::<Unit>()]
+        vec![Kind::of::<TestSetup>(), Kind::of::<ProjectSetup>(), Kind::of::<Recorded>(), Kind::of::<Unit>()]
     }
 
     fn bid(&self, board: &Board, _: News) -> Option<Bid> {
         let is_parsed = board.all::<Unit>().count() == board.all::<ProgramFile>().count();
-        (is_parsed && board.first::<TestSetup>().is_some()).then_some(Bid { value: 1.0, cost: COST })
+        let is_set_up = board.first::<TestSetup>().is_some()
+            || board.first::<ProjectSetup>().is_some()
+            || board.first::<Recorded>().is_some();
+        (is_parsed && is_set_up).then_some(Bid { value: 1.0, cost: COST })
     }
 
     fn run(&self, board: &Board, _: News, posts: &mut Posts) {
-        let Some((given, setup)) = board.first::<TestSetup>() else { return };
-        let (ids, units): (Vec<_>, Vec<_>) = board.all::<Unit>().unzip();
+        let (mut ids, units): (Vec<_>, Vec<_>) = board.all::<Unit>().unzip();
         let mut basis: Vec<_> = ids.iter().map(|id| id.any()).collect();
-        match measure::measure(setup, &units, self.progress) {
-            Ok(measure::Measurement { suite, statements, probes, runs, steps, caveats }) => {
-                let suite = posts.post(suite, &[given.any()]);
+        let (given, measured) = if let Some((given, setup)) = board.first::<TestSetup>() {
+            (given.any(), measure::measure(setup, &units, self.progress).map_err(|error| error.to_string()))
+        } else if let Some((given, setup)) = board.first::<ProjectSetup>() {
+            let measured = project::measure(setup, &units, self.progress).map(|(measurement, ranked, tested)| {
+                ids = ranked.into_iter().map(|place| ids[place]).collect();
+                posts.post(Tested(Arc::new(tested)), &[given.any()]);
+                measurement
+            });
+            (given.any(), measured.map_err(|error| error.to_string()))
+        } else if let Some((given, recorded)) = board.first::<Recorded>() {
+            (given.any(), recorded::measure(recorded, &units))
+        } else {
+            return;
+        };
+        match measured {
+            Ok(measure::Measurement { suite, statements, runs, rerun, caveats }) => {
+                let suite = posts.post(suite, &[given]);
                 basis.push(suite.any());
                 let spectra = posts.post(Spectra::new(suite, statements, runs), &basis);
-                posts.post(Probes(ids.into_iter().zip(probes).collect()), &[spectra.any()]);
-                posts.post(Costs(steps), &[spectra.any()]);
+                if let Some((probes, costs)) = rerun {
+                    posts.post(Probes(ids.into_iter().zip(probes).collect()), &[spectra.any()]);
+                    posts.post(costs, &[spectra.any()]);
+                }
                 for caveat in caveats {
                     posts.post(Caveat(caveat), &[spectra.any()]);
                 }
             }
             Err(error) => {
-                basis.push(given.any());
-                posts.post(Obstacle(error.to_string()), &basis);
+                basis.push(given);
+                posts.post(Obstacle(error), &basis);
             }
         }
     }

@@ -5,11 +5,11 @@ use std::sync::OnceLock;
 use std::thread;
 
 use index_vec::IndexVec;
-use plansight_evidence::Probe;
+use plansight_evidence::{Costs, Probe, build_with};
 use plansight_model::spectra::{Spectrum, Statement, StatementId};
 use plansight_model::syntax::Unit;
 use plansight_model::testing::{Suite, TestSetup};
-use plansight_runner::{Judge, Result, Sandbox, read_suite};
+use plansight_runner::{Judge, Result, Sandbox, probe, read_suite};
 
 use crate::probes::{self, Probed};
 use crate::trial::Trial;
@@ -18,10 +18,9 @@ use crate::{Progress, declarations};
 pub struct Measurement {
     pub suite: Suite,
     pub statements: IndexVec<StatementId, Statement>,
-    pub probes: Vec<Vec<Probe>>,
     pub runs: Vec<Spectrum>,
-    /// What each run took.
-    pub steps: Vec<u64>,
+    /// Where the tests can be run again: each file's probes, and what the runs take.
+    pub rerun: Option<(Vec<Vec<Probe>>, Costs)>,
     pub caveats: Vec<String>,
 }
 
@@ -34,19 +33,24 @@ pub fn measure(setup: &TestSetup, units: &[&Unit], progress: &dyn Progress) -> R
     let (suite, probed) = thread::scope(|scope| {
         scope.spawn(build_plain);
         let suite = scope.spawn(|| read_suite(&setup.tests));
-        let probed = probes::build(&sandbox, units, &test_code(setup, &paths), || build_plain().is_ok());
+        let compile = |probes: &[Vec<Probe>], counters| {
+            let counting = |it: &Probe| it.with(it.statement.map(|statement| probe::count(statement.index())));
+            let edits = probes.iter().map(|probes| probes.iter().filter_map(counting).collect());
+            build_with(&sandbox, units.iter().copied().zip(edits), counters)
+        };
+        let probed = probes::build(units, &test_code(setup, &paths), compile, || build_plain().is_ok());
         (suite.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), probed)
     });
     // Errors in the user's own text come before those in the edited copy.
     let (suite, plain) = (suite?, plain.into_inner().expect("its thread has ended")?);
-    let Probed { executable, mut statements, probes, mut caveats } = probed?;
+    let Probed { built: executable, mut statements, probes, mut caveats } = probed?;
 
     let trial = Trial { sandbox: &sandbox, suite: &suite, judge, steps: setup.limits.steps, progress };
     let (runs, doubts) = trial.spectra(&executable, &plain)?;
     caveats.extend(doubts);
     let (mut runs, steps): (Vec<_>, _) = runs.into_iter().unzip();
     declarations::add(units, &mut statements, &mut runs);
-    Ok(Measurement { suite, statements, probes, runs, steps, caveats })
+    Ok(Measurement { suite, statements, runs, rerun: Some((probes, Costs::of_steps(steps))), caveats })
 }
 
 /// Which files are kept with the tests, as a harness is. None are where the program itself lives there.

@@ -3,20 +3,22 @@
 use std::sync::Arc;
 
 use index_vec::IndexVec;
-use plansight_evidence::{Probe, blamed_lines, build_with};
+use plansight_evidence::{Probe, blamed_lines};
 use plansight_model::libc::{Effect, effect};
 use plansight_model::source::Span;
 use plansight_model::spectra::{Routine, Statement, StatementId};
 use plansight_model::syntax::{ExprKind, Function, StmtKind, Unit};
 use plansight_rewrite::{Event, Site, sites};
-use plansight_runner::{Error, Executable, Result, Sandbox, probe};
+use plansight_runner::{Error, Result, probe};
 
 /// What a call for input or output costs, so that a loop that waits for input that never comes is stopped as soon as
 /// any other.
 const STEPS_FOR_INPUT_OR_OUTPUT: u32 = 50;
 
 /// How often the compiler may turn probes down.
-const ATTEMPTS: usize = 8;
+const ATTEMPTS: usize = 10;
+/// For the last few, a file that it blames loses them all.
+const LAST_ATTEMPTS: usize = 4;
 
 /// A probe that the compiler has yet to accept.
 struct Candidate {
@@ -29,8 +31,8 @@ struct Candidate {
 }
 
 /// A program that counts its statements.
-pub struct Probed {
-    pub executable: Executable,
+pub struct Probed<T> {
+    pub built: T,
     /// One for each counter.
     pub statements: IndexVec<StatementId, Statement>,
     /// File by file.
@@ -41,7 +43,13 @@ pub struct Probed {
 
 /// Builds the program with probes. Macros can make code other than it looks, so probes that the compiler turns down are
 /// left out. `is_sound` says whether the program compiles without any, and is asked only if it does not with all.
-pub fn build(sandbox: &Sandbox, units: &[&Unit], is_test_code: &[bool], is_sound: impl Fn() -> bool) -> Result<Probed> {
+/// `compile` gets each file's probes, and how many statements they count.
+pub fn build<T>(
+    units: &[&Unit],
+    is_test_code: &[bool],
+    mut compile: impl FnMut(&[Vec<Probe>], usize) -> Result<T>,
+    is_sound: impl Fn() -> bool,
+) -> Result<Probed<T>> {
     let mut probes: Vec<Vec<Candidate>> = units.iter().map(|unit| probes_of(unit)).collect();
     // Test code is not ranked, but its loops must end too.
     for (probes, _) in probes.iter_mut().zip(is_test_code).filter(|&(_, &is_test_code)| is_test_code) {
@@ -57,17 +65,22 @@ pub fn build(sandbox: &Sandbox, units: &[&Unit], is_test_code: &[bool], is_sound
         if statements.len() > probe::MAX_COUNTERS {
             return Err(Error::TooManyStatements);
         }
-        let counting = |it: &Probe| it.with(it.statement.map(|statement| probe::count(statement.index())));
-        let edits = numbered.iter().map(|probes| probes.iter().filter_map(counting).collect());
-        let messages = match build_with(sandbox, units.iter().copied().zip(edits), statements.len()) {
-            Ok(executable) => return Ok(Probed { executable, statements, probes: numbered, caveats }),
+        let messages = match compile(&numbered, statements.len()) {
+            Ok(built) => return Ok(Probed { built, statements, probes: numbered, caveats }),
             Err(Error::Compile(messages)) => messages,
             Err(error) => return Err(error),
         };
         let before = caveats.len();
         if attempts_left > 0 && is_sound() {
             for (unit, probes) in units.iter().zip(&mut probes) {
-                caveats.extend(withdraw(unit, probes, &messages));
+                if attempts_left > LAST_ATTEMPTS {
+                    caveats.extend(withdraw(unit, probes, &messages));
+                } else if blamed_lines(unit, &messages).next().is_some() && !std::mem::take(probes).is_empty() {
+                    caveats.push(format!(
+                        "{} is not ranked, as it does not compile with probes",
+                        unit.file.path.display()
+                    ));
+                }
             }
         }
         if caveats.len() == before {
@@ -118,7 +131,7 @@ fn number(candidates: &[Candidate], statements: &mut IndexVec<StatementId, State
     let probes = candidates.iter().map(|&Candidate { site, function, ref routine, statement, steps }| {
         let statement =
             statement.map(|span| statements.push(Statement { routine: routine.clone(), span, is_executable: true }));
-        Probe { site, function, statement, steps }
+        Probe { site, function, statement, steps, begins_run: false }
     });
     probes.collect()
 }

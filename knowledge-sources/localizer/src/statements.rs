@@ -48,7 +48,7 @@ impl KnowledgeSource for Localizer {
             let ranking = rank(id, spectra, technique);
             let Some((chosen, _)) = chosen else {
                 let mut clues = background::of_coverage(spectra, &spectra.failing_tests());
-                clues.extend(background::of_syntax(board, spectra));
+                clues.extend(background::of_input(board, spectra));
                 let ranking = posts.post(ranking, &[id.any()]);
                 clues.into_iter().for_each(|clue| _ = posts.post(clue, &[ranking.any()]));
                 continue;

@@ -13,22 +13,21 @@ use crate::statements::{counts, in_order, suspects};
 /// Fitted by `tools/fit_weights.py`.
 fn weight(signal: Signal) -> f64 {
     match signal {
-        Signal::Coverage => 1.6,
-        Signal::Failing => 0.8,
-        Signal::Size => 1.6,
+        Signal::Coverage => 1.5,
+        Signal::Failing => 0.6,
         Signal::Input => -1.0,
-        Signal::BestChange => 3.0,
-        Signal::SmallEdit => 2.4,
-        Signal::Closer => 1.1,
-        Signal::HarmlessFix => 1.0,
-        Signal::Cure => 0.9,
-        Signal::WrongByte => 2.4,
-        Signal::EndsShort => 0.8,
-        Signal::Unset => 1.0,
-        Signal::NearMiss => 2.5,
-        Signal::Differs => 4.0,
+        Signal::BestChange => 2.5,
+        Signal::SmallEdit => 2.0,
+        Signal::Closer => 1.5,
+        Signal::HarmlessFix => 0.8,
+        Signal::Cure => 1.0,
+        Signal::WrongByte => 2.5,
+        Signal::EndsShort => 0.1,
+        Signal::NearMiss => 1.5,
+        // `Changed` is not fitted. It is taken to say what a reference says.
+        Signal::Differs | Signal::Changed => 4.0,
         // These explain a failure, but have not been found to rank any better.
-        Signal::OtherPlan | Signal::State | Signal::Origin | Signal::Sanitizer | Signal::Crash => 0.0,
+        Signal::OtherPlan | Signal::State | Signal::Origin | Signal::Unset | Signal::Sanitizer | Signal::Crash => 0.0,
     }
 }
 

@@ -1,13 +1,10 @@
 //! Makes the build that holds every mutant, and chooses the tests that judge them.
 
-use std::time::Duration;
-
 use plansight_blackboard::{Bid, Board, Fact, Kind, KnowledgeSource, News, Posts};
-use plansight_evidence::{Costs, Probes};
+use plansight_evidence::{Build, Costs, Probes, Rig};
 use plansight_model::ranking::Ranking;
 use plansight_model::spectra::Caveat;
-use plansight_model::testing::TestSetup;
-use plansight_runner::{Executable, Judge, Result, Sandbox};
+use plansight_runner::Result;
 
 use crate::brood::{self, Litter};
 use crate::mutator::Tried;
@@ -15,14 +12,11 @@ use crate::panel::{self, Panel};
 
 /// About what it takes to compile the mutants of a small program, and to survey its tests.
 const COST_OF_BREEDING: u64 = 300_000;
-/// A mutant can turn a call that returns into one that waits.
-const TIME_OF_A_RUN: Duration = Duration::from_secs(2);
 
 /// A program that holds all the mutants, with the tests that judge them.
 pub struct Laboratory {
-    pub sandbox: Sandbox,
-    pub executable: Executable,
-    pub judge: Judge,
+    pub rig: Rig,
+    pub build: Build,
     /// The most suspicious statement's come first.
     pub litters: Vec<Litter>,
     pub panel: Panel,
@@ -46,40 +40,34 @@ impl KnowledgeSource for Breeder {
     }
 
     fn run(&self, board: &Board, _: News, posts: &mut Posts) {
-        let (Some((given, setup)), Some((probed, probes)), Some((ranked, ranking)), Some((_, costs))) =
-            (board.first::<TestSetup>(), board.first::<Probes>(), board.first::<Ranking>(), board.first::<Costs>())
+        let (Some((probed, probes)), Some((ranked, ranking)), Some((_, costs))) =
+            (board.first::<Probes>(), board.first::<Ranking>(), board.first::<Costs>())
         else {
             return;
         };
-        let basis = [given.any(), probed.any(), ranked.any()];
-        let cause = if setup.limits.confined {
-            match Laboratory::new(board, setup, probes, ranking, costs) {
-                Ok(laboratory) if laboratory.panel.failing.is_empty() => "no test fails in their build".into(),
-                Ok(laboratory) => {
-                    let laboratory = posts.post(laboratory, &basis);
-                    posts.post(Tried::default(), &[laboratory.any()]);
-                    return;
-                }
-                Err(error) => error.to_string(),
+        let basis = [probed.any(), ranked.any()];
+        let made = Rig::on(board)
+            .and_then(|rig| rig.map(|rig| Laboratory::new(board, rig, probes, ranking, costs)).transpose());
+        let cause = match made {
+            Ok(None) => "a mutant can do anything, and they would not be confined".into(),
+            Ok(Some(laboratory)) if laboratory.panel.failing.is_empty() => "no test fails in their build".into(),
+            Ok(Some(laboratory)) => {
+                let laboratory = posts.post(laboratory, &basis);
+                posts.post(Tried::default(), &[laboratory.any()]);
+                return;
             }
-        } else {
-            "a mutant can do anything, and they would not be confined".into()
+            Err(error) => error.to_string(),
         };
         posts.post(Caveat(format!("no mutants were tried, as {cause}")), &basis);
     }
 }
 
 impl Laboratory {
-    fn new(board: &Board, setup: &TestSetup, probes: &Probes, ranking: &Ranking, costs: &Costs) -> Result<Self> {
-        let mut setup = setup.clone();
-        setup.limits.time = setup.limits.time.min(TIME_OF_A_RUN);
-        // Optimising thousands of mutants takes far longer than running them.
-        setup.toolchain.flags.extend(["-O0".into(), "-g0".into()]);
-        let (sandbox, judge) = (Sandbox::new(&setup)?, Judge::new(&setup.comparison)?);
-        let (executable, litters) = brood::build(board, &sandbox, probes, ranking)?;
+    fn new(board: &Board, rig: Rig, probes: &Probes, ranking: &Ranking, costs: &Costs) -> Result<Self> {
+        let (build, litters) = brood::build(board, &rig, probes, ranking)?;
         let spectra = &board[ranking.spectra];
-        let panel = Panel::new(&sandbox, &executable, &judge, spectra, &board[spectra.suite], costs)?;
-        Ok(Self { sandbox, executable, judge, litters, panel })
+        let panel = Panel::new(&rig, &build, spectra, &board[spectra.suite], costs)?;
+        Ok(Self { rig, build, litters, panel })
     }
 }
 

@@ -1,17 +1,19 @@
 //! Which mutants there are, and the build that holds them.
 
 use plansight_blackboard::Board;
-use plansight_evidence::{Probes, blamed_lines, build_with};
+use plansight_evidence::{Build, Probes, Rig, blamed_lines};
 use plansight_model::ranking::Ranking;
 use plansight_model::spectra::{Places, Spectra, StatementId};
 use plansight_model::syntax::{StmtId, Unit};
 use plansight_rewrite::{Edit, Fork, Host, Lookout, Mutant, Role, Subject, Switchboard, Term};
 use plansight_runner::watch::Point;
-use plansight_runner::{Error, Executable, Result, Sandbox, probe};
+use plansight_runner::{Error, Result, probe};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// They take about a second to compile for each 3,000. Less suspicious statements get none.
 const MAX_MUTANTS: u32 = 8000;
+/// A project's flags may optimise them, and its tests take far longer to start.
+const MAX_MUTANTS_OF_A_PROJECT: u32 = 2500;
 /// Likewise for the statements whose values are watched.
 const MAX_WATCHED: usize = 300;
 /// With fewer passing tests than this, nearly any value tells them from the failing ones.
@@ -56,14 +58,14 @@ impl Litter {
         })
     }
 
-    fn probe(&self, outcome: Option<bool>) -> Option<String> {
+    fn probe(&self, outcome: Option<bool>, rig: &Rig) -> Option<String> {
         let station = self.stations.iter().find(|station| station.outcome == outcome)?;
-        Some(station.point.probe(station.terms.iter().map(Term::number)))
+        Some(station.point.probe(station.terms.iter().map(Term::number), rig.is_project()))
     }
 
-    fn edits(&self, unit: &Unit, switchboard: &Switchboard) -> Vec<Edit> {
+    fn edits(&self, unit: &Unit, switchboard: &Switchboard, rig: &Rig) -> Vec<Edit> {
         let schemas = self.hosts.iter().flat_map(|(host, first)| host.schema(&unit.file, *first, switchboard));
-        let probes = self.probe(Some(false)).zip(self.probe(Some(true)));
+        let probes = self.probe(Some(false), rig).zip(self.probe(Some(true), rig));
         match self.fork.as_ref().zip(probes).map(|(fork, probes)| fork.reversing(probes.into())) {
             Some([open, close]) => [open].into_iter().chain(schemas).chain([close]).collect(),
             None => schemas.collect(),
@@ -72,29 +74,25 @@ impl Litter {
 }
 
 /// Builds the program with the mutants that compile, and lists them with the most suspicious statement's first.
-pub fn build(
-    board: &Board,
-    sandbox: &Sandbox,
-    probes: &Probes,
-    ranking: &Ranking,
-) -> Result<(Executable, Vec<Litter>)> {
+pub fn build(board: &Board, rig: &Rig, probes: &Probes, ranking: &Ranking) -> Result<(Build, Vec<Litter>)> {
     let units: Vec<&Unit> = probes.0.iter().map(|&(unit, _)| &board[unit]).collect();
     let spectra = &board[ranking.spectra];
-    let (mut litters, counters) = litters(&units, spectra, ranking);
+    let (mut litters, counters) = litters(&units, spectra, ranking, rig);
     let (choice, marks) = (probe::switch(), probe::counters());
     let switchboard = Switchboard { choice: &choice, marks: &marks };
+    let files: FxHashSet<_> = litters.iter().map(|litter| litter.file).collect();
     let mut attempts_left = ATTEMPTS;
     loop {
         attempts_left -= 1;
         let watches: FxHashMap<_, _> = litters.iter().map(|litter| (Some(litter.statement), litter)).collect();
-        let watch = |statement| watches.get(&statement)?.probe(None);
+        let watch = |statement| watches.get(&statement)?.probe(None, rig);
         let probed = probes.0.iter().map(|(_, probes)| probes.iter().filter_map(|it| it.with(watch(it.statement))));
         let mut edits: Vec<Vec<Edit>> = probed.map(Iterator::collect).collect();
         for litter in &litters {
-            edits[litter.file].extend(litter.edits(units[litter.file], &switchboard));
+            edits[litter.file].extend(litter.edits(units[litter.file], &switchboard, rig));
         }
-        match build_with(sandbox, units.iter().copied().zip(edits), counters) {
-            Ok(executable) => return Ok((executable, litters)),
+        match rig.build(units.iter().copied().zip(edits).collect(), |file| files.contains(&file), counters) {
+            Ok(build) => return Ok((build, litters)),
             Err(Error::Compile(said))
                 if attempts_left > 0
                     && [true, false]
@@ -122,7 +120,7 @@ fn suspects(spectra: &Spectra, ranking: &Ranking) -> Vec<StatementId> {
 }
 
 /// With how many counters they take.
-fn litters(units: &[&Unit], spectra: &Spectra, ranking: &Ranking) -> (Vec<Litter>, usize) {
+fn litters(units: &[&Unit], spectra: &Spectra, ranking: &Ranking, rig: &Rig) -> (Vec<Litter>, usize) {
     let (suspects, places) = (suspects(spectra, ranking), Places::new(&spectra.statements));
     let wanted: FxHashSet<_> = suspects.iter().collect();
     let mut found: FxHashMap<StatementId, (usize, Lookout, Vec<Host>)> = FxHashMap::default();
@@ -148,9 +146,10 @@ fn litters(units: &[&Unit], spectra: &Spectra, ranking: &Ranking) -> (Vec<Litter
             }
         }
     }
-    let (mut litters, mut lookouts, mut next) = (Vec::new(), Vec::new(), 1);
+    let (mut litters, mut lookouts, mut next) = (Vec::new(), Vec::new(), rig.first_counter() as u32);
+    let last = next + if rig.is_project() { MAX_MUTANTS_OF_A_PROJECT } else { MAX_MUTANTS };
     for statement in suspects {
-        let Some((file, lookout, hosts)) = found.remove(&statement).filter(|_| next <= MAX_MUTANTS) else { continue };
+        let Some((file, lookout, hosts)) = found.remove(&statement).filter(|_| next <= last) else { continue };
         let numbered = hosts.into_iter().map(|host| {
             let first = next;
             next += host.mutants.len() as u32;

@@ -1,13 +1,14 @@
 //! Follows a fault from the use of a macro or a global to its definition, and mutates that.
 
 use plansight_blackboard::{Bid, Board, Fact, Kind, KnowledgeSource, News, Posts};
-use plansight_evidence::{Probes, build_with};
+use plansight_evidence::Probes;
 use plansight_model::spectra::{Places, Spectra, StatementId};
 use plansight_model::syntax::Unit;
 use plansight_rewrite::{Change, Edit, Mutant, of_constant};
 use plansight_runner::{Result, Setting};
 use rayon::prelude::*;
 
+use crate::breeder::Laboratory;
 use crate::clues::Attempt;
 use crate::mutator::{Tried, tried};
 use crate::trial::{Effect, Trial};
@@ -83,7 +84,8 @@ impl KnowledgeSource for Follower<'_> {
 /// The constants whose uses are among the best places to change. What a macro works out itself has no mutant at its use, so
 /// where nothing is a cure, those that every failing test reaches come next.
 fn leads(board: &Board) -> Option<Vec<Lead<'_>>> {
-    let spectra = board.first::<Spectra>()?.1;
+    // A project has one build at a time, and each takes too long.
+    let spectra = board.first::<Laboratory>().filter(|(_, it)| !it.rig.is_project()).and(board.first::<Spectra>())?.1;
     let mut uses: Vec<_> = tried(board)?.filter(|(_, effect)| effect.helps()).collect();
     let best = uses.iter().map(|(_, effect)| effect.merit(spectra)).fold(0.0, f64::max);
     let is_cured = uses.iter().any(|(_, effect)| effect.is_cure());
@@ -129,9 +131,9 @@ impl Lead<'_> {
                 std::ptr::eq(unit, self.unit).then(|| Edit { span: mutant.span, text: format!(" {} ", mutant.text) });
             (unit, probes.iter().filter_map(|probe| probe.with(None)).chain(own).collect())
         });
-        let sandbox = &trial.laboratory.sandbox;
-        let effects = sandbox.each(&build_with(sandbox, edits, 0)?, trial.suite, &[()], |worker, ()| {
-            trial.effect(worker, Setting::default(), &|_| true)
+        let rig = &trial.laboratory.rig;
+        let effects = rig.each(&rig.build(edits.collect(), |_| true, 0)?, trial.suite, &[()], |runner, ()| {
+            trial.effect(runner, Setting::default(), &|_| true)
         });
         Ok(effects?.remove(0))
     }

@@ -5,10 +5,11 @@
 use std::ops::Range;
 
 use plansight_blackboard::{Bid, Board, Kind, KnowledgeSource, News, Posts};
+use plansight_evidence::Runner;
 use plansight_model::spectra::{Caveat, StatementId};
 use plansight_rewrite::{Change, Role};
 use plansight_runner::watch::Watch;
-use plansight_runner::{Result, Setting, Worker};
+use plansight_runner::{Result, Setting};
 use rustc_hash::FxHashMap;
 
 use crate::breeder::Laboratory;
@@ -70,7 +71,7 @@ impl KnowledgeSource for Guesser<'_> {
         else {
             return;
         };
-        match trial.each(&leads, |worker, lead| lead.follow(&trial, worker, omens)) {
+        match trial.each(&leads, |runner, lead| lead.follow(&trial, runner, omens)) {
             Ok(guesses) => {
                 let mut guessed: Vec<_> =
                     leads.iter().zip(&guesses).filter_map(|(lead, it)| Some((lead, it.as_ref()?))).collect();
@@ -140,7 +141,7 @@ impl Lead<'_> {
         self.candidate.is_none_or(|it| it.mutant.change == Change::Outcome)
     }
 
-    fn follow(&self, trial: &Trial, worker: &mut Worker, omens: &Omens) -> Result<Option<Guess>> {
+    fn follow(&self, trial: &Trial, runner: &mut Runner, omens: &Omens) -> Result<Option<Guess>> {
         // Where the change does not help by itself, the omens' scores are all there is to go by.
         let Effect { fixed: wanted, mut broken, .. } =
             self.blunt.filter(|it| it.fixes_most()).cloned().unwrap_or_default();
@@ -163,7 +164,7 @@ impl Lead<'_> {
             let setting = Setting { switch, watch: Watch::Ask(self.station.point, question), ..Setting::default() };
             let can_differ =
                 |juror: &_| trial.reaches(juror, self.statement) && omens.holds(at, juror.test) != Some(false);
-            let effect = trial.effect(worker, setting, &can_differ)?;
+            let effect = trial.effect(runner, setting, &can_differ)?;
             let goes_on = effect.fixes_most() && !effect.broken.is_empty();
             broken.extend(&effect.broken);
             if effect.merit(trial.spectra) > best.as_ref().map_or(0.0, |best| best.effect.merit(trial.spectra)) {

@@ -38,7 +38,8 @@ pub fn tried(board: &Board) -> Option<impl Iterator<Item = (Candidate<'_>, &Effe
 /// The statements of the turn that begins at `start`, and what it is expected to cost.
 fn batch(Laboratory { litters, panel, .. }: &Laboratory, start: usize) -> (&[Litter], u64) {
     let cost_of_a_run = panel.usual_cost();
-    let cost_of_a_mutant = (RUNS_OF_A_MUTANT * cost_of_a_run).min(trial::MAX_COST + cost_of_a_run);
+    let cost_of_a_mutant =
+        (RUNS_OF_A_MUTANT.min(panel.failing.len() as u64 + 1) * cost_of_a_run).min(trial::MAX_COST + cost_of_a_run);
     let (mut end, mut cost) = (start, 0);
     while end < litters.len() && cost < COST_OF_A_TURN {
         cost += litters[end].candidates().count() as u64 * cost_of_a_mutant;
@@ -78,12 +79,12 @@ impl KnowledgeSource for Mutator<'_> {
         self.progress.begin(candidates.len());
         // Once a small edit is a cure, code that may be missing is not worth looking for.
         let is_cured = board.all::<Clue>().any(|(_, clue)| clue.is_small_cure());
-        let effects = trial.each(&candidates, |worker, candidate| {
+        let effects = trial.each(&candidates, |runner, candidate| {
             self.progress.finish_one();
             if is_cured && matches!(candidate.mutant.change, Change::Jump | Change::Addition | Change::Guard) {
                 return Ok(Effect::default());
             }
-            trial.of_candidate(worker, candidate)
+            trial.of_candidate(runner, candidate)
         });
         match effects {
             Ok(effects) => {

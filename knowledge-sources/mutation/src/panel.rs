@@ -1,17 +1,19 @@
 //! The tests that judge mutants, and what each does without one.
 
 use fixedbitset::FixedBitSet;
-use plansight_evidence::Costs;
+use plansight_evidence::{Build, Costs, Measured, Rig, Runner};
 use plansight_model::spectra::Spectra;
-use plansight_model::testing::{Ending, Failure, Suite, Test};
+use plansight_model::testing::{Ending, Failure, Suite};
 use plansight_rewrite::SURVEY;
-use plansight_runner::{Executable, Judge, Result, Run, Sandbox, Setting, Worker};
+use plansight_runner::{Result, Setting};
 use rustc_hash::FxHashSet;
 
 const MAX_FAILING: usize = 100;
 const MAX_PASSING: usize = 1000;
 /// What one run of all the failing tests of a panel may cost, and likewise the passing ones.
 const MAX_COST: u64 = 200_000;
+/// Runs that cost less than this are all as good as free.
+const QUICK: u64 = 100;
 /// How many failing tests a passing one is compared with.
 const COMPARED: usize = 8;
 
@@ -22,8 +24,6 @@ const SPARE_STEPS: u64 = 10_000;
 const MAX_BORROWED_STEPS: u64 = 100_000;
 /// What a test that never ends is taken to need, at the least.
 const STEPS_IF_UNKNOWN: u64 = 25_000;
-/// A run that does not reach its end is further from passing than one that prints nothing.
-const DISTANCE_OF_A_STOP: usize = 8;
 
 pub struct Panel {
     /// Those that run different statements come first.
@@ -43,17 +43,8 @@ pub struct Juror {
     pub differs: Option<FixedBitSet>,
 }
 
-/// How far a run is from passing, which is 0.
-pub fn distance(run: &Run, test: &Test, judge: &Judge) -> usize {
-    match judge.failure(test, run) {
-        None => 0,
-        Some(Failure::Stopped(_)) => test.expected.len() + DISTANCE_OF_A_STOP,
-        Some(_) => judge.distance(&test.expected, run.output).max(1),
-    }
-}
-
 /// The steps that each test needs. `None` for one that waits for the clock.
-fn needs<'a>(spectra: &'a Spectra, Costs(steps): &'a Costs) -> impl Iterator<Item = Option<u64>> + 'a {
+fn needs<'a>(spectra: &'a Spectra, Costs { steps, .. }: &'a Costs) -> impl Iterator<Item = Option<u64>> + 'a {
     let runs = || spectra.runs.iter().zip(steps);
     let ended = runs().filter(|(run, _)| !matches!(run.failure, Some(Failure::Stopped(_))));
     let longest = ended.map(|(_, &steps)| steps).fold(STEPS_IF_UNKNOWN, u64::max);
@@ -66,28 +57,21 @@ fn needs<'a>(spectra: &'a Spectra, Costs(steps): &'a Costs) -> impl Iterator<Ite
 
 /// The cost of the quickest failing test that can judge a mutant.
 pub fn least_cost(spectra: &Spectra, costs: &Costs) -> Option<u64> {
-    let failing = needs(spectra, costs).zip(&spectra.runs).filter(|(_, run)| run.failure.is_some());
-    failing.filter_map(|(steps, _)| steps).min().map(Costs::of_run)
+    let needed = needs(spectra, costs).enumerate().filter(|&(test, _)| spectra.runs[test].failure.is_some());
+    needed.filter_map(|(test, steps)| Some(costs.of_run(test, steps?))).min()
 }
 
 impl Panel {
-    pub fn new(
-        sandbox: &Sandbox,
-        executable: &Executable,
-        judge: &Judge,
-        spectra: &Spectra,
-        suite: &Suite,
-        costs: &Costs,
-    ) -> Result<Self> {
+    pub fn new(rig: &Rig, build: &Build, spectra: &Spectra, suite: &Suite, costs: &Costs) -> Result<Self> {
         let chosen = choose(spectra, costs);
         // The fault may be what cuts a failing test short.
         let passing = chosen.iter().filter(|&&(test, _)| spectra.runs[test].failure.is_none());
         let longest = passing.map(|&(_, steps)| steps).max().unwrap_or_default().min(MAX_BORROWED_STEPS);
-        let jurors = sandbox.each(executable, suite, &chosen, |worker, &(test, steps)| {
+        let jurors = rig.each(build, suite, &chosen, |runner, &(test, steps)| {
             let fails = spectra.runs[test].failure.is_some();
             let fuel =
                 steps.saturating_mul(SLOWER).max(if fails { 2 * longest } else { 0 }).saturating_add(SPARE_STEPS);
-            Juror::new(worker, judge, (test, &suite.tests[test]), (steps, fuel), fails)
+            Juror::new(runner, test, fuel, costs.of_run(test, steps), fails)
         })?;
         let (passing, failing) = jurors.into_iter().flatten().partition(|juror| juror.distance == 0);
         Ok(Self { failing, passing })
@@ -105,35 +89,27 @@ impl Panel {
 
 impl Juror {
     /// `None` for a test whose verdict in this build is not its real one.
-    fn new(
-        worker: &mut Worker,
-        judge: &Judge,
-        (index, test): (usize, &Test),
-        (steps, fuel): (u64, u64),
-        fails: bool,
-    ) -> Result<Option<Self>> {
-        worker.set(Setting { switch: SURVEY, ..Setting::default() });
-        let run = worker.run(test, fuel)?;
-        let (surveyed, ending) = (distance(&run, test, judge), run.ending);
-        let differs =
-            run.counts.iter().enumerate().filter(|&(_, &count)| count > 0).map(|(number, _)| number).collect();
-        let (usual, is_undisturbed) = if fails || surveyed > 0 {
-            worker.set(Setting::default());
-            let run = worker.run(test, fuel)?;
-            let usual = distance(&run, test, judge);
+    fn new(runner: &mut Runner, test: usize, fuel: u64, cost: u64, fails: bool) -> Result<Option<Self>> {
+        let Measured { distance: surveyed, ending, counts } =
+            runner.run(test, fuel, Setting { switch: SURVEY, ..Setting::default() })?;
+        let differs = counts.iter().enumerate().filter(|&(_, &count)| count > 0).map(|(number, _)| number).collect();
+        let (distance, is_undisturbed) = if fails || surveyed > 0 {
+            let usual = runner.run(test, fuel, Setting::default())?;
             // A survey that crashes may do so earlier than the program does.
-            (usual, usual == surveyed && run.ending == ending && !matches!(ending, Ending::Signalled(_)))
+            (
+                usual.distance,
+                usual.distance == surveyed && usual.ending == ending && !matches!(ending, Some(Ending::Signalled(_))),
+            )
         } else {
             (surveyed, true)
         };
-        let juror = Self {
-            test: index,
+        Ok((fails == (distance > 0)).then_some(Self {
+            test,
             fuel,
-            cost: Costs::of_run(steps),
-            distance: usual,
+            cost,
+            distance,
             differs: is_undisturbed.then_some(differs),
-        };
-        Ok((fails == (usual > 0)).then_some(juror))
+        }))
     }
 }
 
@@ -143,10 +119,10 @@ fn choose(spectra: &Spectra, costs: &Costs) -> Vec<(usize, u64)> {
     let mut tests: Vec<_> =
         needs(spectra, costs).enumerate().filter_map(|(test, steps)| Some((test, steps?))).collect();
     // Slow tests go last. Neighbours in a suite tend to be alike, and reversing the bits of their places parts them.
-    tests.sort_by_key(|&(test, steps)| ((Costs::of_run(steps) / Costs::of_run(0)).ilog10(), test.reverse_bits()));
+    tests.sort_by_key(|&(test, steps)| (costs.of_run(test, steps).max(QUICK).ilog10(), test.reverse_bits()));
     let (mut failing, passing): (Vec<_>, Vec<_>) = tests.iter().partition(|it| spectra.runs[it.0].failure.is_some());
 
-    failing = affordable(failing.into_iter()).collect();
+    failing = affordable(failing.into_iter(), costs).collect();
     let mut paths = FxHashSet::default();
     let (novel, repeated): (Vec<_>, Vec<_>) = failing.iter().partition(|it| paths.insert(covered(it.0)));
     failing = [novel, repeated].concat();
@@ -158,16 +134,16 @@ fn choose(spectra: &Spectra, costs: &Costs) -> Vec<(usize, u64)> {
     });
     let mut seen = FxHashSet::default();
     let alternating = alike.into_iter().zip(passing).flat_map(<[_; 2]>::from).filter(|it| seen.insert(it.0));
-    failing.extend(affordable(alternating).take(MAX_PASSING));
+    failing.extend(affordable(alternating, costs).take(MAX_PASSING));
     failing
 }
 
 /// The first test, and those after it that keep within the limit.
-fn affordable(tests: impl Iterator<Item = (usize, u64)>) -> impl Iterator<Item = (usize, u64)> {
+fn affordable(tests: impl Iterator<Item = (usize, u64)>, costs: &Costs) -> impl Iterator<Item = (usize, u64)> {
     let mut spent = 0;
-    tests.filter(move |&(_, steps)| {
-        let fits = spent == 0 || spent + Costs::of_run(steps) <= MAX_COST;
-        spent += if fits { Costs::of_run(steps) } else { 0 };
+    tests.filter(move |&(test, steps)| {
+        let fits = spent == 0 || spent + costs.of_run(test, steps) <= MAX_COST;
+        spent += if fits { costs.of_run(test, steps) } else { 0 };
         fits
     })
 }

@@ -1,15 +1,16 @@
 //! Runs one mutant on as few tests as will show what it does.
 
 use plansight_blackboard::{Board, Id};
+use plansight_evidence::Runner;
 use plansight_model::spectra::{Spectra, StatementId};
 use plansight_model::testing::Suite;
 use plansight_rewrite::Role;
-use plansight_runner::{Result, Setting, Worker};
+use plansight_runner::{Result, Setting};
 
 use crate::MustStop;
 use crate::breeder::Laboratory;
 use crate::brood::Candidate;
-use crate::panel::{Juror, distance};
+use crate::panel::Juror;
 
 /// A mutant is dropped after this many failing tests, if it has helped none.
 const FIRST_CHANCES: usize = 4;
@@ -75,33 +76,35 @@ impl<'a> Trial<'a> {
     pub fn each<I: Sync, T: Send>(
         &self,
         items: &[I],
-        work: impl Fn(&mut Worker, &I) -> Result<T> + Sync,
+        work: impl Fn(&mut Runner, &I) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        self.laboratory.sandbox.each(&self.laboratory.executable, self.suite, items, work)
+        self.laboratory.rig.each(&self.laboratory.build, self.suite, items, work)
     }
 
     pub fn reaches(&self, juror: &Juror, statement: StatementId) -> bool {
         self.spectra.runs[juror.test].covered.contains(statement.index())
     }
 
-    pub fn of_candidate(&self, worker: &mut Worker, candidate: &Candidate) -> Result<Effect> {
+    pub fn of_candidate(&self, runner: &mut Runner, candidate: &Candidate) -> Result<Effect> {
         let is_surveyed = *candidate.role == Role::Condition { is_pure: true };
-        self.effect(worker, Setting { switch: candidate.number, ..Setting::default() }, &|juror| {
+        self.effect(runner, Setting { switch: candidate.number, ..Setting::default() }, &|juror| {
             let differs = juror.differs.as_ref().filter(|_| is_surveyed);
             self.reaches(juror, candidate.statement) && differs.is_none_or(|it| it.contains(candidate.number as usize))
         })
     }
 
-    pub fn effect(&self, worker: &mut Worker, setting: Setting, can_differ: &dyn Fn(&Juror) -> bool) -> Result<Effect> {
-        worker.set(Setting { ignores_counts: true, ..setting });
+    pub fn effect(&self, runner: &mut Runner, setting: Setting, can_differ: &dyn Fn(&Juror) -> bool) -> Result<Effect> {
+        let run = &mut |juror: &Juror| {
+            Ok(runner.run(juror.test, juror.fuel, Setting { ignores_counts: true, ..setting })?.distance)
+        };
         let mut effect = Effect::default();
-        self.add_help(worker, can_differ, SAMPLE, &mut effect)?;
+        self.add_help(run, can_differ, SAMPLE, &mut effect)?;
         if effect.helps() {
-            self.add_harm(worker, can_differ, &mut effect)?;
+            self.add_harm(run, can_differ, &mut effect)?;
         }
         // It may mend one fault of several, and then says which tests that one fails.
         if effect.is_harmless_fix() {
-            self.add_help(worker, can_differ, usize::MAX, &mut effect)?;
+            self.add_help(run, can_differ, usize::MAX, &mut effect)?;
         }
         // What was cut short would look better than it is.
         Ok(if (self.must_stop)() { Effect::default() } else { effect })
@@ -109,7 +112,7 @@ impl<'a> Trial<'a> {
 
     fn add_help(
         &self,
-        worker: &mut Worker,
+        run: &mut dyn FnMut(&Juror) -> Result<usize>,
         can_differ: &dyn Fn(&Juror) -> bool,
         sample: usize,
         effect: &mut Effect,
@@ -126,7 +129,7 @@ impl<'a> Trial<'a> {
                 continue;
             }
             (runs, spent) = (runs + 1, spent + juror.cost);
-            let distance = self.run(worker, juror)?;
+            let distance = run(juror)?;
             effect.fixed.extend((distance == 0).then_some(juror.test));
             effect.closer.extend((distance < juror.distance).then_some(juror.test));
             let (before, after) = (juror.distance as f64, distance as f64);
@@ -136,7 +139,12 @@ impl<'a> Trial<'a> {
         Ok(())
     }
 
-    fn add_harm(&self, worker: &mut Worker, can_differ: &dyn Fn(&Juror) -> bool, effect: &mut Effect) -> Result<()> {
+    fn add_harm(
+        &self,
+        run: &mut dyn FnMut(&Juror) -> Result<usize>,
+        can_differ: &dyn Fn(&Juror) -> bool,
+        effect: &mut Effect,
+    ) -> Result<()> {
         let allowed = match effect.fixed.len() {
             0 => RUNS_IF_CLOSER,
             _ if effect.fixes_most() => RUNS_IF_FIXING,
@@ -150,14 +158,9 @@ impl<'a> Trial<'a> {
             effect.passing += 1;
             if can_differ(juror) {
                 (runs, spent) = (runs + 1, spent + juror.cost);
-                effect.broken.extend((self.run(worker, juror)? > 0).then_some(juror.test));
+                effect.broken.extend((run(juror)? > 0).then_some(juror.test));
             }
         }
         Ok(())
-    }
-
-    fn run(&self, worker: &mut Worker, juror: &Juror) -> Result<usize> {
-        let test = &self.suite.tests[juror.test];
-        Ok(distance(&worker.run(test, juror.fuel)?, test, &self.laboratory.judge))
     }
 }

@@ -4,16 +4,16 @@ use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
 use plansight_blackboard::{Bid, Board, Fact, Kind, KnowledgeSource, News, Posts};
-use plansight_evidence::{Clue, Signal, share};
+use plansight_evidence::{Clue, Runner, Signal, share};
 use plansight_model::spectra::{Caveat, StatementId};
 use plansight_runner::watch::{Question, Watch};
-use plansight_runner::{Result, Setting, Worker};
+use plansight_runner::{Result, Setting};
 use rustc_hash::FxHashMap;
 
 use crate::breeder::Laboratory;
 use crate::brood::Station;
 use crate::mutator::{Tried, tried};
-use crate::panel::{Juror, Panel, distance};
+use crate::panel::{Juror, Panel};
 use crate::trial::Trial;
 use crate::{MustStop, omens};
 
@@ -76,19 +76,17 @@ impl KnowledgeSource for Watcher<'_> {
 }
 
 /// Reads the counters of a run in which every station is watched, if that leaves the run as it was.
-fn observe<T>(trial: &Trial, worker: &mut Worker, juror: &Juror, read: impl Fn(&[u32]) -> T) -> Result<Option<T>> {
+fn observe<T>(trial: &Trial, runner: &mut Runner, juror: &Juror, read: impl Fn(&[u32]) -> T) -> Result<Option<T>> {
     if (trial.must_stop)() {
         return Ok(None);
     }
-    let test = &trial.suite.tests[juror.test];
-    worker.set(Setting { watch: Watch::Everything, ..Setting::default() });
-    let run = worker.run(test, juror.fuel)?;
-    Ok((distance(&run, test, &trial.laboratory.judge) == juror.distance).then(|| read(run.counts)))
+    let run = runner.run(juror.test, juror.fuel, Setting { watch: Watch::Everything, ..Setting::default() })?;
+    Ok((run.distance == juror.distance).then(|| read(run.counts)))
 }
 
 fn watch(trial: &Trial) -> Result<Omens> {
     let Laboratory { panel, .. } = trial.laboratory;
-    let failing = trial.each(&panel.failing, |worker, juror| observe(trial, worker, juror, <[u32]>::to_vec))?;
+    let failing = trial.each(&panel.failing, |runner, juror| observe(trial, runner, juror, <[u32]>::to_vec))?;
     // A fault may fail only some of the tests, or have two sides.
     let needed = failing.iter().flatten().count().div_ceil(3).max(1);
     let (mut questions, mut ranges) = (Vec::new(), Vec::new());
@@ -108,7 +106,7 @@ fn watch(trial: &Trial) -> Result<Omens> {
         held
     };
     let failing: Vec<_> = failing.iter().map(|counts| counts.as_deref().map(read)).collect();
-    let passing = trial.each(&panel.passing, |worker, juror| observe(trial, worker, juror, read))?;
+    let passing = trial.each(&panel.passing, |runner, juror| observe(trial, runner, juror, read))?;
 
     let [in_failing, in_passing] = [&failing, &passing].map(|runs| {
         let mut counts = vec![0u32; questions.len()];

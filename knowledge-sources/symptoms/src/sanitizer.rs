@@ -49,7 +49,7 @@ impl KnowledgeSource for Sanitizer {
     }
 
     fn bid(&self, board: &Board, _: News) -> Option<Bid> {
-        let spectra = board.first::<Spectra>()?.1;
+        let spectra = board.first::<TestSetup>().and(board.first::<Spectra>())?.1;
         let crashes =
             spectra.runs.iter().any(|run| matches!(run.failure, Some(Failure::Stopped(Ending::Signalled(_)))));
         // A first value that cures is best explained by the read that lacked one.
@@ -98,7 +98,7 @@ fn chosen(spectra: &Spectra, costs: &Costs) -> Vec<usize> {
     let failing: Vec<_> = tracer::chosen(spectra, costs, EXAMINED).into_iter().map(|(test, _)| test).collect();
     let Some(&first) = failing.first() else { return failing };
     let mut passing: Vec<_> =
-        (0..spectra.runs.len()).filter(|&it| spectra.runs[it].failure.is_none() && costs.0[it] <= FUEL).collect();
+        (0..spectra.runs.len()).filter(|&it| spectra.runs[it].failure.is_none() && costs.steps[it] <= FUEL).collect();
     passing.sort_by_cached_key(|&test| {
         spectra.runs[test].covered.symmetric_difference_count(&spectra.runs[first].covered)
     });

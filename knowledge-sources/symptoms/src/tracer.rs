@@ -57,8 +57,9 @@ impl KnowledgeSource for Tracer {
     }
 
     fn bid(&self, board: &Board, _: News) -> Option<Bid> {
-        let tests = chosen(&board[board.first::<Ranking>()?.1.spectra], board.first::<Costs>()?.1, TRACED);
-        let cost = COST_OF_BUILDING + tests.iter().map(|&(_, steps)| Costs::of_run(steps)).sum::<u64>();
+        let costs = board.first::<TestSetup>().and(board.first::<Costs>())?.1;
+        let tests = chosen(&board[board.first::<Ranking>()?.1.spectra], costs, TRACED);
+        let cost = COST_OF_BUILDING + tests.iter().map(|&(test, steps)| costs.of_run(test, steps)).sum::<u64>();
         (!tests.is_empty()).then_some(Bid { value: 1.0, cost })
     }
 
@@ -78,7 +79,7 @@ impl KnowledgeSource for Tracer {
 }
 
 /// Failing tests from all over the suite, with the steps that they will take.
-pub fn chosen(spectra: &Spectra, Costs(steps): &Costs, most: usize) -> Vec<(usize, u64)> {
+pub fn chosen(spectra: &Spectra, Costs { steps, .. }: &Costs, most: usize) -> Vec<(usize, u64)> {
     let traceable = spectra.runs.iter().zip(steps).enumerate().filter_map(|(test, (run, &steps))| match run.failure {
         None | Some(Failure::Stopped(Ending::OutOfTime(_) | Ending::WroteTooMuch)) => None,
         Some(Failure::Stopped(Ending::OutOfSteps(_))) => Some((test, FUEL.min(steps))),

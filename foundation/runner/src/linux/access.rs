@@ -42,18 +42,28 @@ pub fn rules(readable: impl IntoIterator<Item = PathBuf>, writable: &Path, hidde
     for path in SYSTEM.into_iter().map(PathBuf::from).chain(readable).filter_map(|path| path.canonicalize().ok()) {
         grant_all_but(hidden, path, &mut granted);
     }
+    ruleset(&granted, &[writable], true)
+}
+
+/// Rules to read anything, and to write in some folders. Ports are left to the rulings on system calls.
+pub fn open_rules(writable: [&Path; 2]) -> Result<RulesetCreated> {
+    ruleset(&["/".into()], &[writable[0], writable[1], "/dev/zero".as_ref(), "/dev/full".as_ref()], false)
+}
+
+fn ruleset(granted: &[PathBuf], writable: &[&Path], closes_ports: bool) -> Result<RulesetCreated> {
+    let writable = writable.iter().copied().chain([Path::new("/dev/null")]);
     let build = || -> std::result::Result<_, RulesetError> {
         let devices = AccessFs::MakeChar | AccessFs::MakeBlock;
-        Ruleset::default()
+        let files = Ruleset::default()
             .set_compatibility(CompatLevel::HardRequirement)
             .handle_access(AccessFs::from_all(ABI::V1))?
             .set_compatibility(CompatLevel::BestEffort)
-            .handle_access(AccessFs::from_all(NEWEST))?
-            .handle_access(AccessNet::from_all(NEWEST))?
+            .handle_access(AccessFs::from_all(NEWEST))?;
+        if closes_ports { files.handle_access(AccessNet::from_all(NEWEST))? } else { files }
             .scope(Scope::from_all(NEWEST))?
             .create()?
-            .add_rules(path_beneath_rules(&granted, AccessFs::from_read(NEWEST)))?
-            .add_rules(path_beneath_rules([writable, Path::new("/dev/null")], AccessFs::from_all(NEWEST) & !devices))
+            .add_rules(path_beneath_rules(granted, AccessFs::from_read(NEWEST)))?
+            .add_rules(path_beneath_rules(writable, AccessFs::from_all(NEWEST) & !devices))
     };
     build().map_err(|_| Error::CannotConfine("it needs Linux 5.13 or later, with Landlock switched on".into()))
 }

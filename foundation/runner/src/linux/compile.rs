@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use plansight_model::testing::Ending;
 
-use super::process::{Answer, Event, Process, Terms};
+use super::process::{Answer, Event, OPEN_FILES, Process, Terms};
 use super::syscalls::{FILTER, Request};
 use super::{Sandbox, access};
 use crate::toolchain::{INCLUDE_OPTIONS, paths_after, words};
@@ -99,8 +99,13 @@ impl Sandbox {
         readable.extend(["CPATH", "C_INCLUDE_PATH", "LIBRARY_PATH"].into_iter().flat_map(access::listed_in));
         let rules = self.setup.limits.confined.then(|| access::rules(readable, &folder, &self.hidden)).transpose()?;
         let confinement = rules.map(|rules| (rules, &*FILTER));
-        let terms =
-            Terms { confinement, memory_bytes: Some(MEMORY_BYTES), file_bytes: FILE_BYTES, shared_memory: None };
+        let terms = Terms {
+            confinement,
+            memory_bytes: Some(MEMORY_BYTES),
+            file_bytes: FILE_BYTES,
+            open_files: OPEN_FILES,
+            shared_memory: None,
+        };
 
         match supervise(Process::start(command, terms, &self.janitor)?)? {
             Ending::Exited(0) => {}

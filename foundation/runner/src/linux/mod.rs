@@ -14,6 +14,7 @@ mod snapshot;
 mod syscalls;
 mod wear;
 mod worker;
+mod yard;
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -25,8 +26,28 @@ use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 pub use compile::Executable;
 use janitor::Janitor;
 pub use worker::Worker;
+pub use yard::Yard;
 
 use crate::{Error, Result};
+
+/// The system calls that runtime/project.h makes.
+pub const CALLS: &[(&str, i64)] = {
+    use libc::*;
+    &[
+        ("close", SYS_close),
+        ("flock", SYS_flock),
+        ("getcwd", SYS_getcwd),
+        ("getpid", SYS_getpid),
+        ("kill", SYS_kill),
+        ("lseek", SYS_lseek),
+        ("mmap", SYS_mmap),
+        ("msync", SYS_msync),
+        ("openat", SYS_openat),
+        ("read", SYS_read),
+        ("readlinkat", SYS_readlinkat),
+        ("write", SYS_write),
+    ]
+};
 
 /// Enough to walk the deepest folders that a test can make.
 const STACK_BYTES: usize = 32 << 20;

@@ -24,13 +24,18 @@ use crate::{Error, Result};
 
 /// Where the runtime looks for the shared memory.
 const SHARED_FILE: RawFd = 3;
-const OPEN_FILES: u64 = 256;
+/// How many files a compiler or a single program may have open.
+pub const OPEN_FILES: u64 = 256;
+
+/// The flags with which a new process sends its listener. Nobody can answer that call, so no filter may hold it.
+pub const HANDING_OVER: net::SendFlags = net::SendFlags::DONTROUTE.union(net::SendFlags::NOSIGNAL);
 
 /// What a process starts with, beyond what a [`Command`] can say.
 pub struct Terms {
     pub confinement: Option<(RulesetCreated, &'static BpfProgram)>,
     pub memory_bytes: Option<u64>,
     pub file_bytes: u64,
+    pub open_files: u64,
     pub shared_memory: Option<RawFd>,
 }
 
@@ -56,13 +61,20 @@ pub struct Call {
     /// The thread that made it.
     pub caller: u32,
     pub request: Request,
+    pub data: libc::seccomp_data,
 }
 
 impl Call {
-    /// The start of a C string in the caller. It may change at any time, so it is good for messages and not for rulings.
+    /// Bytes of the caller, and zeros past the end of its memory. They may change at any time, so a ruling that rests on
+    /// them stops only accidents.
+    pub fn bytes_at<const N: usize>(&self, address: u64) -> Option<[u8; N]> {
+        let mut bytes = [0; N];
+        File::open(format!("/proc/{}/mem", self.caller)).ok()?.read_at(&mut bytes, address).ok().map(|_| bytes)
+    }
+
+    /// Likewise, a path.
     pub fn text_at(&self, address: u64) -> Option<String> {
-        let mut bytes = [0; 256];
-        File::open(format!("/proc/{}/mem", self.caller)).ok()?.read_at(&mut bytes, address).ok()?;
+        let bytes = self.bytes_at::<4096>(address)?;
         Some(String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next()?).into())
     }
 }
@@ -136,7 +148,7 @@ impl<'a> Process<'a> {
             (libc::ioctl(listener, libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut held) == 0).then_some(held)?
         };
         let request = Request::of(&held.data);
-        Some(Call { id: held.id, caller: held.pid, request })
+        Some(Call { id: held.id, caller: held.pid, request, data: held.data })
     }
 
     pub fn answer(&self, call: &Call, answer: Answer) {
@@ -232,7 +244,7 @@ fn prepare(terms: &mut Terms, parent: Pid, socket: BorrowedFd) -> io::Result<()>
     for (resource, limit) in [
         // Only a limit of 1 also keeps the kernel from starting a crash reporter.
         (Resource::Core, Some(1)),
-        (Resource::Nofile, Some(OPEN_FILES)),
+        (Resource::Nofile, Some(terms.open_files)),
         (Resource::As, terms.memory_bytes),
         (Resource::Fsize, Some(terms.file_bytes)),
     ] {
@@ -278,7 +290,7 @@ fn confine(rules: RulesetCreated, filter: &BpfProgram, socket: BorrowedFd) -> io
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
     let mut message = SendAncillaryBuffer::new(&mut space);
     message.push(SendAncillaryMessage::ScmRights(&files));
-    net::sendmsg(socket, &[IoSlice::new(&[0])], &mut message, net::SendFlags::empty())?;
+    net::sendmsg(socket, &[IoSlice::new(&[0])], &mut message, HANDING_OVER)?;
     Ok(())
 }
 

@@ -15,8 +15,7 @@ use plansight_model::testing::Test;
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 use rustix::mm::{MapFlags, ProtFlags, mmap, munmap};
 
-use crate::probe::{ADDRESS, COUNTERS, MAX_COUNTERS, SWITCH, WATCHED};
-use crate::watch::{Operand, Question, Watch};
+use crate::probe::{ADDRESS, COUNTERS, MAX_COUNTERS, SWITCH};
 use crate::{Error, Result, Setting};
 
 // These and the header are as in runtime/runtime.c.
@@ -31,14 +30,6 @@ struct Header {
     argv: usize,
     clone_flags: u64,
     stack_floor: usize,
-    switch: u32,
-    /// The first point that is watched, and how many counters on from it are.
-    watched: [u32; 2],
-    _padding: u32,
-    /// The rest is the question of runtime/watch.c.
-    mutant: u32,
-    operands_and_orders: [u8; 4],
-    constant: f64,
 }
 
 /// No process ends with this status.
@@ -48,9 +39,7 @@ const PROGRAM_NAME: &[u8] = b"./program";
 const ENVIRONMENT_BYTES: usize = 1024;
 const ARGUMENT_BYTES: usize = 2 << 20;
 
-const _: () = assert!(size_of::<Header>() <= COUNTERS && COUNTERS + 4 * MAX_COUNTERS + ARGUMENT_BYTES < BYTES);
-const _: () = assert!(offset_of!(Header, switch) == SWITCH && offset_of!(Header, watched) == WATCHED);
-const _: () = assert!(offset_of!(Header, mutant) == 0x38);
+const _: () = assert!(size_of::<Header>() <= SWITCH && COUNTERS + 4 * MAX_COUNTERS + ARGUMENT_BYTES < BYTES);
 
 pub struct Shared {
     file: File,
@@ -101,30 +90,11 @@ impl Shared {
         }
         self.write(argv, &self.arguments);
         self.write(offset_of!(Header, fuel), &fuel.to_ne_bytes());
-        self.steer(setting);
+        self.write(SWITCH, &setting.bytes());
         self.write(offset_of!(Header, status), &UNFINISHED.to_ne_bytes());
         self.write(offset_of!(Header, argc), &(argc as i32).to_ne_bytes());
         self.write(offset_of!(Header, argv), &(ADDRESS + argv).to_ne_bytes());
         Ok(())
-    }
-
-    fn steer(&self, &Setting { switch, watch, .. }: &Setting) {
-        let (mut words, mut question, mut constant) = ([switch, 0, 0, 0, switch], [0; 4], 0.0);
-        match watch {
-            Watch::Nothing => {}
-            Watch::Everything => words[2] = u32::MAX,
-            Watch::Ask(point, Question { value, orders, other }) => {
-                words[..3].copy_from_slice(&[0, point.counter as u32, 1]);
-                question = [value as u8, u8::MAX, orders.iter().rfold(0, |bits, &it| bits << 1 | u8::from(it)), 0];
-                match other {
-                    Operand::Value(other) => question[1] = other as u8,
-                    Operand::Constant(other) => constant = other,
-                }
-            }
-        }
-        self.write(SWITCH, words.map(u32::to_ne_bytes).as_flattened());
-        self.write(offset_of!(Header, operands_and_orders), &question);
-        self.write(offset_of!(Header, constant), &f64::to_ne_bytes(constant));
     }
 
     /// How the test ended, once the server has seen it end.

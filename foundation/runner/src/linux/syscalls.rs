@@ -45,6 +45,10 @@ const MAPPING: [c_long; 5] = [SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SY
 
 const WRITING: c_int = O_WRONLY | O_RDWR | O_CREAT | O_TRUNC;
 
+pub const VALID: &str = "the filter is well formed";
+/// seccompiler has no action that notifies a supervisor, so one for a tracer stands in until a filter is compiled.
+pub const HOLD: SeccompAction = SeccompAction::Trace(0);
+
 /// The filter for most processes.
 pub static FILTER: LazyLock<BpfProgram> = LazyLock::new(|| filter(&MAPPING));
 
@@ -52,7 +56,6 @@ pub static FILTER: LazyLock<BpfProgram> = LazyLock::new(|| filter(&MAPPING));
 pub static FILTER_HOLDING_MAPPINGS: LazyLock<BpfProgram> = LazyLock::new(|| filter(&[]));
 
 fn filter(also_harmless: &[c_long]) -> BpfProgram {
-    const VALID: &str = "the filter is well formed";
     let test = |argument, length, op, value| SeccompCondition::new(argument, length, op, value).expect(VALID);
     let rule = |conditions| SeccompRule::new(conditions).expect(VALID);
     let lacks = |argument, bits: c_int| vec![rule(vec![test(argument, Dword, MaskedEq(bits as u64), 0)])];
@@ -71,10 +74,17 @@ fn filter(also_harmless: &[c_long]) -> BpfProgram {
         (SYS_madvise, vec![rule(clears_stack)]),
     ]);
     allowed.extend(HARMLESS.iter().chain(HARMLESS_HERE).chain(also_harmless).map(|&call| (call, Vec::new())));
+    compile(allowed, HOLD, SeccompAction::Allow)
+}
+
+pub fn compile(
+    rules: BTreeMap<c_long, Vec<SeccompRule>>,
+    otherwise: SeccompAction,
+    on_match: SeccompAction,
+) -> BpfProgram {
     let architecture = std::env::consts::ARCH.try_into().expect(VALID);
-    let filter = SeccompFilter::new(allowed, SeccompAction::Trace(0), SeccompAction::Allow, architecture);
+    let filter = SeccompFilter::new(rules, otherwise, on_match, architecture);
     let mut program = BpfProgram::try_from(filter.expect(VALID)).expect(VALID);
-    // seccompiler has no action that notifies a supervisor, so one for a tracer stands in until here.
     for instruction in
         program.iter_mut().filter(|it| u32::from(it.code) == BPF_RET | BPF_K && it.k == SECCOMP_RET_TRACE)
     {

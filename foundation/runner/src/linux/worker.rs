@@ -16,7 +16,7 @@ use plansight_model::testing::{Ending, Suite, Test};
 use rustix::fs::{MemfdFlags, memfd_create};
 
 use super::folder::Folder;
-use super::process::{Answer, Call, Event, Process, Terms, ending};
+use super::process::{Answer, Call, Event, OPEN_FILES, Process, Terms, ending};
 use super::shared::Shared;
 use super::snapshot::Snapshot;
 use super::syscalls::{FILTER, FILTER_HOLDING_MAPPINGS, Request};
@@ -268,6 +268,7 @@ impl<'a> Worker<'a> {
             confinement: self.rules.as_ref().map(RulesetCreated::try_clone).transpose()?.map(|rules| (rules, filter)),
             memory_bytes: (!self.executable.sanitized).then_some(MEMORY_BYTES),
             file_bytes: self.file_bytes,
+            open_files: OPEN_FILES,
             shared_memory: Some(shared.descriptor()),
         };
         Process::start(command, terms, &self.sandbox.janitor)

@@ -1,0 +1,74 @@
+//! Runs jobs, one after another.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use plansight_model::testing::Ending;
+use plansight_runner::Setting;
+use plansight_runner::record::Record;
+
+use crate::verdicts::{judge, overrule};
+use crate::{Job, Outcome, Result, Workshop, junit};
+
+/// Only so much of a job's output is read.
+const OUTPUT_BYTES: u64 = 64 << 20;
+
+pub struct Bench<'a> {
+    workshop: &'a Workshop,
+    record: Record,
+    output: PathBuf,
+}
+
+impl<'a> Bench<'a> {
+    /// Its files are `stem` with extensions.
+    pub(crate) fn new(workshop: &'a Workshop, stem: PathBuf) -> Result<Self> {
+        Ok(Self {
+            workshop,
+            record: Record::new(stem.with_extension("record"))?,
+            output: stem.with_extension("output"),
+        })
+    }
+
+    /// Runs a job with so much fuel and time, and reads so many counters.
+    pub fn run(
+        &mut self,
+        job: &Job,
+        (fuel, time): (u64, Duration),
+        counters: usize,
+        setting: &Setting,
+    ) -> Result<Outcome> {
+        let mut command = self.workshop.command(&job.words, &job.folder, &self.output)?;
+        command.envs(job.variables.iter().cloned());
+        self.record.lay_out(&mut command, &self.output, counters, fuel, setting)?;
+        let finished = self.workshop.yard.run(command, time)?;
+        let mut output = Vec::new();
+        File::open(&self.output)?.take(OUTPUT_BYTES).read_to_end(&mut output)?;
+        let (ending, left) =
+            self.record.fuel_left()?.map_or((Ending::OutOfSteps(fuel), 0), |left| (finished.ending, left));
+        let name = |function| self.workshop.test_names.get(&function).cloned();
+        let (mut whole, mut parts) =
+            judge(job, (ending, &output), self.record.stretches(output.len())?, &self.workshop.suspicion, name);
+        let reports = finished.written.iter().filter(|path| path.extension().is_some_and(|it| it == "xml"));
+        overrule(&mut whole, &mut parts, &reports.flat_map(|path| junit::failures(path)).collect::<Vec<_>>());
+        whole
+            .iter_mut()
+            .chain(&mut parts)
+            .filter_map(|it| it.failure.as_mut())
+            .for_each(|it| self.workshop.shorten(it));
+        Ok(Outcome {
+            whole,
+            parts,
+            steps: fuel.min(i64::MAX as u64).saturating_sub(left),
+            time: finished.time,
+            refused: finished.refused,
+        })
+    }
+}
+
+impl Drop for Bench<'_> {
+    fn drop(&mut self) {
+        let _ = (fs::remove_file(&self.output), fs::remove_file(self.output.with_extension("record")));
+    }
+}

@@ -1,0 +1,348 @@
+//! The copy of a project, and the steps that build it.
+
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
+use std::fs::{self, File};
+use std::hash::BuildHasher;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+use std::{env, iter};
+
+use plansight_model::testing::{Ending, Failure};
+use plansight_runner::{Yard, record};
+use rayon::prelude::*;
+use regex::bytes::RegexBuilder;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use serde::{Deserialize, Serialize};
+
+use crate::copy::Manifest;
+use crate::system::{BUILD, System};
+use crate::verdicts::Suspicion;
+use crate::{Bench, Error, Job, ProjectSetup, Result, compilers, jobs, project_files};
+
+const TIME_OF_A_STEP: Duration = Duration::from_secs(3600);
+/// What can change the way in which a project is configured.
+const VARIABLES: [&str; 7] = ["PATH", "CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS"];
+
+/// Other text for a file of the project.
+pub struct Text {
+    /// From the root.
+    pub path: PathBuf,
+    pub bytes: Vec<u8>,
+    pub is_test_code: bool,
+    pub has_watches: bool,
+}
+
+/// What is kept with the copy from one run to the next.
+#[derive(Default, Serialize, Deserialize)]
+struct State {
+    /// Of all that the copy was configured with. 0 until it has been.
+    key: u64,
+    manifest: Manifest,
+    /// Each file's first counter, and how many it has room for.
+    counters: BTreeMap<PathBuf, (usize, usize)>,
+    /// What the first build and run of the tests took.
+    pace: Option<Duration>,
+}
+
+pub struct Workshop {
+    pub(crate) yard: Yard,
+    setup: ProjectSetup,
+    root: PathBuf,
+    copy: PathBuf,
+    files: Vec<PathBuf>,
+    system: System,
+    key: u64,
+    variables: Vec<(OsString, OsString)>,
+    state: Mutex<State>,
+    benches: AtomicUsize,
+    pub(crate) suspicion: Suspicion,
+    pub(crate) test_names: FxHashMap<u32, String>,
+    /// Another run on the same project waits for this one.
+    _lock: Option<File>,
+}
+
+impl Workshop {
+    pub fn open(setup: &ProjectSetup) -> Result<Self> {
+        let root = setup.root.canonicalize().map_err(Error::file("read", &setup.root))?;
+        let files = project_files(&root)?;
+        let system = System::of(setup, &files)?;
+        let keep = |cache: &PathBuf| {
+            let folder = cache.join(format!("projects/{:016x}", FxBuildHasher.hash_one(&root)));
+            fs::create_dir_all(&folder).ok()?;
+            let lock = File::create(folder.with_extension("lock")).ok()?;
+            lock.lock().ok().map(|()| (folder, lock))
+        };
+        let (kept, lock) = setup.cache.as_ref().and_then(keep).unzip();
+        let yard = Yard::new(kept.as_deref(), !setup.unconfined)?;
+        let folder = yard.folder();
+        // Some projects know their own folder's name.
+        let copy = folder.join("copy").join(root.file_name().unwrap_or("project".as_ref()));
+
+        let header = record::header(setup.steps);
+        let key = FxBuildHasher.hash_one((
+            format!("{system:?}"),
+            &setup.configure,
+            VARIABLES.map(env::var_os),
+            &header,
+            record::WATCH_HEADER,
+        ));
+        let state = fs::read(folder.join("state")).ok().and_then(|bytes| postcard::from_bytes::<State>(&bytes).ok());
+        let state = state.filter(|state| state.key == key && state.manifest.has_just(&files));
+        // It is written again once the copy is in step with it, so a run that is killed leaves none.
+        let _ = fs::remove_file(folder.join("state"));
+        if state.is_none() {
+            let _ = fs::remove_dir_all(folder.join("copy"));
+            fs::create_dir_all(&copy).map_err(Error::file("create", &copy))?;
+            fs::write(folder.join("runtime.h"), header)?;
+            fs::write(folder.join("watch.h"), record::WATCH_HEADER)?;
+        }
+        let mut variables = compilers::wrap(&folder.join("compilers"), &folder.join("errors"))?;
+        // One test that fails must not keep make from the others.
+        variables.push(("MAKEFLAGS".into(), "k".into()));
+        // What a script says of one run must be out before the next.
+        variables.push(("PYTHONUNBUFFERED".into(), "1".into()));
+        let pattern = |it: &String| RegexBuilder::new(it).unicode(false).multi_line(true).build();
+        Ok(Self {
+            suspicion: Suspicion(setup.failure.as_ref().map(pattern).transpose()?),
+            setup: setup.clone(),
+            state: Mutex::new(state.unwrap_or_default()),
+            benches: AtomicUsize::new(0),
+            test_names: [(record::RUN, "run".into())].into_iter().collect(),
+            _lock: lock,
+            yard,
+            root,
+            copy,
+            files,
+            system,
+            key,
+            variables,
+        })
+    }
+
+    /// The paths from the root of all that is copied.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    /// The number for a test function of a file, which is the same on every run.
+    pub fn number_test(&mut self, file: &Path, name: &str) -> u32 {
+        let number = (FxBuildHasher.hash_one((file, name)) as u32).max(record::RUN + 1);
+        self.test_names.insert(number, name.into());
+        number
+    }
+
+    /// The first of so many counters for a file. It stays the same while the file grows a little, so that no other file's
+    /// text depends on this one's.
+    pub fn first_counter(&self, path: &Path, count: usize) -> usize {
+        let free = self.counters();
+        let mut state = self.state();
+        let known = state.counters.get(path).copied().filter(|&(_, room)| count <= room);
+        let slot = known.unwrap_or((free, count + count / 4 + 16));
+        state.counters.insert(path.into(), slot);
+        slot.0
+    }
+
+    /// How many have been given out.
+    pub fn counters(&self) -> usize {
+        self.state().counters.values().map(|(first, room)| first + room).max().unwrap_or(1)
+    }
+
+    /// How long a first build and run of the tests takes, given what this one took.
+    pub fn pace(&self, taken: Duration) -> Duration {
+        *self.state().pace.get_or_insert(taken)
+    }
+
+    /// From now on a job fails if it prints what frameworks print of a failure. Says whether that is new.
+    pub fn suspect_output(&mut self) -> bool {
+        let is_new = self.suspicion.0.is_none();
+        self.suspicion.0 = self.suspicion.0.take().or(Suspicion::of_plain_words().0);
+        is_new
+    }
+
+    /// Makes the whole copy as the project is, but for these texts.
+    pub fn lay_out(&self, texts: &[Text]) -> Result<()> {
+        let given: FxHashMap<_, _> = texts.iter().map(|text| (&text.path, text)).collect();
+        self.put(self.files.iter().map(|path| (path, given.get(path).copied())))
+    }
+
+    /// Changes just these files.
+    pub fn change(&self, texts: &[Text]) -> Result<()> {
+        self.put(texts.iter().map(|text| (&text.path, Some(text))))
+    }
+
+    fn put<'a>(&self, files: impl Iterator<Item = (&'a PathBuf, Option<&'a Text>)>) -> Result<()> {
+        let (manifest, mut is_stale) = (&mut self.state().manifest, false);
+        let is_source =
+            |path: &Path| path.extension().is_some_and(|it| ["c", "cc", "cpp", "cxx"].iter().any(|known| it == *known));
+        for (path, text) in files {
+            let include = |name| format!("#include \"{}\"\n", self.yard.folder().join(name).display());
+            let text = text.map(|Text { bytes, is_test_code, has_watches, .. }| {
+                let test_code = if *is_test_code { "#define PLANSIGHT_TEST_CODE\n" } else { "" };
+                let watch = if *has_watches { include("watch.h") } else { String::new() };
+                let head = format!("{test_code}{}{watch}#line 1\n", include("runtime.h"));
+                [head.as_bytes(), bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes)].concat()
+            });
+            let has_changed = manifest.put([&self.root, &self.copy], path, text.as_deref())?;
+            is_stale |= has_changed && path.extension().is_some_and(|it| it == "h");
+        }
+        // A Makefile that is written by hand seldom knows which files include a header.
+        if is_stale && matches!(self.system, System::Command(_)) {
+            self.files.iter().filter(|path| is_source(path)).try_for_each(|path| manifest.touch(&self.copy, path))?;
+        }
+        Ok(())
+    }
+
+    /// Builds what has changed. Where a compiler turns down a text that was given, the error is the runner's `Compile`, and
+    /// its messages name files by their paths from the root. A system that lists no tests runs them too, and then this gives
+    /// how its command failed, if it did.
+    pub fn build(&self) -> Result<Option<Error>> {
+        let errors = self.yard.folder().join("errors");
+        if self.state().key == 0 {
+            self.system
+                .configuring(&self.copy, &self.setup.configure)
+                .iter()
+                .try_for_each(|it| self.step(it).map(drop))?;
+            self.state().key = self.key;
+        }
+        fs::write(&errors, "")?;
+        fs::write(self.guests(), "")?;
+        let steps = self.system.building(rayon::current_num_threads());
+        let results: Vec<_> = steps.iter().map(|it| self.step(it)).collect();
+        let Some(error) = results.into_iter().find_map(Result::err) else { return Ok(None) };
+        let messages = self.with_own_paths(&String::from_utf8_lossy(&fs::read(errors)?));
+        match error {
+            Error::Step { .. } if !messages.is_empty() => Err(plansight_runner::Error::Compile(messages).into()),
+            Error::Step { .. } if self.system.command().is_some() => Ok(Some(error)),
+            error => Err(error),
+        }
+    }
+
+    /// For a system that lists none, they are the processes with test code that the last build started.
+    pub fn jobs(&self) -> Result<Vec<Job>> {
+        let build = self.copy.join(BUILD);
+        match (&self.setup.commands, &self.system) {
+            (Some(path), _) => jobs::of_lines(path, &self.copy),
+            (_, System::CMake(_)) => jobs::of_ctest(
+                self.step(&["ctest", "--test-dir", BUILD, "--show-only=json-v1"].map(String::from))?.as_bytes(),
+                &build,
+            ),
+            (_, System::Meson) => jobs::of_meson(&fs::read(build.join("meson-info/intro-tests.json"))?, &build),
+            _ => {
+                let mut names = BTreeMap::new();
+                let numbered = record::guests(&self.guests())?.into_iter().map(Job::of_guest).map(|mut job| {
+                    let times = names.entry(job.name.clone()).and_modify(|times| *times += 1).or_insert(1);
+                    job.name.extend((*times > 1).then(|| format!(" #{times}")));
+                    job
+                });
+                Ok(numbered.collect())
+            }
+        }
+    }
+
+    /// Where the jobs are no more than the processes that a command starts, they may not stand for it. These are the jobs to
+    /// use then: the tests that automake has run, or else the command itself.
+    pub fn other_jobs(&self) -> Option<Vec<Job>> {
+        let command = self.system.command().filter(|_| self.setup.commands.is_none())?;
+        let listed = Some(jobs::of_automake(&self.copy)).filter(|jobs| !jobs.is_empty());
+        listed.or_else(|| Some(vec![Job::new(command.join(" "), command, &self.copy)]))
+    }
+
+    /// Does `work` for each item, on all cores, and returns the results in order. Each core works with what `start` makes
+    /// of its bench.
+    pub fn each<'a, I: Sync, S, T: Send>(
+        &'a self,
+        items: &[I],
+        start: impl Fn(Bench<'a>) -> S + Sync,
+        work: impl Fn(&mut S, &I) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let next = AtomicUsize::new(0);
+        let serve = |_| {
+            let mut bench = start(self.bench()?);
+            let claimed =
+                iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).map_while(|at| Some((at, items.get(at)?)));
+            claimed.map(|(at, item)| Ok((at, work(&mut bench, item)?))).collect::<Result<Vec<_>>>()
+        };
+        let shares = (0..rayon::current_num_threads().min(items.len()))
+            .into_par_iter()
+            .map(serve)
+            .collect::<Result<Vec<_>>>()?;
+        let mut results: Vec<_> = shares.into_iter().flatten().collect();
+        results.sort_unstable_by_key(|&(at, _)| at);
+        Ok(results.into_iter().map(|(_, result)| result).collect())
+    }
+
+    fn bench(&self) -> Result<Bench<'_>> {
+        Bench::new(self, self.yard.scratch().join(format!("bench-{}", self.benches.fetch_add(1, Ordering::Relaxed))))
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn guests(&self) -> PathBuf {
+        self.yard.scratch().join("guests.record")
+    }
+
+    pub(crate) fn command(&self, words: &[impl AsRef<OsStr>], folder: &Path, output: &Path) -> Result<Command> {
+        File::create(output)?;
+        let output = File::options().append(true).open(output)?;
+        let mut command = Command::new(&words[0]);
+        command.args(&words[1..]).current_dir(folder).envs(self.variables.iter().cloned()).env("PWD", folder);
+        command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output);
+        Ok(command)
+    }
+
+    /// Gives what it printed.
+    fn step(&self, words: &[String]) -> Result<String> {
+        let output = self.yard.scratch().join("step.output");
+        let mut command = self.command(words, &self.copy, &output)?;
+        command.env(record::GUESTS_VARIABLE, self.guests());
+        let finished = self.yard.run(command, TIME_OF_A_STEP)?;
+        let log = String::from_utf8_lossy(&fs::read(output)?).into_owned();
+        if finished.ending == Ending::Exited(0) {
+            return Ok(log);
+        }
+        let refusal = finished.refused.map(|deed| format!(", and was not allowed to {deed} (see --unconfined)"));
+        let ending = format!("{}{}", finished.ending, refusal.unwrap_or_default());
+        Err(Error::Step { command: words.join(" "), ending, log: self.with_own_paths(&log) })
+    }
+
+    /// A compiler names a file from wherever it was started. Each line that begins with one gets its path from the root.
+    fn with_own_paths(&self, messages: &str) -> String {
+        let messages = messages.replace(&format!("{}/", self.copy.display()), "");
+        let line = |line: &str| {
+            let own = line.split_once(':').and_then(|(named, rest)| {
+                let named: PathBuf = Path::new(named).iter().skip_while(|it| *it == "." || *it == "..").collect();
+                let exact = self.files.iter().find(|it| **it == named);
+                let file = exact.or_else(|| {
+                    self.files
+                        .iter()
+                        .find(|it| named.extension().is_some() && (it.ends_with(&named) || named.ends_with(it)))
+                })?;
+                Some(format!("{}:{rest}\n", file.display()))
+            });
+            own.unwrap_or_else(|| format!("{line}\n"))
+        };
+        messages.lines().map(line).collect()
+    }
+
+    /// Paths in the copy mean nothing to the user.
+    pub(crate) fn shorten(&self, failure: &mut Failure) {
+        if let Failure::Reported(line) = failure {
+            *line = line.replace(&format!("{}/", self.copy.display()), "");
+        }
+    }
+}
+
+impl Drop for Workshop {
+    fn drop(&mut self) {
+        if let Ok(bytes) = postcard::to_stdvec(&*self.state()) {
+            // Without it the next run just starts afresh.
+            let _ = fs::write(self.yard.folder().join("state"), bytes);
+        }
+    }
+}

@@ -1,0 +1,264 @@
+//! From a project to its spectra.
+
+use std::fs;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use fixedbitset::FixedBitSet;
+use plansight_evidence::{Costs, Probe, TestedProject};
+use plansight_model::spectra::{Spectrum, StatementId};
+use plansight_model::syntax::Unit;
+use plansight_model::testing::{Ending, Failure, Suite, Test};
+use plansight_rewrite::{Edit, Event, apply};
+use plansight_runner::{Setting, probe, record};
+use plansight_workshop::{Error, Job, Outcome, ProjectSetup, Result, Text, Verdict, Workshop};
+use rustc_hash::FxHashMap;
+
+use crate::measure::Measurement;
+use crate::probes::{self, Probed};
+use crate::test_functions::{Reach, TestFunction, headed};
+use crate::{Progress, declarations};
+
+const SOURCES: [&str; 4] = ["c", "cc", "cpp", "cxx"];
+/// How often a job that fails is run again.
+const RERUNS: usize = 2;
+/// How many tests a caveat names.
+const NAMED: usize = 5;
+/// The steps and time that a job that never ends is taken to need.
+const IF_ENDLESS: (u64, Duration) = (2_000_000, Duration::from_millis(50));
+
+/// `units` are all of the project's C files. The probes are of those that are ranked, whose places come with them.
+pub fn measure(
+    setup: &ProjectSetup,
+    units: &[&Unit],
+    progress: &dyn Progress,
+) -> Result<(Measurement, Vec<usize>, TestedProject)> {
+    let (start, mut workshop, role) = (Instant::now(), Workshop::open(setup)?, setup.roles()?);
+    let places: Vec<_> = (0..units.len()).filter(|&it| role(&units[it].file.path).0).collect();
+    let ranked: Vec<_> = places.iter().map(|&place| units[place]).collect();
+    let test_units: Vec<_> = units.iter().copied().filter(|unit| role(&unit.file.path).1).collect();
+    let is_test_source =
+        |path: &Path| role(path).1 && path.extension().is_some_and(|it| SOURCES.iter().any(|known| it == *known));
+    let mut test_code = test_code(&mut workshop, setup, &Reach::new(&ranked, &test_units), &test_units, is_test_source);
+
+    let (mut statement_of, mut caveats) = (FxHashMap::default(), Vec::new());
+    let build = |probes: &[Vec<Probe>], _| {
+        statement_of.clear();
+        let files = ranked.iter().zip(with_runs(&ranked, probes.to_vec()));
+        let mut texts: Vec<_> =
+            files.filter_map(|(unit, it)| probed(&workshop, unit, &it, &mut statement_of)).collect();
+        loop {
+            let ranked = texts.len();
+            texts.append(&mut test_code);
+            let built = workshop.lay_out(&texts).and_then(|()| workshop.build());
+            test_code = texts.split_off(ranked);
+            let Err(Error::Runner(plansight_runner::Error::Compile(messages))) = &built else { return Ok(built?) };
+            let is_blamed = |text: &mut Text| {
+                messages.lines().any(|it| it.starts_with(&format!("{}:", text.path.display())) && it.contains("error"))
+            };
+            let before = caveats.len();
+            caveats.extend(test_code.extract_if(.., is_blamed).map(|text| {
+                format!(
+                    "{}: its tests are not told apart, as it does not compile with marks in them",
+                    text.path.display()
+                )
+            }));
+            if caveats.len() == before {
+                return Ok(built?);
+            }
+        }
+    };
+    let Probed { built: failure, mut statements, probes, caveats: unprobed } =
+        probes::build(&ranked, &vec![false; ranked.len()], build, || true).map_err(|error| match error {
+            plansight_runner::Error::Edited(messages) => plansight_runner::Error::Compile(messages),
+            other => other,
+        })?;
+    caveats.extend(unprobed);
+
+    let mut runs = run_all(&workshop, setup, failure.is_none(), progress)?;
+    // Some harnesses only print their failures.
+    if runs.iter().all(|(_, outcome)| !outcome.fails()) && workshop.suspect_output() {
+        runs = run(&workshop, setup, runs.into_iter().map(|(job, _)| job).collect(), progress)?;
+    }
+    let wholes = || runs.iter().filter_map(|(_, outcome)| outcome.whole.as_ref());
+    if let Some(error) = failure.filter(|_| wholes().all(|job| job.failure.is_none() || job.counts.is_empty())) {
+        return Err(error);
+    }
+    let pace = workshop.pace(start.elapsed());
+    let flaky = flaky(&workshop, setup, &runs)?;
+    if !flaky.is_empty() {
+        let more = if flaky.len() > NAMED { format!(" and {} more", flaky.len() - NAMED) } else { String::new() };
+        caveats.push(format!(
+            "these tests fail on some runs only, and are set aside: {}{more}",
+            flaky[..flaky.len().min(NAMED)].join(", ")
+        ));
+    }
+    caveats.extend(runs.iter().filter(|(_, outcome)| outcome.fails()).find_map(|(job, outcome)| {
+        Some(format!(
+            "{} may fail only because it is not allowed to {}; see --unconfined",
+            job.name,
+            outcome.refused.as_ref()?
+        ))
+    }));
+
+    let is_chosen = setup.choice()?;
+    let tests =
+        runs.iter().enumerate().flat_map(|(job, (_, outcome))| outcome.tests().iter().map(move |test| (job, test)));
+    let failing = tests.clone().filter(|(_, test)| test.failure.is_some()).map(|(_, test)| test.name.clone()).collect();
+    let tests: Vec<_> = tests.filter(|(_, test)| is_chosen(&test.name) && !flaky.contains(&test.name)).collect();
+    if tests.is_empty() {
+        return Err(Error::NoTests);
+    }
+    let spectrum = |&(_, Verdict { failure, counts, .. }): &(usize, &Verdict)| {
+        let mut covered = FixedBitSet::with_capacity(statements.len());
+        covered.extend(counts.iter().filter_map(|[counter, _]| statement_of.get(counter)).map(|it| it.index()));
+        Spectrum { failure: failure.clone(), covered }
+    };
+    let mut spectra: Vec<_> = tests.iter().map(spectrum).collect();
+    declarations::add(&ranked, &mut statements, &mut spectra);
+
+    let jobs = runs.iter().map(|(job, outcome)| {
+        let (steps, time) = if ends(outcome) { (outcome.steps, outcome.time) } else { IF_ENDLESS };
+        (job.clone(), steps, time)
+    });
+    let jobs: Vec<_> = jobs.collect();
+    // The tests of a job share one run of it.
+    let mut alike: FxHashMap<_, u64> = FxHashMap::default();
+    tests.iter().for_each(|(job, test)| *alike.entry((job, test.failure.is_some())).or_default() += 1);
+    let overheads =
+        tests.iter().map(|(job, test)| jobs[*job].2.as_micros() as u64 / alike[&(job, test.failure.is_some())]);
+    let costs = Costs { steps: vec![0; tests.len()], overheads: overheads.collect() };
+    let suite = Suite {
+        tests: tests.iter().map(|(_, it)| Test { name: it.name.clone(), ..Test::default() }).collect(),
+        fixtures: Vec::new(),
+    };
+    let job_of = tests.iter().map(|&(job, _)| job).collect();
+    let tested = TestedProject { workshop, jobs, job_of, failing, pace, is_confined: !setup.unconfined };
+    Ok((
+        Measurement { suite, statements, runs: spectra, rerun: Some((with_runs(&ranked, probes), costs)), caveats },
+        places,
+        tested,
+    ))
+}
+
+fn with_runs(units: &[&Unit], mut probes: Vec<Vec<Probe>>) -> Vec<Vec<Probe>> {
+    for (unit, probes) in units.iter().zip(&mut probes) {
+        for probe in probes {
+            probe.begins_run = probe.site.event == Event::Entry && unit.functions[probe.function].name == "main";
+        }
+    }
+    probes
+}
+
+/// A file with its probes, if it has any. Adds the statement that each of its counters stands for.
+fn probed(
+    workshop: &Workshop,
+    Unit { file, .. }: &Unit,
+    probes: &[Probe],
+    statement_of: &mut FxHashMap<u32, StatementId>,
+) -> Option<Text> {
+    let counted = probes.iter().filter_map(|probe| probe.statement);
+    let first = counted.clone().next()?.index();
+    let base = workshop.first_counter(&file.path, counted.clone().count());
+    let counter = |statement: StatementId| base + statement.index() - first;
+    statement_of.extend(counted.map(|statement| (counter(statement) as u32, statement)));
+    let edits = probes.iter().filter_map(|probe| probe.with(probe.statement.map(|it| probe::count(counter(it)))));
+    Some(Text {
+        path: file.path.clone(),
+        bytes: apply(&file.bytes, edits.collect()),
+        is_test_code: false,
+        has_watches: false,
+    })
+}
+
+/// The sources of test code, with their test functions marked.
+fn test_code<'a>(
+    workshop: &mut Workshop,
+    setup: &ProjectSetup,
+    reach: &Reach<'a>,
+    units: &[&'a Unit],
+    is_wanted: impl Fn(&Path) -> bool,
+) -> Vec<Text> {
+    let paths: Vec<_> = workshop.files().iter().filter(|path| is_wanted(path)).cloned().collect();
+    let units: FxHashMap<_, _> = units.iter().map(|&unit| (&unit.file.path, unit)).collect();
+    let text = |path: std::path::PathBuf| {
+        let bytes = fs::read(setup.root.join(&path)).ok()?;
+        let tests = units
+            .get(&path)
+            .filter(|unit| unit.file.bytes == bytes)
+            .map_or_else(|| headed(&bytes), |unit| reach.tests_of(unit));
+        let mut edits = Vec::new();
+        for TestFunction { name, body, start } in tests {
+            // Its frame is what tells it from the functions that it calls.
+            edits.extend(start.map(|start| Edit::insertion(start, "__attribute__((noinline)) ")));
+            edits.push(Edit::insertion(body, record::test_function(workshop.number_test(&path, &name))));
+        }
+        Some(Text { bytes: apply(&bytes, edits), path, is_test_code: true, has_watches: false })
+    };
+    paths.into_iter().filter_map(text).collect()
+}
+
+fn run(
+    workshop: &Workshop,
+    setup: &ProjectSetup,
+    jobs: Vec<Job>,
+    progress: &dyn Progress,
+) -> Result<Vec<(Job, Outcome)>> {
+    progress.begin(jobs.len());
+    let outcomes = workshop.each(
+        &jobs,
+        |bench| bench,
+        |bench, job| {
+            bench
+                .run(job, (setup.steps, setup.time), workshop.counters(), &Setting::default())
+                .inspect(|_| progress.finish_one())
+        },
+    );
+    Ok(jobs.into_iter().zip(outcomes?).collect())
+}
+
+/// `has_passed` says whether the project's own command did, if its build ran one.
+fn run_all(
+    workshop: &Workshop,
+    setup: &ProjectSetup,
+    has_passed: bool,
+    progress: &dyn Progress,
+) -> Result<Vec<(Job, Outcome)>> {
+    let runs = run(workshop, setup, workshop.jobs()?, progress);
+    let Some(others) = workshop.other_jobs() else { return runs };
+    // The processes of a command stand for it only if they agree with it. It may expect one to fail, or judge its output.
+    let mut runs = runs.unwrap_or_default();
+    let has_passed = has_passed && (setup.failure.is_none() || runs.iter().all(|(_, outcome)| !outcome.fails()));
+    runs.retain(|(_, outcome)| !has_passed || !outcome.fails());
+    if runs.iter().any(|(_, outcome)| outcome.fails() != has_passed) {
+        Ok(runs)
+    } else {
+        run(workshop, setup, others, progress)
+    }
+}
+
+fn ends(outcome: &Outcome) -> bool {
+    let failure = outcome.whole.as_ref().and_then(|whole| whole.failure.as_ref());
+    !matches!(failure, Some(Failure::Stopped(Ending::OutOfSteps(_) | Ending::OutOfTime(_))))
+}
+
+/// The tests of failing jobs that go otherwise when those are run again.
+fn flaky(workshop: &Workshop, setup: &ProjectSetup, runs: &[(Job, Outcome)]) -> Result<Vec<String>> {
+    let failing: Vec<_> = runs.iter().filter(|(_, it)| it.fails() && ends(it)).flat_map(|run| [run; RERUNS]).collect();
+    let setting = Setting { ignores_counts: true, ..Setting::default() };
+    let changed = workshop.each(
+        &failing,
+        |bench| bench,
+        |bench, (job, first)| {
+            let again = bench.run(job, (setup.steps, setup.time), 0, &setting)?;
+            let differs = |test: &&Verdict| {
+                again.test(&test.name).is_some_and(|it| it.failure.is_some() != test.failure.is_some())
+            };
+            Ok(first.tests().iter().filter(differs).map(|test| test.name.clone()).collect::<Vec<_>>())
+        },
+    )?;
+    let mut names = changed.concat();
+    names.sort();
+    names.dedup();
+    Ok(names)
+}

@@ -35,6 +35,14 @@ void unlike_threshold(int *items, int count, int low) {
     for (int i = 0; i < count; i++) items[i] = items[i] < low ? 0 : items[i];
 }
 
+/* Gives a value that is too large the lower bound, where it should get the upper one. */
+void bug_same_bound_twice(int *items, int count, int low, int high) {
+    for (int i = 0; i < count; i++) {
+        int raised = items[i] < low ? low : items[i];
+        items[i] = raised > high ? low : raised;
+    }
+}
+
 /* Starts from 1, so the first element can stay out of range. */
 void bug_first_left_out(int *items, int count, int low) {
     for (int i = 1; i < count; i++) items[i] = items[i] < low ? low : items[i];

@@ -21,8 +21,3 @@ void unlike_into_another(int *target, const int *items, int count) {
 void bug_first_left_out(int *items, int count) {
     for (int i = 1; i < count; i++) items[i] = any_function(items[i]);
 }
-
-/* Reads and rewrites one element past the end. */
-void bug_past_the_end(int *items, int count) {
-    for (int i = 0; i <= count; i++) items[i] = any_function(items[i]);
-}

@@ -3,6 +3,7 @@ summary = "Fills {target} with a value worked out from each of {items}."
 family = "array"
 shapes = { items = "sequence[count]" }
 specialises = ["generate"]
+different = ["target", "items"]
 ---*/
 int any_function(int);
 int any_test(int);

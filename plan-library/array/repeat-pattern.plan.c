@@ -15,6 +15,11 @@ void unlike_stretched(int *target, int count, const int *pattern, int period) {
     for (int i = 0; i < count; i++) target[i] = pattern[i / period];
 }
 
+/* Wraps round at the length of the target and not of the pattern, so it reads past the pattern. */
+void bug_wrong_period(int *target, int count, const int *pattern, int period) {
+    for (int i = 0; i < count; i++) target[i] = pattern[i % count];
+}
+
 /* Writes one element past the end of the target. */
 void bug_past_the_end(int *target, int count, const int *pattern, int period) {
     for (int i = 0; i <= count; i++) target[i] = pattern[i % period];

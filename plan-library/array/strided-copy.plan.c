@@ -25,3 +25,8 @@ void unlike_every_element(int *target, const int *source, int count) {
 void bug_runs_backwards(int *target, const int *source, int count, int stride) {
     for (int i = 0; i < count; i--) target[i] = source[i * stride];
 }
+
+/* Indexes by the length, so it copies the same value each time, from past the end. */
+void bug_same_element(int *target, const int *source, int count, int stride) {
+    for (int i = 0; i < count; i++) target[i] = source[count * stride];
+}

@@ -17,3 +17,6 @@ void example_shift_and_mask(unsigned char *map, int slot) {
 }
 
 void unlike_other_index(unsigned *words, unsigned row, unsigned column) { words[row / 32] |= 1u << column % 32; }
+
+/* Shifts 0 where it should shift 1, so no bit is ever set. */
+void bug_zero_shifted(unsigned *words, unsigned index, unsigned width) { words[index / width] |= 0u << index % width; }

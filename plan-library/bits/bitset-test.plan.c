@@ -19,3 +19,8 @@ int example_shift_and_mask(const unsigned char *map, int slot) {
 unsigned unlike_other_index(const unsigned *words, unsigned row, unsigned column) {
     return words[row / 32] & 1u << column % 32;
 }
+
+/* Shifts 0 where it should shift 1, so no bit is ever found. */
+unsigned bug_zero_shifted(const unsigned *words, unsigned index, unsigned width) {
+    return words[index / width] & 0u << index % width;
+}

@@ -43,6 +43,11 @@ void unlike_hexadecimal(char *out, const unsigned char *in, int n, const char *d
     }
 }
 
+/* Steps back from the start of the text, so it writes before the buffer. */
+void bug_runs_backwards(char *text, const char *alphabet, unsigned number) {
+    for (int i = 0; any_more(); i--, number >>= 6) text[i] = alphabet[number & 63];
+}
+
 /* Adds each group to what is left, so it reads on past the end of the data. */
 void bug_counts_up(char *out, const unsigned char *in, int n, const char *digits) {
     for (; n >= 3; n += 3, in += 3) {

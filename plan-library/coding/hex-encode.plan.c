@@ -3,9 +3,10 @@ summary = "Spells out {bytes} in hexadecimal, two digits to a byte."
 family = "coding"
 shapes = { bytes = "sequence[count]" }
 specialises = ["map", "generate", "print-each", "add-each", "build-up", "write-each"]
+mainly = true
 ---*/
 char *any_place(void);
-char any_digit_of(unsigned);
+char any_digit_of_only(unsigned);
 void any_use(char, char);
 void any_call(const char *, unsigned);
 
@@ -23,8 +24,8 @@ void variant_masked_first(const unsigned char *bytes, int count, const char *dig
 
 void variant_worked_out(const unsigned char *bytes, int count) {
     for (int i = 0; i < count; i++) {
-        *any_place() = any_digit_of(bytes[i] >> 4);
-        *any_place() = any_digit_of(bytes[i] & 15);
+        *any_place() = any_digit_of_only(bytes[i] >> 4);
+        *any_place() = any_digit_of_only(bytes[i] & 15);
     }
 }
 

@@ -37,6 +37,11 @@ void unlike_decimal(unsigned char *digits, unsigned number, int count) {
     for (int i = 0; i < count; i++, number /= 10) digits[i] = number % 10;
 }
 
+/* Stores one byte more than there is room for. */
+void bug_past_the_end(unsigned char *bytes, unsigned number, int count) {
+    for (int i = 0; i <= count; i++, number >>= 8) bytes[i] = number & 0xff;
+}
+
 /* Steps back from the start of the buffer, so it writes before it. */
 void bug_runs_backwards(unsigned char *bytes, unsigned number, int count) {
     for (int i = 0; i < count; i--, number >>= 8) bytes[i] = number;

@@ -22,3 +22,6 @@ unsigned long variant_eight_bytes(const unsigned char *bytes) {
 int example_arithmetic(const unsigned char *packet) { return packet[5] + 256 * packet[4]; }
 
 unsigned unlike_little_endian(const unsigned char *bytes) { return bytes[1] << 8 | bytes[0]; }
+
+/* Takes the first byte for both halves of the number. */
+unsigned bug_same_byte_twice(const unsigned char *bytes) { return bytes[0] << 8 | bytes[0]; }

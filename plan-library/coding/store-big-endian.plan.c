@@ -15,6 +15,17 @@ void plan(unsigned char *bytes, unsigned long long number) {
     bytes[7] = number;
 }
 
+void variant_masked(unsigned char *bytes, unsigned long long number) {
+    bytes[0] = number >> 56 & 0xff;
+    bytes[1] = number >> 48 & 0xff;
+    bytes[2] = number >> 40 & 0xff;
+    bytes[3] = number >> 32 & 0xff;
+    bytes[4] = number >> 24 & 0xff;
+    bytes[5] = number >> 16 & 0xff;
+    bytes[6] = number >> 8 & 0xff;
+    bytes[7] = number & 0xff;
+}
+
 /* Writes {number} to {bytes} as four bytes, big-endian. */
 void variant_four_bytes(unsigned char *bytes, unsigned number) {
     bytes[0] = number >> 24;
@@ -68,5 +79,11 @@ void unlike_little_endian(unsigned char *bytes, unsigned number) {
     bytes[3] = number >> 24;
     bytes[2] = number >> 16;
     bytes[1] = number >> 8;
+    bytes[0] = number;
+}
+
+/* Stores both bytes in one place, so the high byte is lost and the other place is never set. */
+void bug_same_place_twice(unsigned char *bytes, unsigned number) {
+    bytes[0] = number >> 8;
     bytes[0] = number;
 }

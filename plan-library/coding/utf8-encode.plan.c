@@ -29,6 +29,18 @@ void unlike_seven_bits(unsigned char *bytes, unsigned number) {
     for (; number > 127; number >>= 7) *bytes++ = 0x80 | (number & 0x7f);
 }
 
+/* Stores two bytes in one place, so the sequence ends in a byte that is never set. */
+void bug_same_place_twice(unsigned char *bytes, unsigned point) {
+    bytes[0] = 0xe0 | point >> 12;
+    bytes[1] = 0x80 | (point >> 6 & 0x3f);
+    bytes[1] = 0x80 | (point & 0x3f);
+}
+
+/* Steps back from the start of the buffer, so it writes before it. */
+void bug_runs_backwards(unsigned char *bytes, unsigned point) {
+    for (int i = 0; any_more(); i--, point >>= 6) bytes[i] = 0x80 | (point & 0x3f);
+}
+
 /* Counts the continuation bytes away from 0, so it writes on before the buffer. */
 char *bug_counts_up(char *end, unsigned long c, int trailing) {
     while (trailing++ > 0) {

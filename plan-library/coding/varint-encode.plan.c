@@ -43,3 +43,8 @@ unsigned char *bug_never_ends(unsigned char *p, unsigned long v) {
     } while (v);
     return p;
 }
+
+/* Steps back from the start of the buffer, so it writes before it. */
+void bug_runs_backwards(unsigned char *bytes, unsigned number) {
+    for (int i = 0; any_more(); i--, number >>= 7) bytes[i] = any_byte(number);
+}

@@ -34,3 +34,10 @@ void bug_never_moves_on(const int *slots, int *position, int capacity) {
     *position = (at + 0) % capacity;
     any_use(slots[at]);
 }
+
+/* Divides by the capacity where it should take the remainder, so the position stays at the start. */
+void bug_divides(const int *slots, int *position, int capacity) {
+    int at = *position;
+    *position = (at + 1) / capacity;
+    any_use(slots[at]);
+}

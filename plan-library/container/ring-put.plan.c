@@ -30,3 +30,9 @@ void bug_never_moves_on(int *slots, int *position, int capacity, int item) {
     slots[*position] = item;
     *position = (*position + 0) % capacity;
 }
+
+/* Divides by the capacity where it should take the remainder, so the position stays at the start. */
+void bug_divides(int *slots, int *position, int capacity, int item) {
+    slots[*position] = item;
+    *position = (*position + 1) / capacity;
+}

@@ -42,6 +42,16 @@ int unlike_one_pass(int *a, int n) {
     return changed;
 }
 
+/* Never clears the flag before a pass, so the passes never end. */
+void bug_never_cleared(void) {
+    int changed;
+    do {
+        changed = 1;
+        while (any_more())
+            if (any_test()) changed = 1;
+    } while (changed);
+}
+
 /* Never sets the flag before the first pass, so there may be no pass at all. */
 void bug_flag_not_initialised(int *level, const int *above, int n) {
     int again;

@@ -2,7 +2,7 @@
 summary = "Calls {any_call_only} again and again, with the same arguments, until its result says to stop."
 family = "control"
 alone = true
-avoids = ["=next", "=iter"]
+avoids = ["ensure", "grow", "=iter", "=next"]
 ---*/
 int any_call_only(void);
 int any_test(int);

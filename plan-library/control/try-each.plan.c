@@ -57,6 +57,16 @@ void unlike_result_ignored(const int *items, int count) {
     for (int i = 0; i < count; i++) deliver(items[i]);
 }
 
+/* Tries an item from past the end when none of the others settles it. */
+int bug_past_the_end(const int *items, int count) {
+    for (int i = 0; i <= count; i++) {
+        any_use(items[i]);
+        int result = any_call_only(items[i]);
+        if (any_test(result)) return result;
+    }
+    return 0;
+}
+
 /* Starts from 1, so the first item is never tried. */
 int bug_first_left_out(const int *items, int count) {
     for (int i = 1; i < count; i++) {

@@ -3,7 +3,7 @@ summary = "Works through {left} in pieces of at most {limit}."
 family = "io"
 constants = ["limit >= 16"]
 calls = { any_call_process = ["process", "transform", "update", "compress", "encrypt", "decrypt", "block"] }
-specialises = ["try-each", "minimum", "sum-of-results"]
+specialises = ["try-each", "minimum", "sum-of-results", "transfer-all"]
 ---*/
 int any_more(void);
 long write(int, const void *, unsigned long);
@@ -53,6 +53,11 @@ void example_clipped(int fd, const char *p, unsigned long n) {
 
 void unlike_halving(long left) {
     while (left > 1) left -= left / 2;
+}
+
+/* Passes the same place every time, and that is just past the last block. */
+void bug_same_block(const char *data, long limit, int blocks) {
+    for (int i = 0; i < blocks; i++) any_call_process(data + blocks * limit);
 }
 
 /* Never sets its place to 0, so it starts from an unknown one. */

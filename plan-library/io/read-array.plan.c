@@ -36,6 +36,11 @@ int unlike_total(int count) {
     return total;
 }
 
+/* Starts from 1, so the first element is never read, and is used unset. */
+void bug_first_left_out(int *items, int count) {
+    for (int i = 1; i < count; i++) any_read_into(&items[i]);
+}
+
 /* Never sets the index to 0, so the input is stored at an unknown place. */
 int bug_not_initialised(char *line) {
     int c, n;

@@ -3,6 +3,7 @@ summary = "Calls {any_call_read_or_write}, which may handle only a part of the d
 family = "io"
 calls = { any_call_read_or_write = ["=read", "fread", "pread", "xread", "write", "send", "recv", "=sendfile", "splice", "getrandom"] }
 specialises = ["read-until-end", "write-each", "sum", "sum-of-terms", "retry-interrupted", "sum-of-results", "print-each", "try-each"]
+avoids = ["ahead"]
 ---*/
 int any_more(void);
 long read(int, void *, unsigned long);

@@ -25,3 +25,11 @@ struct node *unlike_by_value(struct node *p, int x) {
     while (p->value != x) p = p->next;
     return p;
 }
+
+/* Steps from the head each time, so it never gets past the second node. */
+struct node *bug_never_advances(struct node *head, struct node *target) {
+    struct node *node = head;
+    for (; any_more(); node = head->next)
+        if (node->next == target) break;
+    return node;
+}

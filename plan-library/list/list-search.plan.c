@@ -5,8 +5,8 @@ shapes = { head = "list" }
 specialises = ["linear-search", "list-nth"]
 alone = true
 avoids = [
-    "add", "addf", "alloc", "append", "=cat", "create", "fgets", "=init", "insert", "=join", "push", "=put", "=read",
-    "recv", "send", "=set", "=start", "strlcat", "write",
+    "add", "addf", "alloc", "append", "=cat", "create", "ensure", "fgets", "grow", "=init", "insert", "=join", "push",
+    "=put", "=read", "recv", "send", "=set", "=start", "strlcat", "write",
 ]
 constants = ["wanted != 0", "target != 0"]
 ---*/

@@ -25,6 +25,11 @@ void unlike_only_the_last(struct node *p) {
     p->field = 0;
 }
 
+/* Steps from the head each time, so it never gets past the second node. */
+void bug_never_moves_on(struct node *head, int value) {
+    for (struct node *node = head; any_more(); node = head->next) node->field = value;
+}
+
 /* Sets the field of the first node each time, and never that of the others. */
 void bug_always_the_head(struct node *head, int value) {
     for (struct node *node = head; any_more(); node = node->next) head->field = value;

@@ -3,7 +3,7 @@ summary = "Closes or clears each of {items}, with {any_call_close}."
 family = "memory"
 shapes = { items = "sequence[count]" }
 specialises = ["for-each", "try-each", "set-each"]
-calls = { any_call_close = ["close", "clear", "cleanup", "=reset", "finalize", "deinit", "dispose", "shutdown"] }
+calls = { any_call_close = ["close", "=clear", "cleanup", "=reset", "finalize", "deinit", "dispose", "shutdown"] }
 mainly = true
 ---*/
 void any_call_close(int);

@@ -28,6 +28,13 @@ int unlike_power(int size, int times) {
     return size;
 }
 
+/* Divides where it should multiply, so the size never gets there. */
+int bug_shrinks(int size, int needed, int factor) {
+    int grown = size;
+    while (grown < needed && any_more()) grown /= factor;
+    return grown;
+}
+
 /* Never starts from the present size, so it multiplies whatever was in memory. */
 int bug_not_initialised(int size, int needed, int factor) {
     int grown;

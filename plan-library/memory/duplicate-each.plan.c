@@ -27,3 +27,8 @@ void unlike_points_into(char **to, const char **from, int n) {
 void bug_past_the_end(char **copies, const char **items, int count) {
     for (int i = 0; i <= count; i++) copies[i] = any_call_duplicate(items[i]);
 }
+
+/* Starts from 1, so the first copy is never made. */
+void bug_first_left_out(char **copies, const char **items, int count) {
+    for (int i = 1; i < count; i++) copies[i] = any_call_duplicate(items[i]);
+}

@@ -30,3 +30,11 @@ char *unlike_reallocated_once(char *bytes, unsigned long room, unsigned long nee
     while (room < needed) room *= 2;
     return realloc(bytes, room);
 }
+
+/* Divides where it should multiply, so the buffer loses data and never gets large enough. */
+void bug_shrinks_too(int size, int factor) {
+    while (any_too_small(size) && any_more()) {
+        any_allocation();
+        size /= factor;
+    }
+}

@@ -77,6 +77,11 @@ int unlike_capped_larger(int width, int height) {
     return side > 100 ? 100 : side;
 }
 
+/* Gives a value that is too large the lower bound, where it should get the upper one. */
+int bug_same_bound_twice(int value, int floor, int ceiling) {
+    return value < floor ? floor : value > ceiling ? floor : value;
+}
+
 /* Assigns the value to itself where it should take the bound, so large values get through. */
 int bug_changes_nothing(int value, int floor, int ceiling) {
     if (value < floor) value = floor;

@@ -42,6 +42,17 @@ long example_with_a_helper(long m, long n) { return n * m / divisor(m, n); }
 
 long unlike_lowest_terms(long m, long n) { return m / divisor(m, n); }
 
+/* Divides by what Euclid's loop has run down to 0, and not by the divisor that it found. */
+int bug_divides_by_zero(int first, int second) {
+    int a = first, b = second;
+    while (b != 0) {
+        int rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return first * second / b;
+}
+
 /* Tests the first number twice, so any multiple of that one will do. */
 int bug_same_number_twice(int first, int second, int multiple) {
     for (; any_more(); multiple++)

@@ -21,7 +21,7 @@ int variant_equal(const int *items, int count, int wanted) {
     return matches;
 }
 
-/* Counts in {matches} the numbers of a range that pass a test. */
+/* Counts in {matches} the values of a counter that pass a test. */
 int variant_range(int count) {
     int matches = 0;
     for (int i = 0; i < count; i++)

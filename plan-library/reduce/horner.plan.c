@@ -3,6 +3,7 @@ summary = "Evaluates in {result} the polynomial with coefficients {coefficients}
 family = "reduce"
 shapes = { coefficients = "sequence[count]" }
 specialises = ["string-hash"]
+constants = ["point != 256"]
 ---*/
 double plan(const double *coefficients, int count, double point) {
     float result = 0;

@@ -16,7 +16,7 @@ int plan(const int *items, int count) {
     return total;
 }
 
-/* Adds up in {total} the terms of a series. */
+/* Adds up in {total} a term worked out from each value of a counter. */
 int variant_series(int count) {
     int total = 0;
     for (int i = 0; i < count; i++) total += any_term_of(i);

@@ -5,8 +5,8 @@ shapes = { items = "sequence[count]" }
 specialises = ["for-each"]
 alone = true
 avoids = [
-    "add", "addf", "alloc", "append", "=cat", "create", "fgets", "=init", "insert", "=join", "push", "=put", "=read",
-    "recv", "send", "=set", "=start", "strlcat", "write",
+    "add", "addf", "alloc", "append", "=cat", "create", "ensure", "fgets", "grow", "=init", "insert", "=join", "push",
+    "=put", "=read", "recv", "send", "=set", "=start", "strlcat", "write",
 ]
 ---*/
 int any_test(int);
@@ -55,6 +55,13 @@ int bug_flag_not_initialised(const int *items, int count) {
     for (int i = 0; i < count; i++)
         if (any_test(items[i])) flag = 1;
     return flag;
+}
+
+/* Tests one element past the end when none of the others settles it. */
+int bug_past_the_end(const int *items, int count) {
+    for (int i = 0; i <= count; i++)
+        if (any_test(items[i])) return 1;
+    return 0;
 }
 
 /* Starts from 1, so the first element is never tested. */

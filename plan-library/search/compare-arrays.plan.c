@@ -32,6 +32,13 @@ int unlike_all_equal_to_the_first(const int *items, int count) {
     return 1;
 }
 
+/* Compares one pair too many, so equal arrays can seem to differ. */
+int bug_past_the_end(const int *left, const int *right, int count) {
+    for (int i = 0; i <= count; i++)
+        if (left[i] != right[i]) return 0;
+    return 1;
+}
+
 /* Compares an array with itself, so any two seem equal. */
 int bug_with_itself(const int *left, const int *right, int count) {
     for (int i = 0; i < count; i++)

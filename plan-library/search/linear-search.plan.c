@@ -6,8 +6,8 @@ specialises = ["any-or-all", "try-each", "retry", "print-some"]
 constants = ["wanted != 0"]
 alone = true
 avoids = [
-    "add", "addf", "alloc", "append", "=cat", "create", "fgets", "=init", "insert", "=join", "push", "=put", "=read",
-    "recv", "send", "=set", "=start", "strlcat", "write",
+    "add", "addf", "alloc", "append", "=cat", "create", "ensure", "fgets", "grow", "=init", "insert", "=join", "push",
+    "=put", "=read", "recv", "send", "=set", "=start", "strlcat", "write",
 ]
 ---*/
 int any_test(int);
@@ -69,6 +69,13 @@ int variant_blocks(int count, const void *wanted, unsigned long size) {
 void variant_printing_matches(const int *items, int count, int wanted) {
     for (int i = 0; i < count; i++)
         if (items[i] == wanted) any_print();
+}
+
+/* Looks for the entry that has the same bytes as {wanted}. */
+int variant_blocks_wanted_first(int count, const void *wanted, unsigned long size) {
+    for (int i = 0; i < count; i++)
+        if (memcmp(wanted, any_entry(i), size) == 0) return 1;
+    return 0;
 }
 
 int example_flag(const int *a, int n, int x) {

@@ -6,6 +6,7 @@ specialises = ["scatter", "histogram"]
 ---*/
 int any_key(int);
 int any_value(void);
+struct entry { int value; };
 
 void plan(int *sorted, const int *items, int count, int *places) {
     for (int i = 0; i < count; i++) sorted[places[any_key(items[i])]++] = items[i];
@@ -18,6 +19,11 @@ void variant_from_the_end(int *sorted, const int *items, int count, int *places)
 /* Stores a value in {sorted} for each of {items}, at the next free place that {places} holds for its key. */
 void variant_other_values(int *sorted, const int *items, int count, int *places) {
     for (int i = 0; i < count; i++) sorted[places[any_key(items[i])]++] = any_value();
+}
+
+/* Fills in one of {entries} for each of {items}, at the next free place that {places} holds for its key. */
+void variant_records(struct entry *entries, const int *items, int count, int *places) {
+    for (int i = 0; i < count; i++) entries[places[any_key(items[i])]++].value = any_value();
 }
 
 void example_radix_pass(unsigned *out, const unsigned *in, int n, int *ends, int shift) {

@@ -5,6 +5,7 @@ distinctive = true
 shapes = { text = "sequence[count]", digits = "string" }
 requires = ["within(digits, 48, 57)"]
 libc = "strtol"
+constants = ["overflow != 0"]
 ---*/
 int any_test(void);
 int any_value_of(char);

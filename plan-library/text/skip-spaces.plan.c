@@ -7,11 +7,13 @@ alone = true
 libc = "strspn"
 characters = true
 calls = { any_space = ["=space", "isspace", "iswspace", "whitespace", "isblank"] }
+avoids = ["alnum", "alpha", "digit"]
 ---*/
 int isspace(int);
 int getchar(void);
 int any_test(void);
 int any_space(char);
+char *strchr(const char *, int);
 
 int plan(const char *text, int count) {
     int i = 0;
@@ -45,9 +47,23 @@ int example_input(void) {
     return c;
 }
 
+int example_before_another_loop(const char *p) {
+    int words = 0;
+    while (*p == ' ') p++;
+    for (; (p = strchr(p, ' ')); p++) words++;
+    return words;
+}
+
 const char *unlike_word(const char *p) {
     while (*p && !isspace(*p)) p++;
     return p;
+}
+
+/* Looks at the character past the end when the text is all spaces. */
+int bug_past_the_end(const char *text, int count) {
+    int i = 0;
+    while (i <= count && isspace(text[i])) i++;
+    return i;
 }
 
 /* Never sets the place to 0, so it starts from an unknown one. */

@@ -42,6 +42,16 @@ int unlike_table(const char **names, int count, const char *prefix) {
     return -1;
 }
 
+/* Compares every character of the pattern with the same one of the text. */
+int bug_same_start(const char *text, int length, const char *pattern, int size) {
+    for (int at = 0; at + size <= length; at++) {
+        int i = 0;
+        while (i < size && text[at + at] == pattern[i]) i++;
+        if (i == size) return at;
+    }
+    return -1;
+}
+
 /* Never goes back to the start of the pattern for a new place. */
 int bug_not_initialised(const char *text, int length, const char *pattern, int size) {
     for (int at = 0; at + size <= length; at++) {

@@ -38,6 +38,13 @@ struct node *unlike_first_branch(struct node *t, int depth) {
     return t;
 }
 
+/* Takes each branch from the root, so only the last character counts. */
+struct node *bug_always_from_the_root(struct node *root, const char *key, int length) {
+    struct node *node = root;
+    for (int i = 0; i < length; i++) node = root->children[any_index(key[i])];
+    return node;
+}
+
 /* Starts from 1, so keys that differ only in their first character share a node. */
 struct node *bug_first_left_out(struct node *root, const char *key, int length) {
     struct node *node = root;

@@ -166,7 +166,12 @@ impl Plan {
         for piece in pieces {
             let (role, rest) = piece.split_once('}').unwrap_or((piece, ""));
             match roles.iter().find(|(name, _)| name == role) {
-                Some((_, code)) if code == INPUT => sentence += &format!("{code}{rest}"),
+                Some((_, code)) if code == INPUT => {
+                    if sentence.ends_with("each of ") {
+                        sentence.insert_str(sentence.len() - "of ".len(), "item ");
+                    }
+                    sentence += &format!("{code}{rest}");
+                }
                 Some((_, code)) if code.starts_with(EACH) => {
                     // "The largest of each `x`" reads better as "the largest `x`".
                     match ["each of ", "any of ", "those of ", "many of ", "est of "]

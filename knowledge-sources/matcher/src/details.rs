@@ -49,7 +49,7 @@ impl Search<'_> {
                 || self.changes_a_role(pair.1)
                 || self.miscounts(pair)
                 || self.makes_avoided_call(pair.1)
-                || (header.alone && self.stops_at_other_values(pair))
+                || (header.alone && (self.stops_at_other_values(pair) || self.only_runs_out(pair)))
         };
         if self.states().any(walks) || self.loops().any(|pair| !self.runs_the_same_way(pair)) {
             Some(Goal::Direction)

@@ -96,8 +96,17 @@ impl<'a> Search<'a> {
             // A test of a counter alone is a limit, and looks at no element.
             let is_count = |&it: &TermId| matches!(self.plan.op(it), Op::Count(_));
             let is_limit = self.plan.hole(hole) == Some(Hole::Value) && self.plan.operands(hole).iter().all(is_count);
+            // `&cursor` is the same in each round, but what it gives the callee is not.
+            let is_counter_address = |term| {
+                let mut states =
+                    self.loops().flat_map(|it| &self.code.loops[it.1].states).map(|&it| &self.code.states[it]);
+                code.contains(&term)
+                    && states
+                        .any(|it| it.home == term && it.updates.iter().any(|it| *self.code.op(it.value) == Op::Sum))
+            };
             self.code.walk(code.iter().copied(), |term| {
                 let is_other = self.code.terms[term].varies & bits != 0 && !is_argument(term);
+                only &= !is_counter_address(term);
                 only &= !(is_other && is_limit && *self.code.op(term) == Op::Load);
                 only &= !is_other
                     || !matches!(
@@ -107,7 +116,7 @@ impl<'a> Search<'a> {
                 is_other
             });
         }
-        only && !(name.ends_with("_of") && matches!(*code, [term] if is_argument(term)))
+        only && !(name.trim_end_matches("_only").ends_with("_of") && matches!(*code, [term] if is_argument(term)))
     }
 
     /// Whether the terms carry nothing over from earlier iterations, but for the hole's arguments.

@@ -117,7 +117,8 @@ impl<'s, 'a> Namer<'s, 'a> {
         let earlier = code.sightings_in(StmtId::new(0)..self.statements.last().map_or(StmtId::new(0), |&it| it + 1));
         let mut earlier = earlier.iter().rev().take(MAX_LOOK_BACK).filter(|it| it.term == term);
         // A variable that the match itself sets to one of its inputs is no name for that input.
-        let is_result = |seen| !self.varies(term) && matches!(seen, Seen::Assigned { .. } | Seen::Merged(_));
+        let is_carried = |var| self.search.states().any(|it| *code.op(code.states[it.1].home) == Op::Address(var));
+        let is_result = |seen| matches!(seen, Seen::Assigned { var, .. } | Seen::Merged(var) if !self.varies(term) || is_carried(var));
         let names = self.sightings(term).filter_map(|it| name(it).map(|name| (is_result(it.1), name.len(), name)));
         names
             .min_by_key(|it| (it.0, it.1))
@@ -183,7 +184,9 @@ impl<'s, 'a> Namer<'s, 'a> {
         let statement = &function.statements[statement];
         // The arguments of a helper are its caller's own text.
         let is_argument = statement.span.contains(expr.span) && passes_argument;
-        if is_part_of_macro || expr.span == statement.span || (statement.inlined && !is_argument) {
+        let is_whole = file.text(statement.span).trim_end_matches(';') == file.text(expr.span)
+            && matches!(statement.kind, StmtKind::Assign { .. });
+        if is_part_of_macro || is_whole || expr.span == statement.span || (statement.inlined && !is_argument) {
             return self.spelled_out(id).filter(|_| !statement.inlined);
         } else if expr.span.range().len() > 4 * MAX_LENGTH {
             return None;
@@ -201,6 +204,8 @@ impl<'s, 'a> Namer<'s, 'a> {
             }
             // A temporary stands for a call, or for what some other expression had before it took effect.
             ExprKind::Var(_) if !text.ends_with(')') => None,
+            // The total of a recursion that has become a loop has the span of the statements that returned it.
+            _ if text.starts_with("return ") => None,
             _ => (count('(') == count(')') && count('[') == count(']')).then_some(text),
         }
     }

@@ -1,7 +1,7 @@
 //! Signs that code with a plan's shape is there for another purpose.
 
 use plansight_model::normal::{StmtId, StmtKind};
-use plansight_model::values::{Action, ActionId, Anchor, Fate, Kind, LoopId, Op, Seen, TermId};
+use plansight_model::values::{Action, ActionId, Anchor, Fate, Kind, LoopId, Op, Seen, Sighting, TermId};
 use plansight_model::words::says;
 
 use crate::pattern::Part;
@@ -27,23 +27,37 @@ impl Search<'_> {
         let is_told = self.pattern.is_role(*value)
             && self.pattern.parameter(*value).is_some_and(|it| self.pattern.tells(&it.name));
         let matched = &self.code.actions[id];
+        let distance = |it: &Action| {
+            let source = self.code.inside(it.value, &Op::Load)?;
+            Some(self.code.linear(it.address?).plus(&self.code.linear(source), -1))
+        };
+        let is_reordered = |it: &Action| {
+            distance(matched).zip(distance(it)).is_some_and(|(a, b)| a.parts == b.parts && a.constant != b.constant)
+        };
         let differs = |&it: &_| {
             let action: &Action = &self.code.actions[it];
             action.fate == Fate::Lasts
                 && (action.guard == matched.guard || (is_told && !is_field))
                 && action.address.is_some()
                 && self.is_one_job(id, it)
-                && !self.is_made_alike(matched.value, action.value, MAX_DEPTH)
+                && (!self.is_made_alike(matched.value, action.value, MAX_DEPTH) || is_reordered(action))
         };
         let says_how = is_told || !(is_field || self.pattern.is_general);
-        let completes_exchange = |&it: &ActionId| {
-            let (action, source) = (&self.code.actions[it], |it| self.code.inside(it, &Op::Load));
-            action.address.is_some()
-                && (action.address, matched.address) == (source(matched.value), source(action.value))
-        };
         let actions = &self.code.loops[other].actions;
         (says_how && actions.iter().any(differs))
-            || (!self.pattern.header.distinctive && actions.iter().any(completes_exchange))
+            || (!self.pattern.header.distinctive && actions.iter().any(|&it| self.are_exchange(id, it)))
+    }
+
+    /// Whether one store refills the array that the other takes from, with what the other overwrites or on the same path.
+    fn are_exchange(&self, matched: ActionId, other: ActionId) -> bool {
+        let code = self.code;
+        let ends = |it: ActionId| code.inside(code.actions[it].value, &Op::Load).zip(code.actions[it].address);
+        let Some(((from, to), (other_from, other_to))) = ends(matched).zip(ends(other)) else { return false };
+        let is_rotation = code.actions[matched].guard == code.actions[other].guard
+            && [to, other_from].iter().all(|&it| !matches!(code.op(it), Op::Field(_)));
+        let is_same_walk = |a, b| code.linear(a).parts == code.linear(b).parts;
+        (other_to == from && (is_rotation || other_from == to))
+            || (other_from == to && is_same_walk(other_to, from) && !is_same_walk(from, to))
     }
 
     /// Whether a number that the plan takes to be fixed is read from a place that the loop stores to, as a helper does that
@@ -90,6 +104,14 @@ impl Search<'_> {
             })
     }
 
+    /// Whether the plan's test is played by the end of an iterator, so that the loop takes every item.
+    pub fn only_runs_out(&self, (own, other): (LoopId, LoopId)) -> bool {
+        let [exit] = &*self.code.loops[other].exits else { return false };
+        let is_fetched =
+            |it| matches!(self.code.op(it), Op::Call { serial: 1.., .. }) && self.items().any(|item| item == it);
+        self.plan.loops[own].exits.len() > 1 && self.code.inside(exit.condition, &Op::IsZero).is_some_and(is_fetched)
+    }
+
     /// Whether the exits that were matched all end the program. Where an assertion failed is no result.
     pub fn only_gives_up(&self, id: LoopId) -> bool {
         let ends_program = |index: usize| {
@@ -110,7 +132,16 @@ impl Search<'_> {
             (action.fate == Fate::Inlined || (action.fate == Fate::Lasts && !self.is_inlined(action.statement)))
                 && matches!(self.code.op(action.value), Op::Call { name, .. } if says(name.as_bytes(), words))
         };
-        !words.is_empty() && self.code.loops[id].actions.iter().any(|&it| is_avoided(&self.code.actions[it]))
+        let is_tested = || {
+            let mut is_tested = false;
+            self.code.walk(self.code.loops[id].exits.iter().map(|it| it.condition), |it| {
+                is_tested |= matches!(self.code.op(it), Op::Call { name, serial: 0 } if says(name.as_bytes(), words));
+                self.code.varies_in(it, id)
+            });
+            is_tested
+        };
+        !words.is_empty()
+            && (self.code.loops[id].actions.iter().any(|&it| is_avoided(&self.code.actions[it])) || is_tested())
     }
 
     /// Whether the plan divides by the number of rounds, as a mean does, and the code by something
@@ -174,15 +205,20 @@ impl Search<'_> {
         };
         let first = StmtId::new(statement.index().saturating_sub(MAX_SPREAD));
         let is_step = |term| term == result || self.terms().any(|it| *it.1 == self.code.linear(term));
-        !self.code.sightings_in(first..self.source.function.statements[statement].end + 1).iter().any(|it| {
-            match it.seen {
+        let is_bound = |term| {
+            self.terms().any(|it| self.pattern.is_role(it.0) && it.1 != input && *it.1 == self.code.linear(term))
+        };
+        let mut nearby = self.code.sightings_in(first..self.source.function.statements[statement].end + 1).iter();
+        let replaces_bound =
+            |it: &Sighting| it.term == result && matches!(it.seen, Seen::Assigned { before, .. } if is_bound(before));
+        nearby.clone().any(replaces_bound)
+            || !nearby.any(|it| match it.seen {
                 Seen::Assigned { before, .. } | Seen::Updated { before, .. } => {
                     self.code.linear(before) == *input && before != it.term && is_step(it.term)
                 }
                 Seen::Overwritten => self.code.linear(it.term) == *input,
                 _ => false,
-            }
-        })
+            })
     }
 
     /// Whether the result is a sum that the next statements only add more to, as two bytes are on the way to four.

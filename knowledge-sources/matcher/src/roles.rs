@@ -62,7 +62,7 @@ impl Search<'_> {
             let is_repeated = |role| pattern.told().any(|other| other != role && code_for(other) == code_for(role));
             return pattern.lands() || pattern.told().all(|role| is_written(role) && !is_repeated(role));
         }
-        // A loop has a purpose even where its data has no name, or is all inside one macro.
+        // A particular plan says something even where its data has no name, or is all inside one macro.
         let spans = || statements.iter().map(|&it| self.source.function.statements[it].span);
         let is_one_macro = spans().all(|span| spans().next().is_some_and(|first| first.contains(span)));
         let is_result = |role: &str| {
@@ -78,7 +78,7 @@ impl Search<'_> {
         };
         pattern.told().all(|role| match code_for(role) {
             Some(_) => is_one_macro || !is_result(role) || is_written(role),
-            None => !is_stored(role) && (!is_one_macro || is_result(role)),
+            None => !is_stored(role) && (is_result(role) || !(is_one_macro || pattern.is_general)),
         })
     }
 }
@@ -150,8 +150,19 @@ impl Namer<'_, '_> {
         let code = self.search.code;
         let operands = code.operands(element);
         let whole = match code.op(element) {
-            Op::Load if matches!(code.op(operands[0]), Op::Field(_)) => return self.field_or_record(element),
-            Op::Load => self.array(&code.linear(operands[0])),
+            Op::Load if matches!(code.op(operands[0]), Op::Field(_)) => {
+                let record = code.operands(operands[0])[0];
+                let is_in_table =
+                    *code.op(record) == Op::Sum && code.operands(record).iter().any(|&it| !self.varies(it));
+                return match self.key_of(record).filter(|_| is_in_table) {
+                    Some(key) => self.sequence(key),
+                    None => self.field_or_record(element),
+                };
+            }
+            Op::Load => match self.key_of(operands[0]) {
+                Some(key) => return self.sequence(key),
+                None => self.array(&code.linear(operands[0])),
+            },
             Op::Call { .. } if code.terms[element].fills == Some(Hole::Read) => Some(INPUT.into()),
             Op::Output(_) if code.terms[operands[0]].fills == Some(Hole::Read) => Some(INPUT.into()),
             Op::Call { serial: 0, .. } => operands.first().and_then(|&it| self.item(&code.linear(it))),
@@ -164,6 +175,18 @@ impl Namer<'_, '_> {
             _ => None,
         };
         whole.or_else(|| self.term(element).map(each))
+    }
+
+    /// A test or function of `table[items[i]]` is one of `items[i]`.
+    fn key_of(&self, address: TermId) -> Option<TermId> {
+        let (code, plan) = (self.search.code, self.search.plan);
+        let takes_item = |it| plan.hole(it) == Some(Hole::Value) && !plan.operands(it).is_empty();
+        let mut key = None;
+        code.walk([address], |it| {
+            key = key.or(Some(it).filter(|&it| *code.op(it) == Op::Load && self.varies(it)));
+            key.is_none() && self.varies(it)
+        });
+        key.filter(|_| plan.terms.indices().any(takes_item))
     }
 
     /// A hole that takes in several fields of a record is about the record, and not the one that it was matched by.
@@ -194,8 +217,13 @@ impl Namer<'_, '_> {
         let whole = || self.item(&code.linear(record));
         let is_tested =
             plan.terms.indices().filter_map(|it| plan.as_test_hole(it)).any(|it| !plan.operands(it).is_empty());
-        let name =
-            ((has_other || is_tested) && self.search.pattern.is_general && !is_disposed_of).then(whole).flatten();
+        // What is added up is the field itself, whatever else is tested.
+        let is_summed = self.search.terms().filter(|it| it.1.as_term() == Some(field)).any(|(own, _)| {
+            plan.hole(own).is_none() && plan.terms.iter().any(|it| it.op == Op::Sum && it.operands.contains(&own))
+        });
+        let is_about_record =
+            (has_other || is_tested) && self.search.pattern.is_general && !is_disposed_of && !is_summed;
+        let name = is_about_record.then(whole).flatten();
         name.or_else(|| self.term(field).map(each)).or_else(whole)
     }
 
@@ -218,7 +246,15 @@ impl Namer<'_, '_> {
                 && !matches!(code.op(it), Op::Count(_) | Op::Product)
         };
         let cursors = || self.search.states().map(|it| code.states[it.1].term).filter(|_| address.parts.is_empty());
-        summands().find(is_pointer).or_else(|| summands().find(is_fixed)).or_else(|| cursors().find(is_pointer))
+        // A name in capitals that has no declaration is a constant from a header.
+        let is_constant = |&it: &TermId| match *code.op(it) {
+            Op::Input(var) => self.variable(var).is_some_and(|it| !it.contains(char::is_lowercase)),
+            ref op => matches!(op, Op::Symbol(_)),
+        };
+        summands()
+            .find(is_pointer)
+            .or_else(|| summands().filter(is_fixed).min_by_key(is_constant))
+            .or_else(|| cursors().find(is_pointer))
     }
 
     /// What an address points into: as the matched statements call it, else by where the pointer that walks it starts,

@@ -76,8 +76,9 @@ fn note_uses(values: &mut Values) {
     let read =
         values.sightings.iter().filter(|it| matches!(it.seen, Seen::Expression(_) | Seen::Returned | Seen::Action(_)));
     read.for_each(|it| is_used[it.term.index()] = true);
-    // What one iteration hands to the next is used there.
+    // What a loop starts from is used there, and so is what one iteration hands to the next.
     for state in &values.states {
+        is_used[state.init.index()] |= is_used[state.term.index()];
         is_used[state.next.index()] |= is_used[state.term.index()];
     }
     let mut addresses: Vec<_> =

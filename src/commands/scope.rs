@@ -37,6 +37,7 @@ pub(super) fn open(
     let read = || {
         let sources = Sources::find(&places.iter().map(|(path, _)| path.clone()).collect::<Vec<_>>());
         let project = Project::new(sources.files.clone());
+        project.warning().into_iter().for_each(crate::report::warning);
         (sources, project)
     };
     let (catalogue, (sources, project)) = rayon::join(|| library.load(), read);

@@ -67,3 +67,22 @@ fn a_bad_path_that_was_named_fails_the_command_once_the_rest_are_done() {
     assert_eq!(files, ["good.c"]);
     run.fails_with("absent.c");
 }
+
+#[test]
+fn compile_commands_give_include_paths_and_defines() {
+    let source = "#include <step.h>\nint all(const int *v, int n) {\n int r = START;\n#ifdef WANTED\n \
+                  for (int i = 0; i < n; i++) STEP(r, v[i]);\n#endif\n return r;\n}\n";
+    let sandbox = Sandbox::with("src/all.c", source);
+    sandbox
+        .write("far/a way/step.h", "#define STEP(r, x) r += x\n")
+        .write("include/step.h", "#define STEP(r, x) r *= x\n");
+    let plans = || sandbox.run(&["recognize", "src", "--format", "json"]).json()["functions"][0]["plans"].to_string();
+    assert_eq!(plans(), "[]");
+    let command = "cc -DWANTED -D START=0 '-I../far/a way' -c ../src/all.c";
+    let list =
+        serde_json::json!([{"directory": sandbox.folder().join("build"), "file": "../src/all.c", "command": command}]);
+    sandbox.write("build/compile_commands.json", list.to_string());
+    assert!(plans().contains("\"plan\":\"sum\""), "{}", plans());
+    let broken = sandbox.write("build/compile_commands.json", "[{").run(&["recognize", "src"]);
+    assert!(broken.stderr.contains("compile_commands.json: EOF"), "{broken:?}");
+}

@@ -81,9 +81,9 @@ pub fn build(board: &Board, rig: &Rig, probes: &Probes, ranking: &Ranking) -> Re
     let (choice, marks) = (probe::switch(), probe::counters());
     let switchboard = Switchboard { choice: &choice, marks: &marks };
     let files: FxHashSet<_> = litters.iter().map(|litter| litter.file).collect();
-    let mut attempts_left = ATTEMPTS;
+    let mut attempt = 0;
     loop {
-        attempts_left -= 1;
+        attempt += 1;
         let watches: FxHashMap<_, _> = litters.iter().map(|litter| (Some(litter.statement), litter)).collect();
         let watch = |statement| watches.get(&statement)?.probe(None, rig);
         let probed = probes.0.iter().map(|(_, probes)| probes.iter().filter_map(|it| it.with(watch(it.statement))));
@@ -93,11 +93,7 @@ pub fn build(board: &Board, rig: &Rig, probes: &Probes, ranking: &Ranking) -> Re
         }
         match rig.build(units.iter().copied().zip(edits).collect(), |file| files.contains(&file), counters) {
             Ok(build) => return Ok((build, litters)),
-            Err(Error::Compile(said))
-                if attempts_left > 0
-                    && [true, false]
-                        .into_iter()
-                        .any(|spares| withdraw(&units, spectra, &mut litters, &said, spares)) => {}
+            Err(Error::Compile(said)) if withdraw(&units, spectra, &mut litters, &said, attempt) => {}
             Err(Error::Compile(said)) => return Err(Error::Edited(said)),
             Err(error) => return Err(error),
         }
@@ -174,18 +170,24 @@ fn litters(units: &[&Unit], spectra: &Spectra, ranking: &Ranking, rig: &Rig) -> 
     (litters, counters)
 }
 
-/// Macros and qualifiers can make code other than it looks. Takes out what is on the lines that the compiler blames, and
-/// says whether there was any. What is borrowed from elsewhere is likelier to blame than an edit of the line itself.
-fn withdraw(units: &[&Unit], spectra: &Spectra, litters: &mut [Litter], messages: &str, spares_edits: bool) -> bool {
+/// Macros and qualifiers can make code other than it looks. Takes out some of what the compiler blames, and says whether
+/// there was any. What is borrowed from elsewhere goes before the edits of a line itself, and a line before its function.
+fn withdraw(units: &[&Unit], spectra: &Spectra, litters: &mut [Litter], messages: &str, attempt: usize) -> bool {
     let blamed: Vec<FxHashSet<u32>> = units.iter().map(|unit| blamed_lines(unit, messages).collect()).collect();
-    let mut has_withdrawn = false;
-    for Litter { statement, file, hosts, stations, .. } in litters {
-        let is_blamed = |span| units[*file].file.lines(span).any(|line| blamed[*file].contains(&line));
-        let count = |hosts: &[_], stations: &[_]| hosts.len() + stations.len();
-        let before = count(hosts, stations);
-        hosts.retain(|(host, _)| !is_blamed(host.span) || spares_edits && !host.span.range().is_empty());
-        stations.retain(|_| !is_blamed(spectra.statements[*statement].span));
-        has_withdrawn |= count(hosts, stations) < before;
-    }
-    has_withdrawn
+    let mut take_out = |spares_edits: bool| {
+        let mut has_withdrawn = false;
+        for Litter { statement, file, hosts, stations, .. } in &mut *litters {
+            let statement = &spectra.statements[*statement];
+            let is_blamed = |span| {
+                let span = if attempt > ATTEMPTS / 2 { statement.routine.span } else { span };
+                units[*file].file.lines(span).any(|line| blamed[*file].contains(&line))
+            };
+            let before = hosts.len() + stations.len();
+            hosts.retain(|(host, _)| !is_blamed(host.span) || spares_edits && !host.span.range().is_empty());
+            stations.retain(|_| !is_blamed(statement.span));
+            has_withdrawn |= hosts.len() + stations.len() < before;
+        }
+        has_withdrawn
+    };
+    attempt < ATTEMPTS && (take_out(true) || take_out(false))
 }

@@ -20,7 +20,7 @@ const COMPARED: usize = 8;
 /// A mutant gets this many times the steps of the original, and some more, before it counts as endless.
 const SLOWER: u64 = 4;
 const SPARE_STEPS: u64 = 10_000;
-/// A failing test gets at least twice the steps of the longest passing one, which count up to this.
+/// The steps of the longest passing test count up to this.
 const MAX_BORROWED_STEPS: u64 = 100_000;
 /// What a test that never ends is taken to need, at the least.
 const STEPS_IF_UNKNOWN: u64 = 25_000;
@@ -30,6 +30,8 @@ pub struct Panel {
     pub failing: Vec<Juror>,
     /// Those most like a failing test, and so the easiest to break, alternate with the others.
     pub passing: Vec<Juror>,
+    /// Enough for the longest passing test.
+    pub spare_fuel: u64,
 }
 
 pub struct Juror {
@@ -64,17 +66,15 @@ pub fn least_cost(spectra: &Spectra, costs: &Costs) -> Option<u64> {
 impl Panel {
     pub fn new(rig: &Rig, build: &Build, spectra: &Spectra, suite: &Suite, costs: &Costs) -> Result<Self> {
         let chosen = choose(spectra, costs);
-        // The fault may be what cuts a failing test short.
         let passing = chosen.iter().filter(|&&(test, _)| spectra.runs[test].failure.is_none());
         let longest = passing.map(|&(_, steps)| steps).max().unwrap_or_default().min(MAX_BORROWED_STEPS);
         let jurors = rig.each(build, suite, &chosen, |runner, &(test, steps)| {
             let fails = spectra.runs[test].failure.is_some();
-            let fuel =
-                steps.saturating_mul(SLOWER).max(if fails { 2 * longest } else { 0 }).saturating_add(SPARE_STEPS);
+            let fuel = steps.saturating_mul(SLOWER).saturating_add(SPARE_STEPS);
             Juror::new(runner, test, fuel, costs.of_run(test, steps), fails)
         })?;
         let (passing, failing) = jurors.into_iter().flatten().partition(|juror| juror.distance == 0);
-        Ok(Self { failing, passing })
+        Ok(Self { failing, passing, spare_fuel: 2 * longest + SPARE_STEPS })
     }
 
     pub fn jurors(&self) -> impl Iterator<Item = &Juror> {

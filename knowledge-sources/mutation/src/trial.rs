@@ -3,7 +3,7 @@
 use plansight_blackboard::{Board, Id};
 use plansight_evidence::Runner;
 use plansight_model::spectra::{Spectra, StatementId};
-use plansight_model::testing::Suite;
+use plansight_model::testing::{Ending, Suite};
 use plansight_rewrite::Role;
 use plansight_runner::{Result, Setting};
 
@@ -94,8 +94,15 @@ impl<'a> Trial<'a> {
     }
 
     pub fn effect(&self, runner: &mut Runner, setting: Setting, can_differ: &dyn Fn(&Juror) -> bool) -> Result<Effect> {
+        // The fault may be what cuts a failing test short. So a mutant gets more fuel, until it has once used all of that.
+        let mut spare = self.laboratory.panel.spare_fuel;
         let run = &mut |juror: &Juror| {
-            Ok(runner.run(juror.test, juror.fuel, Setting { ignores_counts: true, ..setting })?.distance)
+            let fuel = juror.fuel.max(if juror.distance > 0 { spare } else { 0 });
+            let run = runner.run(juror.test, fuel, Setting { ignores_counts: true, ..setting })?;
+            if let Some(Ending::OutOfSteps(_)) = run.ending {
+                spare = 0;
+            }
+            Ok(run.distance)
         };
         let mut effect = Effect::default();
         self.add_help(run, can_differ, SAMPLE, &mut effect)?;

@@ -148,7 +148,7 @@ impl Omens {
             let omen = self.questions[best]
                 .map(|it| format!(" with `{}`", omens::text(&station.terms, &it)))
                 .unwrap_or_default();
-            let Panel { failing, passing } = &trial.laboratory.panel;
+            let Panel { failing, passing, .. } = &trial.laboratory.panel;
             let [failing, passing] = [("failing", failing), ("passing", passing)].map(|(kind, jurors)| {
                 let known: Vec<_> = jurors.iter().filter_map(|juror| self.holds(best, juror.test)).collect();
                 share(known.iter().filter(|&&holds| holds).count(), known.len(), kind)

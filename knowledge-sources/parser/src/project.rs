@@ -9,7 +9,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::index::includes::Resolver;
+use crate::index::commands::Commands;
+use crate::index::includes::{Resolver, normalised};
 use crate::index::{Declared, EntryKind, FileId, FileIndex, FunctionEntry, FunctionId, MarkKind, Namespace};
 use crate::preprocess::{View, ViewState};
 use crate::{function, helpers};
@@ -21,9 +22,12 @@ const PRELUDE: &str = include_str!("prelude.h");
 const VIEWS_KEPT: usize = 96;
 
 pub struct Project {
-    /// The given files, then the prelude, then the headers that were found on disk.
+    /// The given files, then the prelude, then the defines of commands, then the headers that were found on disk.
     pub(crate) files: Vec<FileIndex>,
     pub(crate) prelude: FileId,
+    /// For each given file, the one that holds the defines of its compiler's command, if that has any.
+    pub(crate) defines: Vec<Option<FileId>>,
+    warning: Option<String>,
     /// For each namespace, where each name is declared, by file and then by position.
     names: [FxHashMap<Box<[u8]>, Entries>; 4],
     /// The views that were used last. They are only a cache: no result depends on them.
@@ -45,8 +49,22 @@ impl Project {
     /// Indexes the files in parallel, and with them the headers on disk that they include.
     pub fn new(files: Vec<Arc<SourceFile>>) -> Self {
         let mut project = Self::empty(files.len());
+        let here = std::env::current_dir().unwrap_or_default();
+        let paths: Vec<_> = files.iter().map(|file| normalised(&here.join(&file.path))).collect();
+        let commands = paths.first().map_or(Ok(Commands::default()), |first| Commands::around(first));
+        let commands = commands.map_err(|warning| project.warning = Some(warning)).unwrap_or_default();
         let mut wave: Vec<_> = files.into_iter().chain([prelude()]).collect();
-        let mut resolver = Resolver::new(wave.iter().map(|file| file.path.as_path()));
+        let mut known = FxHashMap::default();
+        for path in &paths {
+            let directives = commands.of(path).map(|flags| &flags.directives).filter(|it| !it.is_empty());
+            project.defines.push(directives.map(|text| {
+                *known.entry(text).or_insert_with(|| {
+                    wave.push(Arc::new(SourceFile::new("<command line>", text.as_str())));
+                    wave.len() - 1
+                })
+            }));
+        }
+        let mut resolver = Resolver::new(wave.iter().map(|file| file.path.as_path()), commands);
         while !wave.is_empty() {
             for (mut index, declared) in wave.into_par_iter().map(FileIndex::new).collect::<Vec<_>>() {
                 for mark in &mut index.marks {
@@ -67,6 +85,11 @@ impl Project {
         project.add(FileIndex::new(file));
         project.add(FileIndex::new(prelude()));
         project
+    }
+
+    /// Why the project's `compile_commands.json` is not used, if it has one that is not.
+    pub fn warning(&self) -> Option<&str> {
+        self.warning.as_deref()
     }
 
     /// The functions that one of the given files defines, in order.
@@ -143,7 +166,14 @@ impl Project {
     }
 
     fn empty(prelude: FileId) -> Self {
-        Self { files: Vec::new(), prelude, names: Default::default(), views: Mutex::default() }
+        Self {
+            files: Vec::new(),
+            prelude,
+            defines: Vec::new(),
+            warning: None,
+            names: Default::default(),
+            views: Mutex::default(),
+        }
     }
 
     fn add(&mut self, (index, declared): (FileIndex, Vec<Declared>)) {

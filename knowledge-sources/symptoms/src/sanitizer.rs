@@ -53,8 +53,8 @@ impl KnowledgeSource for Sanitizer {
         let crashes =
             spectra.runs.iter().any(|run| matches!(run.failure, Some(Failure::Stopped(Ending::Signalled(_)))));
         // A first value that cures is best explained by the read that lacked one.
-        let is_cured =
-            board.all::<Clue>().any(|(_, it)| it.is_small_cure() && spectra.statements[it.statement].is_executable);
+        let mut cures = board.all::<Clue>().filter(|(_, it)| it.signal == Signal::Cure && it.strength == 1.0);
+        let is_cured = cures.any(|(_, it)| spectra.statements[it.statement].is_executable);
         let tests = chosen(spectra, board.first::<Costs>()?.1);
         let cost = COST_OF_BUILDING + tests.len() as u64 * COST_OF_A_RUN;
         let is_wanted = board.first::<Clue>().is_some() && !tests.is_empty() && (crashes || !is_cured);

@@ -3,6 +3,7 @@
 //! They are chosen by scope and type, so that nearly all of them compile.
 
 mod additions;
+mod branches;
 mod constants;
 mod expressions;
 mod globals;
@@ -101,6 +102,7 @@ impl Subject<'_> {
     /// The mutants of the statements that are wanted, by host and in source order, and what can be watched at each.
     pub fn mutants(&self, function: &Function, is_wanted: impl Fn(StmtId) -> bool) -> (Vec<Host>, Vec<Lookout>) {
         let file = &self.unit.file;
+        let function = &*branches::narrowed(file, function);
         let (palette, ways_out) = (Palette::new(self, function), additions::ways_out(self, function));
         let mut finder = Finder { file, function, is_wanted: &is_wanted, palette, ways_out, hosts: Vec::new() };
         finder.visit(function.body, &[]);

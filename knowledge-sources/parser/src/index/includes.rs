@@ -1,4 +1,4 @@
-//! Finds the file that an `#include` means, with no compiler flags to go by.
+//! Finds the file that an `#include` means, with or without compiler flags to go by.
 
 use std::ffi::OsString;
 use std::fs;
@@ -9,6 +9,7 @@ use plansight_model::source::SourceFile;
 use rustc_hash::FxHashMap;
 
 use super::FileId;
+use super::commands::Commands;
 
 /// A larger header is not read from disk.
 const LARGEST_HEADER: u64 = 16 << 20;
@@ -33,10 +34,11 @@ pub struct Resolver {
     answers: FxHashMap<(PathBuf, String, bool), Option<FileId>>,
     /// Read from disk since this was last emptied. They are numbered on from the known files.
     pub loaded: Vec<Arc<SourceFile>>,
+    commands: Commands,
 }
 
 impl Resolver {
-    pub fn new<'a>(files: impl Iterator<Item = &'a Path>) -> Self {
+    pub fn new<'a>(files: impl Iterator<Item = &'a Path>, commands: Commands) -> Self {
         let working_folder = std::env::current_dir().unwrap_or_default();
         let paths: Vec<_> = files.map(|path| normalised(&working_folder.join(path))).collect();
         let mut by_file_name = FxHashMap::<_, Vec<_>>::default();
@@ -44,7 +46,7 @@ impl Resolver {
             by_file_name.entry(path.file_name().unwrap_or_default().to_owned()).or_default().push(file);
         }
         let by_path = paths.iter().cloned().zip((0..).map(Some)).collect();
-        Self { paths, by_path, by_file_name, answers: FxHashMap::default(), loaded: Vec::new() }
+        Self { paths, by_path, by_file_name, answers: FxHashMap::default(), loaded: Vec::new(), commands }
     }
 
     pub fn resolve(&mut self, from: FileId, name: &str, quoted: bool) -> Option<FileId> {
@@ -52,20 +54,23 @@ impl Resolver {
         if let Some(&answer) = self.answers.get(&question) {
             return answer;
         }
-        let answer = self.search(&question.0, name, quoted);
+        let searched = self.commands.of(&self.paths[from]).map(|flags| flags.folders.clone()).unwrap_or_default();
+        let answer = self.search(&question.0, &searched, name, quoted);
         self.answers.insert(question, answer);
         answer
     }
 
-    fn search(&mut self, folder: &Path, name: &str, quoted: bool) -> Option<FileId> {
+    fn search(&mut self, folder: &Path, searched: &[PathBuf], name: &str, quoted: bool) -> Option<FileId> {
         let is_system = SYSTEM_FOLDERS.iter().any(|folder| name.starts_with(folder))
             || name.strip_suffix(".h").is_some_and(|stem| SYSTEM_HEADERS.split(' ').any(|known| known == stem));
         if Path::new(name).has_root() || is_system && !quoted {
             return None;
         }
-        let beside = self.open(&folder.join(name));
-        if beside.is_some() || is_system {
-            return beside;
+        let own =
+            searched.iter().filter(|it| !it.starts_with("/usr") || it.starts_with("/usr/src")).map(PathBuf::as_path);
+        let found = [folder].into_iter().chain(own).find_map(|folder| self.open(&folder.join(name)));
+        if found.is_some() || is_system {
+            return found;
         }
         self.nearest_given(folder, Path::new(name)).or_else(|| {
             let above = folder.ancestors().take(FOLDERS_UP + 1).filter(|above| !is_system_root(above));
@@ -112,7 +117,7 @@ fn is_system_root(folder: &Path) -> bool {
 }
 
 /// Without `.` and `..`, so that one file has one name.
-fn normalised(path: &Path) -> PathBuf {
+pub fn normalised(path: &Path) -> PathBuf {
     let mut result = PathBuf::new();
     for part in path.components() {
         match part {

@@ -1,5 +1,6 @@
 //! What each file holds and where, found once and without regard to who includes it.
 
+pub mod commands;
 mod header;
 pub mod includes;
 mod splitter;

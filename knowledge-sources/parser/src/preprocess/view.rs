@@ -56,6 +56,9 @@ impl<'p> View<'p> {
         let mut view = Self { project, state: ViewState { file, ..ViewState::default() } };
         let mut dormant = Vec::new();
         view.run(project.prelude, true, 0, &mut dormant);
+        if let Some(&Some(defines)) = project.defines.get(file) {
+            view.run(defines, true, 0, &mut dormant);
+        }
         view.run(file, true, 0, &mut dormant);
         // What only an unchosen branch includes comes last, lest it stand in for an include that counts.
         let mut next = 0;

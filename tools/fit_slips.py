@@ -28,8 +28,8 @@ CLASSES = re.compile(
 WEIGHT_OF_RIGHT = 10
 # Trials have few right tokens, which the trees would learn by heart.
 WEIGHT_OF_RIGHT_TRIAL = 3
-# A guess with lower log odds is not tried.
-GATE = 0.0
+# A guess with lower log odds is no suspect.
+GATE = 1.5
 # The share of the faults above the gate that each tree's floor may turn away.
 LOSS_PER_TREE = 0.001
 COMMON = {"objective": "binary", "verbose": -1, "deterministic": True, "force_col_wise": True, "num_threads": 1}

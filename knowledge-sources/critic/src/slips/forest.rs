@@ -12,7 +12,7 @@ const TEXTS: [&str; 4] = [
     include_str!("../../forests/trials.txt"),
 ];
 
-/// The log odds of a guess from its clues alone, if they are high enough for a trial.
+/// The log odds of a guess from its clues alone, if they are high enough to make it a suspect.
 pub(super) fn suspicion(token: Token, clues: &Clues) -> Option<f32> {
     let index = match token {
         Token::Variable(_) => 0,

@@ -26,7 +26,7 @@ const MOST_TRIALS: usize = 6;
 const MOST_PLANS: usize = 2;
 
 /// A trial seldom makes up for lower log odds than these.
-const LEAST_ODDS: f32 = 1.5;
+const LEAST_ODDS: f32 = 2.5;
 /// The forests are fitted to faults that are all as likely. People write `<=` for `<` far more often than `==` or `>`.
 const ONE_TOO_MANY: f32 = 1.2;
 
@@ -89,7 +89,7 @@ impl Case<'_, '_> {
         let is_known = |token| !matches!(token, Token::Operator(op) if op > BinaryOp::Rem && !op.is_comparison());
         self.is_small()
             || !edit.token.is_some_and(is_known)
-            || self.all_suspects().iter().any(|it| it.odds >= LEAST_ODDS && it.is_in(extent.join(edit.at)))
+            || self.all_suspects().iter().any(|it| it.is_in(extent.join(edit.at)))
     }
 
     /// Adds the slips that lie in no plan which already has a near miss.

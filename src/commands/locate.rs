@@ -85,7 +85,8 @@ pub(super) struct Args {
 #[command(next_help_heading = "Coverage that is already recorded")]
 #[group(conflicts_with_all = ["tests", "command", "commands", "test", "skip"])]
 struct RecordedArgs {
-    /// A passing test's lcov tracefile or gcov or llvm-cov JSON, or a folder with an entry for each test; may be repeated
+    /// A passing test's lcov tracefile or gcov or llvm-cov JSON, or a folder with an entry for each test; may be
+    /// repeated
     #[arg(long, value_name = "PATH")]
     passing: Vec<PathBuf>,
     /// Likewise for failing tests
@@ -249,7 +250,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     let project = usual.project.clone().filter(|_| args.files.is_empty());
     let options =
         LocateOptions { project, recorded, technique, budget, reference, since: args.since, known_faults, ..usual };
-    // Ctrl-C sets the flag where it is clear, which is while evidence is gathered. At any other time it ends the process.
+    // Ctrl-C sets the flag where it is clear, which is while evidence is gathered. At any other time it ends the
+    // process.
     let is_halted = Arc::new(AtomicBool::new(true));
     flag::register_conditional_default(SIGINT, is_halted.clone())?;
     flag::register(SIGINT, is_halted.clone())?;

@@ -1,4 +1,5 @@
-//! Builds a program with edits and runs its tests one by one, whether it is a few files with a tests folder or a project.
+//! Builds a program with edits and runs its tests one by one, whether it is a few files with a tests folder or a
+//! project.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -41,7 +42,7 @@ pub struct TestedProject {
 }
 
 pub enum Rig {
-    Program { sandbox: Sandbox, judge: Judge },
+    Program { sandbox: Box<Sandbox>, judge: Judge },
     Project(Tested),
 }
 
@@ -90,7 +91,7 @@ impl Rig {
         setup.limits.time = setup.limits.time.min(TIME_OF_A_RUN);
         // Optimising thousands of mutants takes far longer than running them.
         setup.toolchain.flags.extend(["-O0".into(), "-g0".into()]);
-        Ok(Some(Self::Program { sandbox: Sandbox::new(&setup)?, judge: Judge::new(&setup.comparison)? }))
+        Ok(Some(Self::Program { sandbox: Box::new(Sandbox::new(&setup)?), judge: Judge::new(&setup.comparison)? }))
     }
 
     pub fn is_project(&self) -> bool {

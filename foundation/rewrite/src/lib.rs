@@ -1,5 +1,5 @@
-//! Edits to C source text: the [`sites`] where an expression can go so that it runs just before a statement, the mutants
-//! of a function by their [`Host`]s, and the schema that holds them all in one program.
+//! Edits to C source text: the [`sites`] where an expression can go so that it runs just before a statement, the
+//! mutants of a function by their [`Host`]s, and the schema that holds them all in one program.
 //!
 //! Edits work on bytes, and keep every line at its number. This crate must not know what the expressions do, nor how
 //! mutants are run and judged.

@@ -50,7 +50,8 @@ impl Host {
                 let cases = each(&|number, text| format!("case {number}:plansight_v=!!({text});break;"));
                 let (is_entered, body) = if *is_pure {
                     let (original, end) = (self.text(file, None).unwrap_or_default(), first + count);
-                    // A mutant leaves the loop in its first turn. A survey takes a turn for each, and gives the original.
+                    // A mutant leaves the loop in its first turn. A survey takes a turn for each, and gives the
+                    // original.
                     let body = format!(
                         "unsigned plansight_m={choice};int plansight_o=0;\
                          if(plansight_m=={SURVEY}u)plansight_m={first},plansight_o=!!({original});\

@@ -1,7 +1,7 @@
 //! The places in a function where an expression can be evaluated without changing what the function does.
 //!
-//! Every form is a prefix. One that had to be closed after the statement would break where an `#if` or a macro hides the
-//! statement's end.
+//! Every form is a prefix. One that had to be closed after the statement would break where an `#if` or a macro hides
+//! the statement's end.
 
 use plansight_model::source::SourceFile;
 use plansight_model::syntax::{Function, StmtId, StmtKind, Storage};
@@ -109,7 +109,8 @@ impl Finder<'_> {
         self.visit(body, Form::Guard);
     }
 
-    /// After a directive, or a macro with no semicolon, an item may really be the body of something that cannot be seen.
+    /// After a directive, or a macro with no semicolon, an item may really be the body of something that cannot be
+    /// seen.
     fn visit_list(&mut self, start: u32, items: &[StmtId]) {
         let mut end = start as usize;
         for &item in items {

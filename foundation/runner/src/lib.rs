@@ -65,7 +65,8 @@ pub struct Setting {
 impl Setting {
     /// As the program finds it, from the switch on. runtime/watch.c has the same layout.
     fn bytes(&self) -> Vec<u8> {
-        // The switch, the first point that is watched and how many counters on from it are, a gap, and the mutant again.
+        // The switch, the first point that is watched and how many counters on from it are, a gap, and the mutant
+        // again.
         let (mut words, mut question, mut constant) = ([self.switch, 0, 0, 0, self.switch], [0; 4], 0.0);
         match self.watch {
             Watch::Nothing => {}

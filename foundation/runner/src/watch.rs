@@ -59,8 +59,8 @@ impl Point {
         Self { counter, values }
     }
 
-    /// A C expression that gives the point's answer. The values are numbers, and are evaluated only while it is watched.
-    /// `has_header` says that the file includes [`crate::record::WATCH_HEADER`].
+    /// A C expression that gives the point's answer. The values are numbers, and are evaluated only while it is
+    /// watched. `has_header` says that the file includes [`crate::record::WATCH_HEADER`].
     pub fn probe(self, values: impl Iterator<Item = String>, has_header: bool) -> String {
         let (point, first, count) = (self.counter, ADDRESS + WATCHED, ADDRESS + WATCHED + size_of::<u32>());
         let values: String = values.map(|value| format!(",(double){value}")).collect();
@@ -95,7 +95,8 @@ impl Sighting<'_> {
         u128::from(self.word(value, 2)) | u128::from(self.word(value, 3)) << 64
     }
 
-    /// Whether the answer would ever have been yes. A value is known to equal only small numbers and the ends of its range.
+    /// Whether the answer would ever have been yes. A value is known to equal only small numbers and the ends of its
+    /// range.
     pub fn ever(self, &Question { value, orders: [less, equal, greater], other }: &Question) -> bool {
         match other {
             Operand::Value(other) => {

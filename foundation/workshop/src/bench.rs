@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use plansight_model::testing::Ending;
+use plansight_model::testing::{Ending, Failure};
 use plansight_runner::Setting;
 use plansight_runner::record::Record;
 
@@ -52,11 +52,11 @@ impl<'a> Bench<'a> {
             judge(job, (ending, &output), self.record.stretches(output.len())?, &self.workshop.suspicion, name);
         let reports = finished.written.iter().filter(|path| path.extension().is_some_and(|it| it == "xml"));
         overrule(&mut whole, &mut parts, &reports.flat_map(|path| junit::failures(path)).collect::<Vec<_>>());
-        whole
-            .iter_mut()
-            .chain(&mut parts)
-            .filter_map(|it| it.failure.as_mut())
-            .for_each(|it| self.workshop.shorten(it));
+        for verdict in whole.iter_mut().chain(&mut parts) {
+            if let Some(Failure::Reported(line)) = &mut verdict.failure {
+                *line = self.workshop.shortened(line);
+            }
+        }
         Ok(Outcome {
             whole,
             parts,

@@ -1,5 +1,5 @@
-//! The wrappers that stand in for the compilers. They switch warnings off, which probes would draw and flags may make errors
-//! of, and keep the messages of a compilation that fails.
+//! The wrappers that stand in for the compilers. They switch warnings off, which probes would draw and flags may make
+//! errors of, and keep the messages of a compilation that fails.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -57,4 +57,17 @@ pub fn wrap(folder: &Path, errors: &Path) -> io::Result<Vec<(OsString, OsString)
         }
     }
     Ok(variables)
+}
+
+/// A compiler names a file from wherever it was started. Each line that begins with one of `files` gets that path.
+pub fn with_paths_among(files: &[PathBuf], messages: &str) -> String {
+    let with_path = |line: &str| {
+        let (named, rest) = line.split_once(':')?;
+        let named: PathBuf = Path::new(named).iter().skip_while(|it| *it == "." || *it == "..").collect();
+        named.extension()?;
+        let exact = files.iter().find(|it| **it == named);
+        let file = exact.or_else(|| files.iter().find(|it| it.ends_with(&named) || named.ends_with(it)))?;
+        Some(format!("{}:{rest}\n", file.display()))
+    };
+    messages.lines().map(|line| with_path(line).unwrap_or_else(|| format!("{line}\n"))).collect()
 }

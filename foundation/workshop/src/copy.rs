@@ -78,8 +78,8 @@ impl Manifest {
         self.0.len() == paths.len() && paths.iter().all(|path| self.0.contains_key(path))
     }
 
-    /// Makes a file of the copy what it is in the project, or else gives it `text`. Says whether that changed one that was
-    /// there.
+    /// Makes a file of the copy what it is in the project, or else gives it `text`. Says whether that changed one that
+    /// was there.
     pub fn put(&mut self, [root, copy]: [&Path; 2], path: &Path, text: Option<&[u8]>) -> Result<bool> {
         let (from, to) = (root.join(path), copy.join(path));
         let metadata = from.symlink_metadata().map_err(Error::file("read", &from))?;
@@ -103,7 +103,7 @@ impl Manifest {
                     // One that leaves the project must still do so from the copy.
                     let real = from.canonicalize().ok().filter(|real| target.is_absolute() || !real.starts_with(root));
                     return link(
-                        &real.map_or(target, |real| real.strip_prefix(root).map_or(real.clone(), |it| copy.join(it))),
+                        real.map_or(target, |real| real.strip_prefix(root).map_or(real.clone(), |it| copy.join(it))),
                         &to,
                     );
                 }

@@ -1,7 +1,7 @@
 //! Builds and tests a copy of a project with the project's own tools, confined.
 //!
-//! A [`Workshop`] keeps the copy in step with the project, but for the files that it is given other text for. It finds the
-//! [`Job`]s, which are the commands that run tests, and a [`Bench`] runs one and says how each test in it went.
+//! A [`Workshop`] keeps the copy in step with the project, but for the files that it is given other text for. It finds
+//! the [`Job`]s, which are the commands that run tests, and a [`Bench`] runs one and says how each test in it went.
 //!
 //! This crate must not know what the other text is for, or what becomes of the results.
 
@@ -12,6 +12,7 @@ mod error;
 mod jobs;
 mod junit;
 mod setup;
+mod state;
 mod system;
 mod verdicts;
 mod workshop;

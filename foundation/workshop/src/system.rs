@@ -96,8 +96,8 @@ impl System {
         }
     }
 
-    /// Builds what has changed, and goes on past an error so that all of them are seen. For a system that lists no tests,
-    /// it runs them too.
+    /// Builds what has changed, and goes on past an error so that all of them are seen. For a system that lists no
+    /// tests, it runs them too.
     pub fn building(&self, cores: usize) -> Vec<Vec<String>> {
         match self {
             Self::CMake(_) => vec![words(&format!("cmake --build {BUILD} --parallel {cores}"))],

@@ -1,7 +1,7 @@
 //! Finds the tests in one run of a job, and how each went.
 //!
-//! No framework is known by name. When a job fails, a test function has failed if it never returned, or if words of failure
-//! were printed from its start until the next one's.
+//! No framework is known by name. When a job fails, a test function has failed if it never returned, or if words of
+//! failure were printed from its start until the next one's.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;

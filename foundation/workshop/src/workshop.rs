@@ -11,14 +11,13 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 use std::{env, iter};
 
-use plansight_model::testing::{Ending, Failure};
+use plansight_model::testing::Ending;
 use plansight_runner::{Yard, record};
 use rayon::prelude::*;
 use regex::bytes::RegexBuilder;
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use serde::{Deserialize, Serialize};
 
-use crate::copy::Manifest;
+use crate::state::{self, State};
 use crate::system::{BUILD, System};
 use crate::verdicts::Suspicion;
 use crate::{Bench, Error, Job, ProjectSetup, Result, compilers, jobs, project_files};
@@ -36,18 +35,6 @@ pub struct Text {
     pub has_watches: bool,
 }
 
-/// What is kept with the copy from one run to the next.
-#[derive(Default, Serialize, Deserialize)]
-struct State {
-    /// Of all that the copy was configured with. 0 until it has been.
-    key: u64,
-    manifest: Manifest,
-    /// Each file's first counter, and how many it has room for.
-    counters: BTreeMap<PathBuf, (usize, usize)>,
-    /// What the first build and run of the tests took.
-    pace: Option<Duration>,
-}
-
 pub struct Workshop {
     pub(crate) yard: Yard,
     setup: ProjectSetup,
@@ -61,7 +48,6 @@ pub struct Workshop {
     benches: AtomicUsize,
     pub(crate) suspicion: Suspicion,
     pub(crate) test_names: FxHashMap<u32, String>,
-    /// Another run on the same project waits for this one.
     _lock: Option<File>,
 }
 
@@ -70,13 +56,7 @@ impl Workshop {
         let root = setup.root.canonicalize().map_err(Error::file("read", &setup.root))?;
         let files = project_files(&root)?;
         let system = System::of(setup, &files)?;
-        let keep = |cache: &PathBuf| {
-            let folder = cache.join(format!("projects/{:016x}", FxBuildHasher.hash_one(&root)));
-            fs::create_dir_all(&folder).ok()?;
-            let lock = File::create(folder.with_extension("lock")).ok()?;
-            lock.lock().ok().map(|()| (folder, lock))
-        };
-        let (kept, lock) = setup.cache.as_ref().and_then(keep).unzip();
+        let (kept, lock) = setup.cache.as_ref().and_then(|cache| state::folder(cache, &root).ok()).unzip();
         let yard = Yard::new(kept.as_deref(), !setup.unconfined)?;
         let folder = yard.folder();
         // Some projects know their own folder's name.
@@ -90,10 +70,7 @@ impl Workshop {
             &header,
             record::WATCH_HEADER,
         ));
-        let state = fs::read(folder.join("state")).ok().and_then(|bytes| postcard::from_bytes::<State>(&bytes).ok());
-        let state = state.filter(|state| state.key == key && state.manifest.has_just(&files));
-        // It is written again once the copy is in step with it, so a run that is killed leaves none.
-        let _ = fs::remove_file(folder.join("state"));
+        let state = State::take(folder).filter(|state| state.key == key && state.manifest.has_just(&files));
         if state.is_none() {
             let _ = fs::remove_dir_all(folder.join("copy"));
             fs::create_dir_all(&copy).map_err(Error::file("create", &copy))?;
@@ -135,20 +112,15 @@ impl Workshop {
         number
     }
 
-    /// The first of so many counters for a file. It stays the same while the file grows a little, so that no other file's
-    /// text depends on this one's.
+    /// The first of so many counters for a file. It stays the same while the file grows a little, so that no other
+    /// file's text depends on this one's.
     pub fn first_counter(&self, path: &Path, count: usize) -> usize {
-        let free = self.counters();
-        let mut state = self.state();
-        let known = state.counters.get(path).copied().filter(|&(_, room)| count <= room);
-        let slot = known.unwrap_or((free, count + count / 4 + 16));
-        state.counters.insert(path.into(), slot);
-        slot.0
+        self.state().first_counter(path, count)
     }
 
     /// How many have been given out.
     pub fn counters(&self) -> usize {
-        self.state().counters.values().map(|(first, room)| first + room).max().unwrap_or(1)
+        self.state().counters()
     }
 
     /// How long a first build and run of the tests takes, given what this one took.
@@ -196,9 +168,9 @@ impl Workshop {
         Ok(())
     }
 
-    /// Builds what has changed. Where a compiler turns down a text that was given, the error is the runner's `Compile`, and
-    /// its messages name files by their paths from the root. A system that lists no tests runs them too, and then this gives
-    /// how its command failed, if it did.
+    /// Builds what has changed. Where a compiler turns down a text that was given, the error is the runner's `Compile`,
+    /// and its messages name files by their paths from the root. A system that lists no tests runs them too, and then
+    /// this gives how its command failed, if it did.
     pub fn build(&self) -> Result<Option<Error>> {
         let errors = self.yard.folder().join("errors");
         if self.state().key == 0 {
@@ -213,7 +185,8 @@ impl Workshop {
         let steps = self.system.building(rayon::current_num_threads());
         let results: Vec<_> = steps.iter().map(|it| self.step(it)).collect();
         let Some(error) = results.into_iter().find_map(Result::err) else { return Ok(None) };
-        let messages = self.with_own_paths(&String::from_utf8_lossy(&fs::read(errors)?));
+        let messages = self.shortened(&String::from_utf8_lossy(&fs::read(errors)?));
+        let messages = compilers::with_paths_among(&self.files, &messages);
         match error {
             Error::Step { .. } if !messages.is_empty() => Err(plansight_runner::Error::Compile(messages).into()),
             Error::Step { .. } if self.system.command().is_some() => Ok(Some(error)),
@@ -243,16 +216,16 @@ impl Workshop {
         }
     }
 
-    /// Where the jobs are no more than the processes that a command starts, they may not stand for it. These are the jobs to
-    /// use then: the tests that automake has run, or else the command itself.
+    /// Where the jobs are no more than the processes that a command starts, they may not stand for it. These are the
+    /// jobs to use then: the tests that automake has run, or else the command itself.
     pub fn other_jobs(&self) -> Option<Vec<Job>> {
         let command = self.system.command().filter(|_| self.setup.commands.is_none())?;
         let listed = Some(jobs::of_automake(&self.copy)).filter(|jobs| !jobs.is_empty());
         listed.or_else(|| Some(vec![Job::new(command.join(" "), command, &self.copy)]))
     }
 
-    /// Does `work` for each item, on all cores, and returns the results in order. Each core works with what `start` makes
-    /// of its bench.
+    /// Does `work` for each item, on all cores, and returns the results in order. Each core works with what `start`
+    /// makes of its bench.
     pub fn each<'a, I: Sync, S, T: Send>(
         &'a self,
         items: &[I],
@@ -308,41 +281,17 @@ impl Workshop {
         }
         let refusal = finished.refused.map(|deed| format!(", and was not allowed to {deed} (see --unconfined)"));
         let ending = format!("{}{}", finished.ending, refusal.unwrap_or_default());
-        Err(Error::Step { command: words.join(" "), ending, log: self.with_own_paths(&log) })
-    }
-
-    /// A compiler names a file from wherever it was started. Each line that begins with one gets its path from the root.
-    fn with_own_paths(&self, messages: &str) -> String {
-        let messages = messages.replace(&format!("{}/", self.copy.display()), "");
-        let line = |line: &str| {
-            let own = line.split_once(':').and_then(|(named, rest)| {
-                let named: PathBuf = Path::new(named).iter().skip_while(|it| *it == "." || *it == "..").collect();
-                let exact = self.files.iter().find(|it| **it == named);
-                let file = exact.or_else(|| {
-                    self.files
-                        .iter()
-                        .find(|it| named.extension().is_some() && (it.ends_with(&named) || named.ends_with(it)))
-                })?;
-                Some(format!("{}:{rest}\n", file.display()))
-            });
-            own.unwrap_or_else(|| format!("{line}\n"))
-        };
-        messages.lines().map(line).collect()
+        Err(Error::Step { command: words.join(" "), ending, log: self.shortened(&log) })
     }
 
     /// Paths in the copy mean nothing to the user.
-    pub(crate) fn shorten(&self, failure: &mut Failure) {
-        if let Failure::Reported(line) = failure {
-            *line = line.replace(&format!("{}/", self.copy.display()), "");
-        }
+    pub(crate) fn shortened(&self, text: &str) -> String {
+        text.replace(&format!("{}/", self.copy.display()), "")
     }
 }
 
 impl Drop for Workshop {
     fn drop(&mut self) {
-        if let Ok(bytes) = postcard::to_stdvec(&*self.state()) {
-            // Without it the next run just starts afresh.
-            let _ = fs::write(self.yard.folder().join("state"), bytes);
-        }
+        self.state().keep(self.yard.folder());
     }
 }

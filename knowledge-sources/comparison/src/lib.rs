@@ -1,8 +1,8 @@
 //! Compares suspect code with code that is known to be right.
 //!
-//! [`PlanWitness`] reads the `ChunkSummary`s and [`Slip`]s of suspect functions, and posts `Clue`s against code that misses
-//! its plan, or carries out one that the reference does without. [`Collator`] reads a [`Reference`], and posts `Clue`s against the
-//! statements that differ from it. [`Historian`] does the same for [`Changes`].
+//! [`PlanWitness`] reads the `ChunkSummary`s and [`Slip`]s of suspect functions, and posts `Clue`s against code that
+//! misses its plan, or carries out one that the reference does without. [`Collator`] reads a [`Reference`], and posts
+//! `Clue`s against the statements that differ from it. [`Historian`] does the same for [`Changes`].
 //!
 //! It must not know what a clue weighs, nor how plans are found or tests are run.
 

@@ -187,6 +187,10 @@ fn test_code<'a>(
             .get(&path)
             .filter(|unit| unit.file.bytes == bytes)
             .map_or_else(|| headed(&bytes), |unit| reach.tests_of(unit));
+        // A file with no test and no program in it may be a test's input.
+        if tests.is_empty() && !bytes.windows(4).any(|word| word == b"main") {
+            return None;
+        }
         let mut edits = Vec::new();
         for TestFunction { name, body, start } in tests {
             // Its frame is what tells it from the functions that it calls.
@@ -226,7 +230,8 @@ fn run_all(
 ) -> Result<Vec<(Job, Outcome)>> {
     let runs = run(workshop, setup, workshop.jobs()?, progress);
     let Some(others) = workshop.other_jobs() else { return runs };
-    // The processes of a command stand for it only if they agree with it. It may expect one to fail, or judge its output.
+    // The processes of a command stand for it only if they agree with it. It may expect one to fail, or judge its
+    // output.
     let mut runs = runs.unwrap_or_default();
     let has_passed = has_passed && (setup.failure.is_none() || runs.iter().all(|(_, outcome)| !outcome.fails()));
     runs.retain(|(_, outcome)| !has_passed || !outcome.fails());

@@ -1,7 +1,7 @@
 //! Finds the functions of test code that are tests, with no knowledge of any framework.
 //!
-//! A test is a block that a macro with a test-like name heads, or a function that leads to the project's code and is neither
-//! a fixture nor a suite. A helper is marked too, and counts only where it is called outside any test.
+//! A test is a block that a macro with a test-like name heads, or a function that leads to the project's code and is
+//! neither a fixture nor a suite. A helper is marked too, and counts only where it is called outside any test.
 
 use std::sync::LazyLock;
 

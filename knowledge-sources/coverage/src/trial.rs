@@ -102,8 +102,8 @@ impl Trial<'_> {
         Ok(())
     }
 
-    /// Probes can change what a program with undefined behaviour does, and the verdict that matters is that of the plain
-    /// build. It runs the failing tests and a sample of the others; all of them if it disagrees, or none fails.
+    /// Probes can change what a program with undefined behaviour does, and the verdict that matters is that of the
+    /// plain build. It runs the failing tests and a sample of the others; all of them if it disagrees, or none fails.
     fn confirm(&self, plain: &Executable, outcomes: &mut [Outcome]) -> Result<Option<String>> {
         let stride = outcomes.len().div_ceil(SAMPLE);
         // The plain build burns no fuel, so nothing but the clock would stop a test that does not end.

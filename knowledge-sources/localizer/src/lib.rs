@@ -1,11 +1,10 @@
 //! Ranks statements and chunks by how likely they are to hold a fault.
 //!
-//! [`Localizer`] reads `Spectra` and posts a `Ranking`, or the `Obstacle` that leaves nothing to rank. Where no `Technique`
-//! is given, that ranking is only a start, and [`Weigher`] makes the last one from every source's `Clue`s. The `Suspect`
-//! functions are those at the top of the last. [`Explainer`] reads the `ChunkSummary`s of those functions, and posts
-//! `RankedChunk`s with their `Reason`s.
-//! [`Grouper`] posts a [`Cause`] for each group of failing tests, where they seem to have several.
-//! [`Examiner`] reads [`KnownFault`]s, and posts each technique's [`Standing`].
+//! [`Localizer`] reads `Spectra` and posts a `Ranking`, or the `Obstacle` that leaves nothing to rank. Where no
+//! `Technique` is given, that ranking is only a start, and [`Weigher`] makes the last one from every source's `Clue`s.
+//! The `Suspect` functions are those at the top of the last. [`Explainer`] reads the `ChunkSummary`s of those
+//! functions, and posts `RankedChunk`s with their `Reason`s. [`Grouper`] posts a [`Cause`] for each group of failing
+//! tests, where they seem to have several. [`Examiner`] reads [`KnownFault`]s, and posts each technique's [`Standing`].
 //!
 //! It must not know how tests are run, nor how chunks and plans are found.
 

@@ -170,8 +170,9 @@ fn litters(units: &[&Unit], spectra: &Spectra, ranking: &Ranking, rig: &Rig) -> 
     (litters, counters)
 }
 
-/// Macros and qualifiers can make code other than it looks. Takes out some of what the compiler blames, and says whether
-/// there was any. What is borrowed from elsewhere goes before the edits of a line itself, and a line before its function.
+/// Macros and qualifiers can make code other than it looks. Takes out some of what the compiler blames, and says
+/// whether there was any. What is borrowed from elsewhere goes before the edits of a line itself, and a line before its
+/// function.
 fn withdraw(units: &[&Unit], spectra: &Spectra, litters: &mut [Litter], messages: &str, attempt: usize) -> bool {
     let blamed: Vec<FxHashSet<u32>> = units.iter().map(|unit| blamed_lines(unit, messages).collect()).collect();
     let mut take_out = |spares_edits: bool| {

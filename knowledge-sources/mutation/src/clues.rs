@@ -77,8 +77,8 @@ pub fn against(statement: StatementId, mut attempts: Vec<Attempt>, spectra: &Spe
 }
 
 impl Effect {
-    /// From 0 to 1, which is a cure. Half is for the tests that it fixes and half for coming closer, and the tests that it
-    /// breaks count against both.
+    /// From 0 to 1, which is a cure. Half is for the tests that it fixes and half for coming closer, and the tests that
+    /// it breaks count against both.
     pub fn merit(&self, spectra: &Spectra) -> f64 {
         if !self.helps() {
             return 0.0;

@@ -69,7 +69,8 @@ impl KnowledgeSource for Follower<'_> {
                     break;
                 }
             }
-            // The definition is ranked only where changing it is a cure, or does better than changing any one statement.
+            // The definition is ranked only where changing it is a cure, or does better than changing any one
+            // statement.
             let is_telling = |effect: &Effect| effect.is_cure() || effect.merit(trial.spectra) > lead.merit_to_beat;
             let attempts = lead.mutants.iter().zip(&effects).map(|(mutant, effect)| Attempt::of(mutant, effect));
             for clue in
@@ -81,8 +82,8 @@ impl KnowledgeSource for Follower<'_> {
     }
 }
 
-/// The constants whose uses are among the best places to change. What a macro works out itself has no mutant at its use, so
-/// where nothing is a cure, those that every failing test reaches come next.
+/// The constants whose uses are among the best places to change. What a macro works out itself has no mutant at its
+/// use, so where nothing is a cure, those that every failing test reaches come next.
 fn leads(board: &Board) -> Option<Vec<Lead<'_>>> {
     // A project has one build at a time, and each takes too long.
     let spectra = board.first::<Laboratory>().filter(|(_, it)| !it.rig.is_project()).and(board.first::<Spectra>())?.1;

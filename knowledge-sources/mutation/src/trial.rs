@@ -34,7 +34,8 @@ pub struct Effect {
     pub fixed: Vec<usize>,
     /// The failing tests that it brings closer to passing, or fixes.
     pub closer: Vec<usize>,
-    /// Over the failing tests, the sum of the shares of their distance from passing that it takes away, and that it adds.
+    /// Over the failing tests, the sum of the shares of their distance from passing that it takes away, and that it
+    /// adds.
     pub gain: f64,
     pub loss: f64,
     pub passing: usize,
@@ -94,7 +95,8 @@ impl<'a> Trial<'a> {
     }
 
     pub fn effect(&self, runner: &mut Runner, setting: Setting, can_differ: &dyn Fn(&Juror) -> bool) -> Result<Effect> {
-        // The fault may be what cuts a failing test short. So a mutant gets more fuel, until it has once used all of that.
+        // The fault may be what cuts a failing test short. So a mutant gets more fuel, until it has once used all of
+        // that.
         let mut spare = self.laboratory.panel.spare_fuel;
         let run = &mut |juror: &Juror| {
             let fuel = juror.fuel.max(if juror.distance > 0 { spare } else { 0 });

@@ -1,5 +1,5 @@
-//! Which statements can give a value to which, across functions. It goes by variables and not by their parts, so it errs
-//! towards too many.
+//! Which statements can give a value to which, across functions. It goes by variables and not by their parts, so it
+//! errs towards too many.
 
 use std::collections::BTreeMap;
 

@@ -1,9 +1,9 @@
 //! Finds where failing tests first show that something is wrong.
 //!
-//! [`Tracer`] reads the `Probes` and runs some failing tests again, in a build that says who printed what and where each run
-//! stopped. From those traces [`Output`] posts `Clue`s against the statements that print wrong text, [`Origin`] against
-//! those that the text comes from, and [`Crash`] against those that crash and the loops that do not end. [`Sanitizer`] makes
-//! a build of its own, and blames undefined behaviour.
+//! [`Tracer`] reads the `Probes` and runs some failing tests again, in a build that says who printed what and where
+//! each run stopped. From those traces [`Output`] posts `Clue`s against the statements that print wrong text,
+//! [`Origin`] against those that the text comes from, and [`Crash`] against those that crash and the loops that do not
+//! end. [`Sanitizer`] makes a build of its own, and blames undefined behaviour.
 //!
 //! It must not know what a clue weighs, nor anything of chunks and plans.
 

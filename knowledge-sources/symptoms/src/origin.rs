@@ -78,7 +78,8 @@ fn literals<'a>(units: &[&'a Unit], places: &Places) -> BTreeMap<StatementId, Pr
     found.into_iter().filter_map(|(statement, print)| Some((statement, print?))).collect()
 }
 
-/// The statement that prints the first wrong byte, and the part of it that gives that byte. `None` for a literal's byte.
+/// The statement that prints the first wrong byte, and the part of it that gives that byte. `None` for a literal's
+/// byte.
 fn wrong_part(trace: &Trace, spectra: &Spectra, prints: &BTreeMap<StatementId, Print>) -> Option<(StatementId, Span)> {
     let (printer, text, at) = trace.wrong_print()?;
     Some((printer, prints.get(&printer).map_or(Some(spectra.statements[printer].span), |it| it.value_at(text, at))?))

@@ -19,8 +19,8 @@ const TRACED: usize = 16;
 pub const FUEL: u64 = 2_000_000;
 
 const PRINTERS: [&str; 9] = ["printf", "fprintf", "vprintf", "vfprintf", "puts", "fputs", "putchar", "putc", "fputc"];
-/// The build prints this and a fixed number of digits around each call that prints. After the call they are one more than
-/// its statement's number, and before it 0, which disowns what came since the last mark.
+/// The build prints this and a fixed number of digits around each call that prints. After the call they are one more
+/// than its statement's number, and before it 0, which disowns what came since the last mark.
 const MARK: &[u8] = b"\x1b\x1e\x1f";
 const DIGITS: usize = 7;
 
@@ -124,7 +124,8 @@ fn trace(
     Ok(traces.into_iter().flatten().collect())
 }
 
-/// Whether a test fails in this build as it really does. Stray memory may read otherwise, so the text need not be the same.
+/// Whether a test fails in this build as it really does. Stray memory may read otherwise, so the text need not be the
+/// same.
 fn is_alike(traced: Option<&Failure>, real: Option<&Failure>) -> bool {
     match (traced, real) {
         (Some(Failure::Stopped(a)), Some(Failure::Stopped(b))) => discriminant(a) == discriminant(b),

@@ -1,4 +1,5 @@
-//! The mutants of a macro, or of an initialiser outside functions. They have no host, and each needs a build of its own.
+//! The mutants of a macro, or of an initialiser outside functions. They have no host, and each needs a build of its
+//! own.
 
 use plansight_model::operator::BinaryOp;
 use plansight_model::source::{SourceFile, Span};

@@ -82,8 +82,8 @@ impl Palette<'_> {
         terms
     }
 
-    /// Adds the elements and fields that an expression has certainly read. Says whether it changes nothing, so that they
-    /// can be read again.
+    /// Adds the elements and fields that an expression has certainly read. Says whether it changes nothing, so that
+    /// they can be read again.
     fn add_read(&self, id: ExprId, outcome: Option<bool>, read: &mut Vec<ExprId>) -> bool {
         match self.function.expressions[id].kind {
             ExprKind::Binary(op @ (BinaryOp::And | BinaryOp::Or), a, b) => {

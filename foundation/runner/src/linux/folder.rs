@@ -1,7 +1,7 @@
 //! A test's working folder, which shows the fixtures and nothing that an earlier test left.
 //!
-//! It starts with links to the fixtures, which cost nothing however large those are. They become copies before the first
-//! call that could change them or tell the difference.
+//! It starts with links to the fixtures, which cost nothing however large those are. They become copies before the
+//! first call that could change them or tell the difference.
 
 use std::fs::{self, File, Metadata, Permissions};
 use std::io;

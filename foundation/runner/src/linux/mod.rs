@@ -1,8 +1,8 @@
 //! The sandbox on Linux.
 //!
 //! Landlock decides which files a process may touch ([`access`]). A seccomp filter lets harmless system calls through
-//! and holds the others for a ruling from outside ([`syscalls`], [`process`]). Those rulings also tell a [`Worker`] what
-//! a test has disturbed, so that it cleans up after the rare test that needs it and no other.
+//! and holds the others for a ruling from outside ([`syscalls`], [`process`]). Those rulings also tell a [`Worker`]
+//! what a test has disturbed, so that it cleans up after the rare test that needs it and no other.
 
 mod access;
 mod compile;

@@ -65,8 +65,8 @@ pub struct Call {
 }
 
 impl Call {
-    /// Bytes of the caller, and zeros past the end of its memory. They may change at any time, so a ruling that rests on
-    /// them stops only accidents.
+    /// Bytes of the caller, and zeros past the end of its memory. They may change at any time, so a ruling that rests
+    /// on them stops only accidents.
     pub fn bytes_at<const N: usize>(&self, address: u64) -> Option<[u8; N]> {
         let mut bytes = [0; N];
         File::open(format!("/proc/{}/mem", self.caller)).ok()?.read_at(&mut bytes, address).ok().map(|_| bytes)

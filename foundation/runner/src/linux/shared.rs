@@ -1,7 +1,7 @@
 //! The memory that plansight shares with a program: a header, the counters, and the test's arguments.
 //!
-//! The program can write anything there at any time, so no reference into it is ever made, and nothing that is read from
-//! it is used as an address or a length.
+//! The program can write anything there at any time, so no reference into it is ever made, and nothing that is read
+//! from it is used as an address or a length.
 
 use std::fs::File;
 use std::io;

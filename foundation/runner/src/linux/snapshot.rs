@@ -1,8 +1,8 @@
 //! A copy of all the memory that a server can write.
 //!
 //! Most of the cost of a small test is in `fork`: copying page tables, faulting pages back in, and tearing it all down.
-//! So a test gets a process of its own but borrows the server's memory, and this puts every byte back afterwards. That is
-//! as good as a fork while the layout of the memory stays the same. The runtime resets the heap's end and the deep
+//! So a test gets a process of its own but borrows the server's memory, and this puts every byte back afterwards. That
+//! is as good as a fork while the layout of the memory stays the same. The runtime resets the heap's end and the deep
 //! stack, and the filter holds every other call that could change the layout.
 
 use std::fs;

@@ -203,7 +203,8 @@ impl Yard {
     }
 }
 
-/// The real path of what a call names: by the descriptor among its arguments, by a path, or by a path from that descriptor.
+/// The real path of what a call names: by the descriptor among its arguments, by a path, or by a path from that
+/// descriptor.
 fn place(call: &Call, file: Option<usize>, path: Option<String>) -> Option<PathBuf> {
     let file = file.map(|file| call.data.args[file] as c_int).filter(|&file| file != AT_FDCWD);
     let own = PathBuf::from(format!("/proc/{}", call.caller));

@@ -21,7 +21,8 @@ pub use saved::save;
 /// Given: files of coverage.
 #[derive(Clone, Debug, Default)]
 pub struct Recorded {
-    /// Each is one test's lcov tracefile or gcov or llvm-cov JSON, or a folder with a file or a folder of them for each test.
+    /// Each is one test's lcov tracefile or gcov or llvm-cov JSON, or a folder with a file or a folder of them for each
+    /// test.
     pub passing: Vec<PathBuf>,
     pub failing: Vec<PathBuf>,
     /// Files that have verdicts too: saved spectra, or a matrix. Of two tests of one name, the later counts.

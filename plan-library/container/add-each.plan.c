@@ -5,7 +5,7 @@ shapes = { items = "sequence[count]" }
 specialises = ["for-each", "try-each", "build-up", "set-each"]
 calls = { any_call_append = ["append", "push", "insert", "enqueue", "addf", "addstr", "=put", "=putf"], any_call_add = ["add", "=register"] }
 mainly = true
-avoids = ["arithmetic", "=ckd", "overflow", "simd", "subtract"]
+avoids = ["arithmetic", "=ckd", "overflow", "=print", "simd", "subtract"]
 ---*/
 struct set;
 void any_call_append(struct set *, int);

@@ -54,6 +54,7 @@ impl Hole {
             Some(_) => Self::Call,
             None if says(&["free", "destroy", "release", "dealloc", "unref", "decref"]) => Self::Release,
             None if says(&["alloc"]) => Self::Allocation,
+            None if says(&["blueprint", "fingerprint", "footprint"]) => Self::Call,
             None if says(&["print", "printf", "=puts", "fputs", "putc", "putchar"]) => Self::Print,
             None if says(&["getline", "getc", "getchar", "fgets", "readline", "readdir"]) => Self::Read,
             None => Self::Call,

@@ -36,7 +36,12 @@ impl Clue {
         strongest.into_values()
     }
 
-    /// Whether a small edit fixes every failing test that it was tried on, and breaks none.
+    /// Whether a mutant fixes every failing test that it was tried on, and breaks none.
+    pub fn is_cure(&self) -> bool {
+        self.signal == Signal::Cure && self.strength == 1.0
+    }
+
+    /// Likewise, for a small edit.
     pub fn is_small_cure(&self) -> bool {
         self.signal == Signal::SmallEdit && self.strength == 1.0
     }

@@ -96,9 +96,7 @@ fn differences<'a>(ours: &Wording, candidates: impl IntoIterator<Item = &'a Word
     let Some(((likeness, steps), theirs)) = aligned.max_by(|a, b| a.0.0.total_cmp(&b.0.0)) else { return Vec::new() };
     let say = |index: usize, how| (likeness >= ALIKE).then(|| has(theirs.file, theirs.spans[index], how));
     let mut found = Vec::new();
-    let mut blame = |index: usize, sentence| {
-        found.extend(ours.spans.get(index).map(|&it| (it, likeness.sqrt().max(ALIKE), sentence)))
-    };
+    let mut blame = |index: usize, sentence| found.extend(ours.spans.get(index).map(|&it| (it, likeness, sentence)));
     for step in steps {
         match step {
             DiffOp::Equal { .. } => {}

@@ -1,7 +1,7 @@
 //! Runs one mutant on as few tests as will show what it does.
 
 use plansight_blackboard::{Board, Id};
-use plansight_evidence::Runner;
+use plansight_evidence::{Clue, Runner};
 use plansight_model::spectra::{Spectra, StatementId};
 use plansight_model::testing::{Ending, Suite};
 use plansight_rewrite::Role;
@@ -14,6 +14,8 @@ use crate::panel::Juror;
 
 /// A mutant is dropped after this many failing tests, if it has helped none.
 const FIRST_CHANCES: usize = 4;
+/// Or after half as many, with this much loss.
+const RUINOUS: f64 = 1.2;
 /// It goes on past this many failing tests only while it fixes every one, or once it is known to break none.
 const SAMPLE: usize = 12;
 /// This many broken tests are enough to estimate the share that it breaks.
@@ -65,12 +67,19 @@ pub struct Trial<'a> {
     pub spectra: &'a Spectra,
     pub suite: &'a Suite,
     pub must_stop: MustStop<'a>,
+    /// Once there is a cure, a mutant matters mostly if it is one too, and other counts of tests are halved.
+    pub is_cured: bool,
 }
 
 impl<'a> Trial<'a> {
     pub fn on(board: &'a Board, must_stop: MustStop<'a>) -> Option<(Id<Laboratory>, Self)> {
         let ((id, laboratory), (_, spectra)) = (board.first::<Laboratory>()?, board.first::<Spectra>()?);
-        Some((id, Self { laboratory, spectra, suite: &board[spectra.suite], must_stop }))
+        let is_cured = board.all::<Clue>().any(|(_, clue)| clue.is_cure());
+        Some((id, Self { laboratory, spectra, suite: &board[spectra.suite], must_stop, is_cured }))
+    }
+
+    fn allowing(&self, tests: usize) -> usize {
+        if self.is_cured { tests / 2 } else { tests }
     }
 
     /// Does some work for each item, with the build that holds the mutants.
@@ -107,12 +116,12 @@ impl<'a> Trial<'a> {
             Ok(run.distance)
         };
         let mut effect = Effect::default();
-        self.add_help(run, can_differ, SAMPLE, &mut effect)?;
+        self.add_help(run, can_differ, self.allowing(SAMPLE), &mut effect)?;
         if effect.helps() {
             self.add_harm(run, can_differ, &mut effect)?;
         }
         // It may mend one fault of several, and then says which tests that one fails.
-        if effect.is_harmless_fix() {
+        if effect.is_harmless_fix() && !self.is_cured {
             self.add_help(run, can_differ, usize::MAX, &mut effect)?;
         }
         // What was cut short would look better than it is.
@@ -128,7 +137,8 @@ impl<'a> Trial<'a> {
     ) -> Result<()> {
         let (mut runs, mut spent) = (0, 0);
         for juror in &self.laboratory.panel.failing[effect.failing..] {
-            let is_hopeless = runs >= FIRST_CHANCES && effect.gain == 0.0;
+            let chances = if effect.loss >= RUINOUS { FIRST_CHANCES / 2 } else { self.allowing(FIRST_CHANCES) };
+            let is_hopeless = runs >= chances && effect.gain == 0.0;
             let is_known = effect.failing >= sample && effect.fixed.len() < effect.failing;
             if is_hopeless || is_known || spent > MAX_COST || (self.must_stop)() {
                 break;
@@ -161,7 +171,11 @@ impl<'a> Trial<'a> {
         };
         let (mut runs, mut spent) = (0, 0);
         for juror in &self.laboratory.panel.passing {
-            if effect.broken.len() >= ENOUGH_BROKEN || runs >= allowed || spent > MAX_COST || (self.must_stop)() {
+            if effect.broken.len() >= self.allowing(ENOUGH_BROKEN)
+                || runs >= allowed
+                || spent > MAX_COST
+                || (self.must_stop)()
+            {
                 break;
             }
             effect.passing += 1;

@@ -55,8 +55,7 @@ impl KnowledgeSource for Watcher<'_> {
 
     fn bid(&self, board: &Board, _: News) -> Option<Bid> {
         let laboratory = board.first::<Laboratory>()?.1;
-        let is_cured =
-            tried(board)?.any(|(_, it)| it.is_cure()) || board.all::<Clue>().any(|(_, it)| it.is_small_cure());
+        let is_cured = tried(board).map(|_| board.all::<Clue>().any(|(_, clue)| clue.is_cure()))?;
         let is_wanted = !is_cured && board.first::<Omens>().is_none() && stations(laboratory).next().is_some();
         let cost = SLOWER * laboratory.panel.jurors().map(|juror| juror.cost).sum::<u64>();
         is_wanted.then_some(Bid { value: VALUE_OF_A_STEP * cost as f32, cost })

@@ -53,7 +53,7 @@ impl KnowledgeSource for Sanitizer {
         let crashes =
             spectra.runs.iter().any(|run| matches!(run.failure, Some(Failure::Stopped(Ending::Signalled(_)))));
         // A first value that cures is best explained by the read that lacked one.
-        let mut cures = board.all::<Clue>().filter(|(_, it)| it.signal == Signal::Cure && it.strength == 1.0);
+        let mut cures = board.all::<Clue>().filter(|(_, it)| it.is_cure());
         let is_cured = cures.any(|(_, it)| spectra.statements[it.statement].is_executable);
         let tests = chosen(spectra, board.first::<Costs>()?.1);
         let cost = COST_OF_BUILDING + tests.len() as u64 * COST_OF_A_RUN;

@@ -131,7 +131,11 @@ impl Walk<'_> {
                 };
                 self.replace(Change::Constant, id, self.palette.names_for(id, is_alike));
                 self.replace(Change::Constant, id, by_one().into_iter().chain(["0".into()]));
-                self.replace(Change::Value, id, scaled(&text).into_iter().filter(|_| !text.starts_with('\'')));
+                self.replace(
+                    Change::Value,
+                    id,
+                    scaled(&text).into_iter().filter(|_| !text.starts_with('\'') && text != "NULL"),
+                );
             }
             ExprKind::Var(var) => {
                 self.other_variables(id, var);

@@ -18,7 +18,9 @@ pub use analyser::Analyser;
 pub use checking::{Check, CheckSummary, Finding, Replacement};
 pub use commands::command_line;
 pub use files::{Skipped, Sources};
-pub use location::{FailedTest, LocateOptions, LocatedCause, LocatedChunk, LocatedStatement, Location, Measures, TestCounts};
+pub use location::{
+    FailedTest, LocateOptions, LocatedCause, LocatedChunk, LocatedStatement, Location, Measures, TestCounts,
+};
 pub use plansight_coverage::Recorded;
 pub use plansight_localizer::KnownFault;
 pub use plansight_model::ranking::Technique;

@@ -423,3 +423,11 @@ fn lint_wants_each_bug_reported_with_its_comment() {
 fn a_missing_file_fails_the_command() {
     Sandbox::new().run(&["check", "absent.c"]).fails_with("absent.c");
 }
+
+#[test]
+fn a_plan_that_is_carried_out_on_each_row_is_left_alone() {
+    let code = "void mirror(int *image, int width, int used, int height) {\n for (int row = 0; row < height; row++) {\n  \
+                int *left = image + row * width, *right = left + used - 1;\n  while (left < right) {\n   \
+                int kept = *left; *left = *right; *right = kept;\n   left++; right--;\n  }\n }\n}\n";
+    assert_eq!(findings(&Sandbox::with("a.c", code)), [] as [Value; 0]);
+}

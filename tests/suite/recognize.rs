@@ -337,3 +337,11 @@ fn a_closed_pipe_ends_it_quietly() {
     let run = Run::of(sandbox.command(&["recognize", "marks.c", "--no-built-in"]).stdout(Stdio::from(writer)));
     assert_eq!((run.status, run.stderr.as_str()), (0, ""));
 }
+
+#[test]
+fn a_function_that_calls_itself_goes_by_its_name() {
+    let code = "struct n { int count; struct n **kids; };\nint weight(struct n *it) {\n int all = 4;\n \
+                for (int i = 0; i < it->count; i++) all += weight(it->kids[i]);\n return all;\n}\n";
+    let outline = Sandbox::with("a.c", code).run(&["recognize", "a.c"]).text();
+    assert!(outline.contains("what `weight` returns"), "{outline}");
+}

@@ -83,8 +83,15 @@ impl Case<'_, '_> {
                     && self.is_seconded(edit, piece.span)
         };
         let mut edits = self.edits(piece, None);
+        // A loop around the plan's own only repeats it, and the plan's inputs say nothing of how often.
+        let function = self.version.function;
+        let loops: Vec<_> = piece.scene.statements().filter(|&it| function.is_loop(it)).collect();
+        let forms = meant.iter().flat_map(|it| &self.critic.plans[it.plan].forms);
+        let around = &loops[..loops.len().saturating_sub(forms.map(|it| it.values.loops.len()).max().unwrap_or(0))];
         edits.retain(|edit| {
-            (edit.manner != Manner::Reorder || self.is_small()) && meant.iter().any(|it| allows(it, edit))
+            (edit.manner != Manner::Reorder || self.is_small())
+                && !around.iter().any(|&it| function.statements[it].span.contains(edit.at))
+                && meant.iter().any(|it| allows(it, edit))
         });
         edits.sort_by_cached_key(|edit| meant.iter().all(|it| lesson(it.plan, edit).is_none()));
         edits.iter().take_while(|_| self.spend(meant.len())).find_map(|edit| {

@@ -36,6 +36,7 @@ impl Search<'_> {
     /// A function that a macro calls goes by the macro's name.
     fn as_written<'n>(&'n self, callee: &'n str) -> &'n str {
         let (file, function) = (self.source.file, self.source.function);
+        let callee = if callee == Op::RECURSION { &function.name } else { callee };
         let span_of = |statement: StmtId| match function.statements[statement].kind {
             StmtKind::Call { callee: it, .. } => {
                 (function.callee_name(it)? == callee).then_some(function.expressions[it].span)

@@ -20,7 +20,7 @@ Vector = NDArray[np.float64]
 PENALTY = 0.1
 ROUNDS = 60
 # These explain a failure, and have no weight unless they are asked for.
-UNWEIGHED = {"crash", "origin", "other_plan", "sanitizer", "state"}
+UNWEIGHED = {"crash", "origin", "other_plan", "sanitizer", "state", "unset"}
 
 
 @dataclass(frozen=True)

@@ -16,16 +16,16 @@ fn weight(signal: Signal) -> f64 {
         Signal::Coverage => 1.5,
         Signal::Failing => 0.6,
         Signal::Input => -1.0,
-        Signal::BestChange => 2.5,
+        Signal::BestChange => 2.4,
         Signal::SmallEdit => 2.0,
         Signal::Closer => 1.5,
         Signal::HarmlessFix => 0.8,
         Signal::Cure => 1.0,
         Signal::WrongByte => 2.5,
         Signal::EndsShort => 0.1,
-        Signal::NearMiss => 1.5,
+        Signal::NearMiss => 1.2,
         // `Changed` is not fitted. It is taken to say what a reference says.
-        Signal::Differs | Signal::Changed => 4.0,
+        Signal::Differs | Signal::Changed => 4.8,
         // These explain a failure, but have not been found to rank any better.
         Signal::OtherPlan | Signal::State | Signal::Origin | Signal::Unset | Signal::Sanitizer | Signal::Crash => 0.0,
     }

@@ -6,7 +6,7 @@ specialises = ["map", "combine", "generate"]
 unsigned any_high(char);
 unsigned any_low(char);
 int sscanf(const char *, const char *, ...);
-void *any_place(void);
+unsigned char *any_place(void);
 
 void plan(unsigned char *bytes, const char *text, int count) {
     for (int i = 0; i < count; i++) bytes[i] = any_high(text[2 * i]) << 4 | any_low(text[2 * i + 1]);

@@ -82,6 +82,11 @@ impl Spectra {
         Self { suite, statements, failed: runs.iter().filter(|run| run.failure.is_some()).count(), runs }
     }
 
+    /// The line on which a statement begins.
+    pub fn line(&self, statement: StatementId) -> u32 {
+        *self.statements[statement].lines().start()
+    }
+
     pub fn executable(&self) -> usize {
         self.statements.raw.partition_point(|statement| statement.is_executable)
     }

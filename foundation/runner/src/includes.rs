@@ -4,13 +4,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
-use plansight_model::source::SourceFile;
+use plansight_model::source::{SourceFile, without_mark};
 use plansight_model::testing::Toolchain;
 use regex::bytes::Regex;
 use rustc_hash::FxHashSet;
 
 use crate::toolchain::{INCLUDE_OPTIONS, paths_after};
-use crate::without_mark;
 
 /// Anything else stays unreadable, or `#include` would be a way to read any file.
 const EXTENSIONS: [&str; 9] = ["h", "c", "inc", "inl", "def", "tbl", "tab", "x", "i"];

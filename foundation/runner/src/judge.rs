@@ -2,11 +2,12 @@
 
 use std::sync::LazyLock;
 
+use plansight_model::source::without_mark;
 use plansight_model::testing::{Comparison, Ending, Failure, Test};
 use regex::bytes::{Regex, RegexBuilder};
 
 use crate::distance::{common_prefix, distance};
-use crate::{Result, Run, without_mark};
+use crate::{Result, Run};
 
 /// How much of a differing line a failure keeps, before and after the first difference.
 const EXCERPT_BYTES: usize = 40;

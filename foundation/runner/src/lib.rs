@@ -107,8 +107,3 @@ pub struct Run<'a> {
     /// Something that it tried, and confinement forbade: "open a socket". Refused reads are not seen.
     pub refused: Option<String>,
 }
-
-/// Text as editors save it, without the byte-order mark that some of them add.
-fn without_mark(text: &[u8]) -> &[u8] {
-    text.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(text)
-}

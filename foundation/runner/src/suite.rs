@@ -7,10 +7,11 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use globset::{Glob, GlobSet};
+use plansight_model::source::without_mark;
 use plansight_model::testing::{Suite, Test, TestFolder};
 use rayon::prelude::*;
 
-use crate::{Error, Result, without_mark};
+use crate::{Error, Result};
 
 /// The extensions of a test's files, in the order of [`Parts`].
 const EXTENSIONS: [&str; 4] = ["in", "out", "args", "exit"];

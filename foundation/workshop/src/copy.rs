@@ -33,6 +33,11 @@ pub fn project_files(root: &Path) -> Result<Vec<PathBuf>> {
     if paths.len() > MAX_FILES { Err(Error::TooManyFiles { root: root.into(), limit: MAX_FILES }) } else { Ok(paths) }
 }
 
+/// Whether a file is one that a C or C++ compiler is given.
+pub fn is_source(path: &Path) -> bool {
+    path.extension().is_some_and(|own| ["c", "cc", "cpp", "cxx"].iter().any(|it| own == *it))
+}
+
 fn is_built(entry: &DirEntry) -> bool {
     let (path, name) = (entry.path(), &*entry.file_name().to_string_lossy());
     let Some(kind) = entry.file_type() else { return true };

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use ignore::{DirEntry, WalkBuilder};
+use plansight_model::source::without_mark;
 use plansight_runner::record::Guest;
 use regex::bytes::Regex;
 use serde_json::Value;
@@ -115,8 +116,8 @@ pub fn of_automake(root: &Path) -> Vec<Job> {
 /// One for each line that is neither empty nor a comment.
 pub fn of_lines(path: &Path, folder: &Path) -> Result<Vec<Job>> {
     let bytes = std::fs::read(path).map_err(Error::file("read", path))?;
-    let text = String::from_utf8_lossy(&bytes);
-    let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines().map(str::trim));
+    let text = String::from_utf8_lossy(without_mark(&bytes));
+    let lines = (1..).zip(text.lines().map(str::trim));
     let job = |(line, command): (usize, &str)| match shlex::split(command) {
         Some(_) => Ok(Job::new(command.into(), ["/bin/sh", "-c", command], folder)),
         None => Err(Error::BadCommand { path: path.into(), line }),

@@ -18,7 +18,7 @@ mod verdicts;
 mod workshop;
 
 pub use bench::Bench;
-pub use copy::project_files;
+pub use copy::{is_source, project_files};
 pub use error::{Error, Result};
 pub use jobs::Job;
 pub use setup::ProjectSetup;

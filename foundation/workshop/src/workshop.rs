@@ -11,6 +11,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 use std::{env, iter};
 
+use plansight_model::source::without_mark;
 use plansight_model::testing::Ending;
 use plansight_runner::{Yard, record};
 use rayon::prelude::*;
@@ -20,7 +21,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use crate::state::{self, State};
 use crate::system::{BUILD, System};
 use crate::verdicts::Suspicion;
-use crate::{Bench, Error, Job, ProjectSetup, Result, compilers, jobs, project_files};
+use crate::{Bench, Error, Job, ProjectSetup, Result, compilers, is_source, jobs, project_files};
 
 const TIME_OF_A_STEP: Duration = Duration::from_secs(3600);
 /// What can change the way in which a project is configured.
@@ -148,15 +149,13 @@ impl Workshop {
 
     fn put<'a>(&self, files: impl Iterator<Item = (&'a PathBuf, Option<&'a Text>)>) -> Result<()> {
         let (manifest, mut is_stale) = (&mut self.state().manifest, false);
-        let is_source =
-            |path: &Path| path.extension().is_some_and(|it| ["c", "cc", "cpp", "cxx"].iter().any(|known| it == *known));
         for (path, text) in files {
             let include = |name| format!("#include \"{}\"\n", self.yard.folder().join(name).display());
             let text = text.map(|Text { bytes, is_test_code, has_watches, .. }| {
                 let test_code = if *is_test_code { "#define PLANSIGHT_TEST_CODE\n" } else { "" };
                 let watch = if *has_watches { include("watch.h") } else { String::new() };
                 let head = format!("{test_code}{}{watch}#line 1\n", include("runtime.h"));
-                [head.as_bytes(), bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes)].concat()
+                [head.as_bytes(), without_mark(bytes)].concat()
             });
             let has_changed = manifest.put([&self.root, &self.copy], path, text.as_deref())?;
             is_stale |= has_changed && path.extension().is_some_and(|it| it == "h");

@@ -11,7 +11,7 @@ use plansight_model::syntax::Unit;
 use plansight_model::testing::{Ending, Failure, Suite, Test};
 use plansight_rewrite::{Edit, Event, apply};
 use plansight_runner::{Setting, probe, record};
-use plansight_workshop::{Error, Job, Outcome, ProjectSetup, Result, Text, Verdict, Workshop};
+use plansight_workshop::{Error, Job, Outcome, ProjectSetup, Result, Text, Verdict, Workshop, is_source};
 use rustc_hash::FxHashMap;
 
 use crate::measure::Measurement;
@@ -19,7 +19,6 @@ use crate::probes::{self, Probed};
 use crate::test_functions::{Reach, TestFunction, headed};
 use crate::{Progress, declarations};
 
-const SOURCES: [&str; 4] = ["c", "cc", "cpp", "cxx"];
 /// How often a job that fails is run again.
 const RERUNS: usize = 2;
 /// How many tests a caveat names.
@@ -37,8 +36,7 @@ pub fn measure(
     let places: Vec<_> = (0..units.len()).filter(|&it| role(&units[it].file.path).0).collect();
     let ranked: Vec<_> = places.iter().map(|&place| units[place]).collect();
     let test_units: Vec<_> = units.iter().copied().filter(|unit| role(&unit.file.path).1).collect();
-    let is_test_source =
-        |path: &Path| role(path).1 && path.extension().is_some_and(|it| SOURCES.iter().any(|known| it == *known));
+    let is_test_source = |path: &Path| role(path).1 && is_source(path);
     let mut test_code = test_code(&mut workshop, setup, &Reach::new(&ranked, &test_units), &test_units, is_test_source);
 
     let (mut statement_of, mut caveats) = (FxHashMap::default(), Vec::new());

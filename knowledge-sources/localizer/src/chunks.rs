@@ -11,7 +11,7 @@ use plansight_blackboard::{Bid, Board, Id, Kind, KnowledgeSource, News, Posts};
 use plansight_evidence::{Clue, Weighed};
 use plansight_model::ranking::{ChunkSummary, RankedChunk, RankedStatement, Ranking, Reason};
 use plansight_model::source::Span;
-use plansight_model::spectra::{Routine, Spectra, StatementId};
+use plansight_model::spectra::{Places, Routine, Spectra, StatementId};
 
 use crate::{ranks, reasons};
 
@@ -48,7 +48,8 @@ impl KnowledgeSource for Explainer {
         let spectra = &board[ranking.spectra];
         let summaries: Vec<_> = news.of::<ChunkSummary>().collect();
         let functions = summaries.chunk_by(|(_, a), (_, b)| Arc::ptr_eq(&a.routine, &b.routine));
-        let placed: Vec<_> = functions.flat_map(|summaries| place(spectra, summaries)).collect();
+        let places = Places::new(&spectra.statements);
+        let placed: Vec<_> = functions.flat_map(|summaries| place(spectra, &places, summaries)).collect();
 
         let mut chunks = worst_statements(spectra, ranking, &placed);
         let key = |(chunk, worst): &(&Placed, Vec<RankedStatement>)| (worst[0].rank, chunk.members.len());
@@ -73,19 +74,19 @@ impl KnowledgeSource for Explainer {
 }
 
 /// Finds the statements of one function's chunks.
-fn place<'a>(spectra: &Spectra, summaries: &[(Id<ChunkSummary>, &'a ChunkSummary)]) -> Vec<Placed<'a>> {
+fn place<'a>(
+    spectra: &Spectra,
+    places: &Places,
+    summaries: &[(Id<ChunkSummary>, &'a ChunkSummary)],
+) -> Vec<Placed<'a>> {
     let own = spectra.statements.iter_enumerated().filter(|(_, it)| Arc::ptr_eq(&it.routine, &summaries[0].1.routine));
-    let mut own: Vec<_> = own.map(|(id, statement)| (statement.span, id)).collect();
-    own.sort_unstable();
-    let statement_at = |offset: u32| {
-        let before = own[..own.partition_point(|(span, _)| span.start <= offset)].last();
-        before.filter(|(span, _)| offset < span.end).map(|&(_, id)| id)
-    };
+    let own: Vec<_> = own.map(|(id, _)| id).collect();
+    let statement_at = |start| places.holding(&summaries[0].1.routine.file, Span { start, end: start + 1 });
     let place_one = |&(id, summary): &(_, &'a ChunkSummary)| {
         let mut members = BTreeMap::new();
         // The whole function holds every statement, but claims none while another chunk does.
         if summary.spans == [summary.routine.span] {
-            members.extend(own.iter().map(|&(_, statement)| (statement, 0)));
+            members.extend(own.iter().map(|&statement| (statement, 0)));
         }
         for statement in summary.spans.iter().filter_map(|span| statement_at(span.start)) {
             *members.entry(statement).or_default() += 1;

@@ -17,7 +17,7 @@ pub fn against(worst: &[RankedStatement], ranking: &Ranking, spectra: &Spectra, 
     let first = worst[0];
     // Under some formulas, statements tie though different numbers of tests run them.
     let alike = worst.iter().filter(|it| (it.failing, it.passing) == (first.failing, first.passing));
-    let mut lines: Vec<_> = alike.map(|it| spectra.statements[it.statement].lines().start().to_string()).collect();
+    let mut lines: Vec<_> = alike.map(|it| spectra.line(it.statement).to_string()).collect();
     lines.dedup();
     let subject =
         if lines.len() == 1 { format!("Line {} runs", lines[0]) } else { format!("Lines {} run", list(&lines)) };
@@ -72,7 +72,7 @@ pub fn sureness(worst: &[RankedStatement], spectra: &Spectra) -> String {
         _ => format!("about {percent:.0}%"),
     };
     let place = match worst {
-        [only] => format!("this statement on line {}", spectra.statements[only.statement].lines().start()),
+        [only] => format!("this statement on line {}", spectra.line(only.statement)),
         _ => format!("one of these {} statements", worst.len()),
     };
     format!("The chance that {place} is the one to change is {chance}.")

@@ -48,8 +48,10 @@ impl KnowledgeSource for Follower<'_> {
     }
 
     fn bid(&self, board: &Board, _: News) -> Option<Bid> {
-        let mutants = leads(board)?.iter().map(|lead| lead.mutants.len()).sum();
-        Bid::each(mutants, 0.01, COST_OF_A_MUTANT).filter(|_| board.first::<Followed>().is_none())
+        if board.first::<Followed>().is_some() {
+            return None;
+        }
+        Bid::each(leads(board)?.iter().map(|lead| lead.mutants.len()).sum(), 0.01, COST_OF_A_MUTANT)
     }
 
     fn run(&self, board: &Board, _: News, posts: &mut Posts) {

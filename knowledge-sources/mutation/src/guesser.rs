@@ -29,6 +29,8 @@ const ROUNDS: usize = 5;
 const RUNS_OF_A_LEAD: u64 = 15;
 /// How much an omen's own score counts, beside the tests that the change is known to fix and to break.
 const WEIGHT_OF_A_SCORE: f64 = 0.2;
+/// A later omen may hold in at most this share of the tests that are known to break.
+const MAX_STILL_BROKEN: f64 = 0.2;
 
 /// A change that may be right for some values only.
 struct Lead<'a> {
@@ -99,11 +101,12 @@ fn leads(board: &Board) -> Option<Vec<Lead<'_>>> {
     tried(board)?
         .for_each(|(candidate, effect)| mutants.entry(candidate.statement).or_default().push((candidate, effect)));
     let score = |questions: &Range<usize>| omens.best(questions.clone()).map_or(0.0, |best| omens.scores[best]);
-    let mut all: Vec<_> = stations(laboratory).zip(&omens.stations).filter(|(_, range)| range.len() > 1).collect();
-    all.sort_by(|(_, a), (_, b)| score(b).total_cmp(&score(a)));
+    let all = stations(laboratory).zip(&omens.stations).filter(|(_, range)| range.len() > 1);
+    let mut all: Vec<_> = all.map(|(station, questions)| (score(questions), station, questions)).collect();
+    all.sort_by(|(a, ..), (b, ..)| b.total_cmp(a));
 
     let (mut leads, mut ominous) = (Vec::new(), 0);
-    for ((statement, station), questions) in all {
+    for (_, (statement, station), questions) in all {
         let own = mutants.get(&statement).into_iter().flatten();
         let lead = |candidate, blunt| Lead { statement, station, questions: questions.clone(), candidate, blunt };
         if let Some(outcome) = station.outcome {
@@ -157,7 +160,7 @@ impl Lead<'_> {
             let Some((index, _)) = fits.rev().max_by(|a, b| a.1.total_cmp(&b.1)) else { break };
             let (at, question) = untried.remove(index);
             // The next omen would not spare even the tests that are known to break.
-            if round > 0 && share(at, &broken) > 0.2 {
+            if round > 0 && share(at, &broken) > MAX_STILL_BROKEN {
                 break;
             }
             let switch = self.candidate.map_or(0, |candidate| candidate.number);

@@ -139,7 +139,7 @@ impl Omens {
                 self.best(own.iter().flat_map(|&(_, range)| range.clone())).filter(|&it| self.scores[it] >= TELLING)?;
             let strength = Some(self.scores[best] - self.scores[reached.start]).filter(|&gain| gain > 0.0)?;
             let ((_, station), _) = own.iter().find(|(_, range)| range.contains(&best))?;
-            let line = *trial.spectra.statements[statement].lines().start();
+            let line = trial.spectra.line(statement);
             let event = match station.outcome {
                 Some(outcome) => format!("The condition on line {line} is {outcome}"),
                 None => format!("Line {line} is reached"),

@@ -3,14 +3,14 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use plansight_model::source::{SourceFile, Span};
+use plansight_model::source::{SourceFile, Span, normalised};
 use plansight_model::syntax::{Definition, Parsed, Unit, Unparsed};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::index::commands::Commands;
-use crate::index::includes::{Resolver, normalised};
+use crate::index::includes::Resolver;
 use crate::index::{Declared, EntryKind, FileId, FileIndex, FunctionEntry, FunctionId, MarkKind, Namespace};
 use crate::preprocess::{View, ViewState};
 use crate::{function, helpers};

@@ -2,7 +2,6 @@
 
 use plansight_blackboard::{Bid, Board, Kind, KnowledgeSource, News, Posts};
 use plansight_evidence::Signal;
-use plansight_model::spectra::StatementId;
 use plansight_model::testing::Ending;
 
 use crate::tracer::{Trace, Traces};
@@ -27,15 +26,16 @@ impl KnowledgeSource for Crash {
         for (id, Traces { spectra, traces }) in news.of::<Traces>() {
             let spectra = &board[*spectra];
             let blames = traces.iter().filter_map(|&Trace { test, ending, last, longest_loop, .. }| {
-                let (name, line) =
-                    (&board[spectra.suite].tests[test].name, |it: StatementId| *spectra.statements[it].lines().start());
+                let name = &board[spectra.suite].tests[test].name;
                 let (statement, sentence) = match ending {
-                    Ending::Signalled(_) => {
-                        (last?, format!("Line {} is the last to begin before test {name} {ending}.", line(last?)))
-                    }
-                    Ending::OutOfSteps(_) => {
-                        (longest_loop?, format!("Test {name} is stuck in the loop on line {}.", line(longest_loop?)))
-                    }
+                    Ending::Signalled(_) => (
+                        last?,
+                        format!("Line {} is the last to begin before test {name} {ending}.", spectra.line(last?)),
+                    ),
+                    Ending::OutOfSteps(_) => (
+                        longest_loop?,
+                        format!("Test {name} is stuck in the loop on line {}.", spectra.line(longest_loop?)),
+                    ),
                     _ => return None,
                 };
                 Some(Blame { statement, test, strength: 1.0, sentence })

@@ -42,7 +42,6 @@ impl KnowledgeSource for Origin {
             let spectra = &board[*spectra];
             let places = Places::new(&spectra.statements);
             let (dependences, prints) = (Dependences::new(&units, spectra, &places), literals(&units, &places));
-            let line = |statement: StatementId| *spectra.statements[statement].lines().start();
             let mut origins = Vec::new();
             for trace in traces.iter().filter(|trace| matches!(trace.ending, Ending::Exited(_))) {
                 let (test, run) = (trace.test, &spectra.runs[trace.test]);
@@ -50,7 +49,7 @@ impl KnowledgeSource for Origin {
                     (&board[spectra.suite].tests[test].name, |it: StatementId| run.covered.contains(it.index()));
                 let Some((printer, part)) = wrong_part(trace, spectra, &prints) else { continue };
                 origins.extend(dependences.sources(printer, part, ran).into_iter().map(|(statement, distance)| {
-                    let (printer, source) = (line(printer), line(statement));
+                    let (printer, source) = (spectra.line(printer), spectra.line(statement));
                     let sentence = format!("The first wrong value of test {name}, which line {printer} prints, comes by way of line {source}.");
                     Blame { statement, test, strength: 1.0 / f64::from(distance).sqrt(), sentence }
                 }));

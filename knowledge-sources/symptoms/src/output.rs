@@ -2,7 +2,7 @@
 
 use plansight_blackboard::{Bid, Board, Kind, KnowledgeSource, News, Posts};
 use plansight_evidence::{Clue, Signal};
-use plansight_model::spectra::{Spectrum, StatementId};
+use plansight_model::spectra::Spectrum;
 use plansight_model::testing::Ending;
 
 use crate::tracer::Traces;
@@ -26,13 +26,13 @@ impl KnowledgeSource for Output {
     fn run(&self, board: &Board, news: News, posts: &mut Posts) {
         for (id, Traces { spectra, traces }) in news.of::<Traces>() {
             let spectra = &board[*spectra];
-            let line = |statement: StatementId| *spectra.statements[statement].lines().start();
             let name = |test: usize| &board[spectra.suite].tests[test].name;
             // A run that is stopped loses the output that it had yet to flush.
             let ended = traces.iter().filter(|trace| matches!(trace.ending, Ending::Exited(_)));
             let printers = ended.clone().filter_map(|trace| {
                 let (statement, test) = (trace.wrong_print()?.0, trace.test);
-                let sentence = format!("Line {} prints the first wrong byte of test {}.", line(statement), name(test));
+                let sentence =
+                    format!("Line {} prints the first wrong byte of test {}.", spectra.line(statement), name(test));
                 Some(Blame { statement, test, strength: 1.0, sentence })
             });
             let first_wrong = tally(Signal::WrongByte, printers, traces.len());
@@ -46,7 +46,7 @@ impl KnowledgeSource for Output {
             });
             let last = ended.filter(|trace| trace.wrong_byte == Some(trace.output.len())).filter_map(|trace| {
                 let (statement, test) = (trace.last?, trace.test);
-                let (name, line) = (name(test), line(statement));
+                let (name, line) = (name(test), spectra.line(statement));
                 let sentence =
                     format!("Test {name} ends on line {line} with output still to print, so code may be missing.");
                 Some(Blame { statement, test, strength: 1.0, sentence })

@@ -164,8 +164,7 @@ fn unset_reads(run: &Run, followed: &[Followed], spectra: &Spectra) -> Vec<Repor
     let mut reports = Vec::new();
     for (Followed { name, declaration }, &number) in followed.iter().zip(&run.counts[1..]) {
         let Some(reader) = tracer::statement(number as usize, spectra) else { continue };
-        let deed =
-            format!("reads `{name}` on line {} before it has a value", spectra.statements[reader].lines().start());
+        let deed = format!("reads `{name}` on line {} before it has a value", spectra.line(reader));
         reports.extend(declaration.map(|statement| Report { signal: Signal::Unset, statement, deed: deed.clone() }));
         reports.push(Report { signal: Signal::Sanitizer, statement: reader, deed });
     }
@@ -192,7 +191,7 @@ fn faults(run: &Run, spectra: &Spectra, test: usize) -> Vec<Report> {
                 fault.split([':', '(']).next()?.split(" on ").next()?.trim().to_owned(),
             )
         };
-        let deed = format!("trips a sanitizer on line {}: {fault}", spectra.statements[statement].lines().start());
+        let deed = format!("trips a sanitizer on line {}: {fault}", spectra.line(statement));
         Some(Report { signal: Signal::Sanitizer, statement, deed })
     };
     String::from_utf8_lossy(run.output).lines().filter_map(report).collect()

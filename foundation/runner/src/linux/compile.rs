@@ -9,13 +9,14 @@ use std::path::{self, Component, Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+use plansight_model::source::without_mark;
 use plansight_model::testing::Ending;
 
 use super::process::{Answer, Event, OPEN_FILES, Process, Terms};
 use super::syscalls::{FILTER, Request};
 use super::{Sandbox, access};
 use crate::toolchain::{INCLUDE_OPTIONS, paths_after, words};
-use crate::{Error, Replacement, Result, without_mark};
+use crate::{Error, Replacement, Result};
 
 const RUNTIME: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/runtime.o"));
 

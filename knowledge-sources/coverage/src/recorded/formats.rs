@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use flate2::read::MultiGzDecoder;
+use plansight_model::source::{normalised, without_mark};
 use plansight_model::testing::Failure;
 use serde::Deserialize;
 
@@ -49,7 +50,7 @@ pub fn bytes_of(path: &Path) -> Result<Vec<u8>, String> {
         } else {
             file.read_to_end(&mut bytes)
         }?;
-        std::io::Result::Ok(bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(&bytes).trim_ascii_start().to_vec())
+        std::io::Result::Ok(without_mark(&bytes).trim_ascii_start().to_vec())
     };
     read().map_err(|cause| format!("cannot read {}: {cause}", path.display()))
 }
@@ -120,7 +121,7 @@ fn read_json(bytes: &[u8], trace: Tracer) -> Result<(), String> {
         let files: Vec<File> = files.or(exported).ok_or("it has no list of files")?;
         trace("", &|trace| {
             for File { file, lines, segments } in &files {
-                let file = without_dots(&current_working_directory.join(file));
+                let file = normalised(&current_working_directory.join(file));
                 lines.iter().filter(|line| line.count > 0.0).for_each(|line| trace.add_line(&file, line.line_number));
                 let steps = segments.iter().filter_map(|it| {
                     let number = |index: usize| it.get(index)?.as_u64();
@@ -131,15 +132,6 @@ fn read_json(bytes: &[u8], trace: Tracer) -> Result<(), String> {
         });
     }
     Ok(())
-}
-
-fn without_dots(path: &Path) -> PathBuf {
-    path.iter().fold(PathBuf::new(), |mut plain, part| {
-        if part != ".." || !plain.pop() {
-            plain.push(part);
-        }
-        plain
-    })
 }
 
 /// A row for each test: its name, `pass` or `fail`, and a count for each column, whose head is `FILE:LINE`.

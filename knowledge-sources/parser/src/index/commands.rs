@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use plansight_model::source::{normalised, without_mark};
 use serde::Deserialize;
 
-use super::includes::{normalised, shared_folders};
+use super::includes::shared_folders;
 
 /// Where it is looked for, in each folder from a file's own up to the root of its repository.
 const PLACES: [&str; 2] = ["compile_commands.json", "build/compile_commands.json"];
@@ -43,9 +44,7 @@ impl Commands {
         };
         let read = || {
             let bytes = fs::read(&path)?;
-            std::io::Result::Ok(serde_json::from_str::<Vec<Entry>>(
-                String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}'),
-            )?)
+            std::io::Result::Ok(serde_json::from_str::<Vec<Entry>>(&String::from_utf8_lossy(without_mark(&bytes)))?)
         };
         let entries =
             read().map_err(|cause| format!("{}: {cause}; it is not used until it is made again", path.display()))?;

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use plansight_model::source::SourceFile;
+use plansight_model::source::{SourceFile, normalised};
 use rustc_hash::FxHashMap;
 
 use super::FileId;
@@ -114,17 +114,4 @@ pub fn shared_folders(a: &Path, b: &Path) -> usize {
 /// Whether a folder's `include` would hold the system's headers rather than a project's.
 fn is_system_root(folder: &Path) -> bool {
     ["/", "/usr", "/usr/local"].iter().any(|root| folder == Path::new(root))
-}
-
-/// Without `.` and `..`, so that one file has one name.
-pub fn normalised(path: &Path) -> PathBuf {
-    let mut result = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::ParentDir => drop(result.pop()),
-            Component::CurDir => {}
-            _ => result.push(part),
-        }
-    }
-    result
 }

@@ -4,11 +4,16 @@
 //! This crate must not know how a clue is found, nor what it weighs.
 
 mod clue;
+mod fuel;
+pub mod omens;
 mod probes;
 mod rig;
 mod signal;
+mod trail;
 
 pub use clue::{Clue, Weighed, quoted, share};
+pub use fuel::fuelled_sites;
 pub use probes::{Costs, Probe, Probes, blamed_lines, build_with};
 pub use rig::{Build, Measured, Rig, Runner, Tested, TestedProject};
 pub use signal::Signal;
+pub use trail::{Leg, Trail, Trails};

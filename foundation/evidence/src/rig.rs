@@ -76,11 +76,20 @@ pub struct Measured<'a> {
     /// Of a project's test it is known only if that was stopped.
     pub ending: Option<Ending>,
     pub counts: &'a [u32],
+    /// Empty for a project's test.
+    pub output: &'a [u8],
+    /// The fuel that it burnt; none for a project's test.
+    pub steps: u64,
 }
 
 impl Rig {
     /// `None` where what runs would not be confined.
     pub fn on(board: &Board) -> Result<Option<Self>> {
+        Self::with_flags(board, &[])
+    }
+
+    /// A project keeps to its own flags.
+    pub fn with_flags(board: &Board, flags: &[&str]) -> Result<Option<Self>> {
         if let Some((_, tested)) = board.first::<Tested>() {
             return Ok(tested.0.is_confined.then(|| Self::Project(tested.clone())));
         }
@@ -90,7 +99,7 @@ impl Rig {
         };
         setup.limits.time = setup.limits.time.min(TIME_OF_A_RUN);
         // Optimising thousands of mutants takes far longer than running them.
-        setup.toolchain.flags.extend(["-O0".into(), "-g0".into()]);
+        setup.toolchain.flags.extend(["-O0", "-g0"].iter().chain(flags).map(Into::into));
         Ok(Some(Self::Program { sandbox: Box::new(Sandbox::new(&setup)?), judge: Judge::new(&setup.comparison)? }))
     }
 
@@ -165,7 +174,13 @@ impl Runner<'_, '_> {
                     Some(Failure::Stopped(_)) => test.expected.len() + DISTANCE_OF_A_STOP,
                     Some(_) => judge.distance(&test.expected, run.output).max(1),
                 };
-                Ok(Measured { distance, ending: Some(run.ending), counts: run.counts })
+                Ok(Measured {
+                    distance,
+                    ending: Some(run.ending),
+                    counts: run.counts,
+                    output: run.output,
+                    steps: run.steps,
+                })
             }
             Means::Project(session, project, counters) => session.run(project, (index, &test.name), *counters, setting),
         }
@@ -192,7 +207,7 @@ impl Session<'_> {
         let verdict = outcome.and_then(|outcome| outcome.test(name));
         self.counts.clear();
         self.counts.resize(if setting.ignores_counts { 0 } else { counters }, 0);
-        for &[counter, count] in verdict.iter().flat_map(|it| &it.counts) {
+        for [counter, count] in verdict.iter().flat_map(|it| it.counts()) {
             self.counts.get_mut(counter as usize).into_iter().for_each(|it| *it = count);
         }
         let distance = match verdict.map(|it| (&it.failure, it.complaints)) {
@@ -209,7 +224,7 @@ impl Session<'_> {
         };
         let ending =
             verdict.and_then(|it| if let Some(Failure::Stopped(ending)) = it.failure { Some(ending) } else { None });
-        Ok(Measured { distance, ending, counts: &self.counts })
+        Ok(Measured { distance, ending, counts: &self.counts, output: &[], steps: 0 })
     }
 }
 

@@ -11,7 +11,9 @@ mod sites;
 mod text;
 
 pub use edit::{Edit, apply};
-pub use mutants::{Change, Fork, Host, Lookout, Mutant, Role, Subject, Term, conversions, of_constant};
+pub use mutants::{
+    Change, Fork, Host, Lookout, Mutant, Role, Subject, Term, conversions, is_constant, is_pure, of_constant,
+};
 pub use schema::{SURVEY, Switchboard};
 pub use sites::{Event, Site, sites};
-pub use text::one_line;
+pub use text::{one_line, operator_between, string_literal};

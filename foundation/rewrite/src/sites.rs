@@ -37,6 +37,11 @@ enum Form {
 }
 
 impl Site {
+    /// Before a statement of code that is not parsed.
+    pub fn before(at: u32) -> Self {
+        Self { event: Event::Entry, at, form: Form::Guard }
+    }
+
     /// The edit that evaluates an expression here. It may have commas, and any type.
     pub fn evaluate(&self, expression: &str) -> Edit {
         let text = match self.form {

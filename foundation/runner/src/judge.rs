@@ -55,6 +55,11 @@ impl Judge {
         distance(&expected.join(gap), &settled.collect::<Vec<_>>().join(gap)) + flood.len()
     }
 
+    /// How many bytes of an output are compared.
+    pub fn length(&self, output: &[u8]) -> usize {
+        self.pieces(output).map(|piece| piece.len() + 1).sum()
+    }
+
     /// Where an output first goes wrong: the offset of a byte, or of the place where something is missing.
     pub fn first_wrong_byte(&self, expected: &[u8], actual: &[u8]) -> Option<usize> {
         let (_, wanted, found) = self.first_difference(expected, actual)?;

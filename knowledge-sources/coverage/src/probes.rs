@@ -3,17 +3,12 @@
 use std::sync::Arc;
 
 use index_vec::IndexVec;
-use plansight_evidence::{Probe, blamed_lines};
-use plansight_model::libc::{Effect, effect};
+use plansight_evidence::{Probe, blamed_lines, fuelled_sites};
 use plansight_model::source::Span;
 use plansight_model::spectra::{Routine, Statement, StatementId};
-use plansight_model::syntax::{ExprKind, Function, StmtKind, Unit};
-use plansight_rewrite::{Event, Site, sites};
+use plansight_model::syntax::Unit;
+use plansight_rewrite::{Event, Site};
 use plansight_runner::{Error, Result, probe};
-
-/// What a call for input or output costs, so that a loop that waits for input that never comes is stopped as soon as
-/// any other.
-const STEPS_FOR_INPUT_OR_OUTPUT: u32 = 50;
 
 /// How often the compiler may turn probes down.
 const ATTEMPTS: usize = 10;
@@ -93,37 +88,14 @@ fn probes_of(unit: &Unit) -> Vec<Candidate> {
     let mut probes = Vec::new();
     for (index, function) in unit.functions.iter().enumerate() {
         let routine = Arc::new(Routine { file: unit.file.clone(), name: function.name.clone(), span: function.span });
-        let calls = input_and_output(function);
-        let steps_in = |span: Span| {
-            let before = |offset| calls.partition_point(|&call| call < offset) as u32;
-            (before(span.end) - before(span.start)) * STEPS_FOR_INPUT_OR_OUTPUT
-        };
-        probes.extend(sites(&unit.file, function).into_iter().map(|site| {
-            let (statement, steps) = match site.event {
-                Event::Entry => (None, 1),
-                Event::Turn(id) => (None, 1 + steps_in(function.statements[id].header)),
-                Event::Statement(id) => {
-                    let statement = &function.statements[id];
-                    let jumps = matches!(statement.kind, StmtKind::Goto(_));
-                    (Some(statement.header), u32::from(jumps) + steps_in(statement.header))
-                }
-            };
+        probes.extend(fuelled_sites(&unit.file, function).into_iter().map(|(site, steps)| {
+            let statement =
+                if let Event::Statement(id) = site.event { Some(function.statements[id].header) } else { None };
             Candidate { site, function: index, routine: routine.clone(), statement, steps }
         }));
     }
     probes.sort_by_key(|probe| probe.site.at);
     probes
-}
-
-/// Where the function names a standard function for input or output, in order.
-fn input_and_output(function: &Function) -> Vec<u32> {
-    let is_slow = |name: &str| {
-        matches!(effect(name), Some(Effect::ReturnsInput | Effect::ReadsInto(_) | Effect::Scans(_) | Effect::Prints))
-    };
-    let calls = function.expressions.iter().filter(|it| matches!(&it.kind, ExprKind::Function(name) if is_slow(name)));
-    let mut places: Vec<_> = calls.map(|call| call.span.start).collect();
-    places.sort_unstable();
-    places
 }
 
 /// Adds the statements that a file's probes count.

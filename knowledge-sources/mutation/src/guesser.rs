@@ -5,20 +5,20 @@
 use std::ops::Range;
 
 use plansight_blackboard::{Bid, Board, Kind, KnowledgeSource, News, Posts};
-use plansight_evidence::Runner;
+use plansight_evidence::{Runner, omens};
 use plansight_model::spectra::{Caveat, StatementId};
 use plansight_rewrite::{Change, Role};
 use plansight_runner::watch::Watch;
 use plansight_runner::{Result, Setting};
 use rustc_hash::FxHashMap;
 
+use crate::MustStop;
 use crate::breeder::Laboratory;
 use crate::brood::{Candidate, Station};
 use crate::clues::{self, Attempt, Deed};
 use crate::mutator::tried;
 use crate::trial::{Effect, Trial};
 use crate::watcher::{Omens, stations};
-use crate::{MustStop, omens};
 
 /// At how many of the stations with the best omens every blunt mutant is tried, even one that did not help by itself.
 const OMINOUS: usize = 25;

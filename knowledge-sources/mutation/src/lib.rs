@@ -14,7 +14,6 @@ mod clues;
 mod follower;
 mod guesser;
 mod mutator;
-mod omens;
 mod panel;
 mod trial;
 mod watcher;

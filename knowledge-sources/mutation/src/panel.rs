@@ -90,7 +90,7 @@ impl Panel {
 impl Juror {
     /// `None` for a test whose verdict in this build is not its real one.
     fn new(runner: &mut Runner, test: usize, fuel: u64, cost: u64, fails: bool) -> Result<Option<Self>> {
-        let Measured { distance: surveyed, ending, counts } =
+        let Measured { distance: surveyed, ending, counts, .. } =
             runner.run(test, fuel, Setting { switch: SURVEY, ..Setting::default() })?;
         let differs = counts.iter().enumerate().filter(|&(_, &count)| count > 0).map(|(number, _)| number).collect();
         let (distance, is_undisturbed) = if fails || surveyed > 0 {

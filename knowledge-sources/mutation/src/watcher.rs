@@ -4,18 +4,18 @@ use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
 use plansight_blackboard::{Bid, Board, Fact, Kind, KnowledgeSource, News, Posts};
-use plansight_evidence::{Clue, Runner, Signal, share};
+use plansight_evidence::{Clue, Runner, Signal, omens, share};
 use plansight_model::spectra::{Caveat, StatementId};
 use plansight_runner::watch::{Question, Watch};
 use plansight_runner::{Result, Setting};
 use rustc_hash::FxHashMap;
 
+use crate::MustStop;
 use crate::breeder::Laboratory;
 use crate::brood::Station;
 use crate::mutator::{Tried, tried};
 use crate::panel::{Juror, Panel};
 use crate::trial::Trial;
-use crate::{MustStop, omens};
 
 /// A run that is watched costs this many plain ones.
 const SLOWER: u64 = 3;

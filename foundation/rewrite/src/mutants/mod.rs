@@ -22,6 +22,7 @@ pub use constants::of_constant;
 pub use globals::Subject;
 pub use lookouts::{Fork, Lookout, Term};
 use palette::Palette;
+pub use palette::is_constant;
 pub use strings::conversions;
 
 /// Each mutant is a copy of its host, so their size grows with the square of the host's.
@@ -249,7 +250,8 @@ impl Finder<'_> {
     }
 }
 
-fn is_pure(function: &Function, id: ExprId) -> bool {
+/// Whether it has no effect, and is unlikely to crash.
+pub fn is_pure(function: &Function, id: ExprId) -> bool {
     match function.expressions[id].kind {
         ExprKind::Int(_) | ExprKind::Float(_) | ExprKind::Text(_) | ExprKind::Var(_) | ExprKind::SizeOf(_) => true,
         ExprKind::Binary(BinaryOp::Div | BinaryOp::Rem, ..) => false,

@@ -10,6 +10,8 @@ const GREATER: [bool; 3] = [false, false, true];
 const AT_MOST: [bool; 3] = [true, true, false];
 const AT_LEAST: [bool; 3] = [false, true, true];
 const UNEQUAL: [bool; 3] = [true, false, true];
+/// The plainest first.
+pub const ORDERS: [[bool; 3]; 6] = [EQUAL, LESS, GREATER, UNEQUAL, AT_MOST, AT_LEAST];
 
 /// How many numbers a value is tested for. One that takes more in most failing runs is a counter or a stream.
 const EQUALITIES: usize = 12;
@@ -22,8 +24,7 @@ pub fn at(terms: &[Term], sightings: &[Sighting], needed: usize) -> Vec<Question
         questions.extend([EQUAL, UNEQUAL].map(|orders| Question { value, orders, other: Operand::Constant(0.0) }));
     }
     for (value, term) in terms.iter().enumerate() {
-        let orders =
-            if is_pointer(term) { &[EQUAL, UNEQUAL][..] } else { &[EQUAL, LESS, GREATER, UNEQUAL, AT_MOST, AT_LEAST] };
+        let orders = if is_pointer(term) { &[EQUAL, UNEQUAL][..] } else { &ORDERS };
         for other in (0..value.min(COMPARED)).filter(|&other| terms[other].ty == term.ty) {
             questions.extend(orders.iter().map(|&orders| Question { value, orders, other: Operand::Value(other) }));
         }
@@ -50,16 +51,20 @@ pub fn at(terms: &[Term], sightings: &[Sighting], needed: usize) -> Vec<Question
     questions
 }
 
-/// As C.
-pub fn text(terms: &[Term], &Question { value, orders, other }: &Question) -> String {
-    let symbol = match orders {
+/// The comparison that holds for these orders.
+pub fn symbol(orders: [bool; 3]) -> &'static str {
+    match orders {
         LESS => "<",
         GREATER => ">",
         AT_MOST => "<=",
         AT_LEAST => ">=",
         UNEQUAL => "!=",
         _ => "==",
-    };
+    }
+}
+
+/// As C.
+pub fn text(terms: &[Term], &Question { value, orders, other }: &Question) -> String {
     let other = match other {
         Operand::Value(other) => terms[other].text.clone(),
         Operand::Constant(_) if terms[value].ty.element().is_some() => "NULL".into(),
@@ -67,5 +72,5 @@ pub fn text(terms: &[Term], &Question { value, orders, other }: &Question) -> St
         Operand::Constant(number) if terms[value].ty == (Type::Float { bits: 32 }) => (number as f32).to_string(),
         Operand::Constant(number) => number.to_string(),
     };
-    format!("{} {symbol} {other}", terms[value].text)
+    format!("{} {} {other}", terms[value].text, symbol(orders))
 }

@@ -11,6 +11,7 @@ mod commands;
 mod files;
 mod location;
 mod plans;
+mod rating;
 mod recognition;
 mod report;
 
@@ -26,6 +27,7 @@ pub use plansight_localizer::KnownFault;
 pub use plansight_model::ranking::Technique;
 pub use plansight_model::testing::{Comparison, Limits, TestFolder};
 pub use plansight_workshop::ProjectSetup;
+pub use rating::{Probability, Rating, rate};
 pub use recognition::{FoundPlan, Function, Recognition, Step, StepKind, Summary, Unread};
 
 /// Recognises the built-in plans in every function of some files.

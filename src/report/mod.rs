@@ -9,6 +9,7 @@ pub mod locate;
 pub mod outline;
 pub mod overview;
 pub mod plans;
+pub mod rating;
 
 use std::fmt::{self, Display};
 use std::io::{self, BufWriter, ErrorKind, Write};

@@ -16,6 +16,7 @@ pub mod plan;
 pub mod ranking;
 pub mod recognition;
 pub mod shape;
+pub mod siblings;
 pub mod signature;
 pub mod source;
 pub mod spectra;

@@ -3,10 +3,10 @@
 use bumpalo::Bump;
 use plansight_model::source::{SourceFile, Span};
 use plansight_model::syntax::Constant;
+use plansight_text::directive::Directive;
+use plansight_text::{Kind, Lexer, Token};
 
 use crate::index::FunctionEntry;
-use crate::text::directive::Directive;
-use crate::text::{Kind, Lexer, Token};
 
 /// In source order, macros first.
 pub fn of(file: &SourceFile, functions: &[FunctionEntry]) -> Vec<Constant> {

@@ -3,11 +3,11 @@
 use bumpalo::Bump;
 use plansight_model::source::Span;
 use plansight_model::syntax::{Function, Unparsed};
+use plansight_text::{Kind, Token, Tokens, strip_attributes};
 
 use crate::convert;
 use crate::index::FunctionEntry;
 use crate::preprocess::{Branches, Expansion, View};
-use crate::text::{Kind, Token, Tokens, strip_attributes};
 
 pub fn expanded(view: &View, entry: &FunctionEntry) -> Result<Function, Unparsed> {
     let skipped_bytes = |function: &Function| function.skipped.iter().map(|span| span.range().len() + 1).sum::<usize>();

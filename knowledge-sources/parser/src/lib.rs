@@ -6,7 +6,6 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `text` | Bytes to tokens; the values of literals |
 //! | `index` | Where each file's functions, declarations, macros and includes are |
 //! | `preprocess` | What one file sees; branches of `#if`; macro expansion |
 //! | `declare` | Scopes, declarations, types and constant expressions |
@@ -24,7 +23,6 @@ mod outline;
 mod preprocess;
 mod project;
 mod sources;
-mod text;
 mod tree;
 
 pub use project::Project;

@@ -110,14 +110,20 @@ impl Project {
         helpers::parse(self, FunctionId { file: definition.key.0 as usize, number: definition.key.1 })
     }
 
-    /// Reads all the functions of a file as they were written. A file from outside the project is read on its own.
+    /// Reads all the functions of a file as they were written. A file from outside the project is read on its own,
+    /// and another version of one of its files with its headers.
     pub fn unit(&self, source: &Arc<SourceFile>) -> Unit {
         let is_source = |file: &FileIndex| file.source.path == source.path && file.source.bytes == source.bytes;
         let given = || self.files[..self.prelude].iter();
         let Some(file) =
             given().position(|file| Arc::ptr_eq(&file.source, source)).or_else(|| given().position(is_source))
         else {
-            return Self::isolated(source.clone()).unit(source);
+            if given().all(|file| file.source.path != source.path) {
+                return Self::isolated(source.clone()).unit(source);
+            }
+            let is_header = |file: &&Arc<SourceFile>| file.path.extension().is_some_and(|it| it == "h");
+            let headers = given().map(|file| &file.source).filter(is_header).filter(|it| it.path != source.path);
+            return Self::new([source].into_iter().chain(headers).cloned().collect()).unit(source);
         };
         let constants = crate::constants::of(source, &self.files[file].functions);
         let mut unit = Unit { file: source.clone(), functions: Vec::new(), unparsed: Vec::new(), constants };

@@ -4,10 +4,10 @@ use std::cell::RefCell;
 use std::sync::LazyLock;
 
 use plansight_model::source::Span;
+use plansight_text::Token;
 use tree_sitter::{Language, Parser};
 
 use crate::outline::Outline;
-use crate::text::Token;
 
 #[rustfmt::skip]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,11 +3,11 @@
 use plansight_model::source::Span;
 use plansight_model::syntax::{StmtKind, Storage, VarId, Variable};
 use plansight_model::types::Type;
+use plansight_text::literal::Number;
+use plansight_text::{Kind, Token, Tokens};
 
 use super::{Converter, NodeId};
 use crate::declare::{Class, Declarator, Reader, Symbol, typing};
-use crate::text::literal::Number;
-use crate::text::{Kind, Token, Tokens};
 
 impl<'a> Converter<'a> {
     /// Reads the return type and the parameters from the tokens before `body`.

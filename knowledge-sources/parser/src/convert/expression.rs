@@ -3,11 +3,11 @@
 use plansight_model::operator::{BinaryOp, UnaryOp};
 use plansight_model::syntax::{ExprId, ExprKind, StmtKind};
 use plansight_model::types::Type;
+use plansight_text::{Kind, Tokens};
 
 use super::{Converter, DEEPEST, NodeId};
 use crate::declare::typing;
 use crate::outline::Role;
-use crate::text::{Kind, Tokens};
 use crate::tree::Shape;
 
 impl Converter<'_> {

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use plansight_model::syntax::{ExprId, ExprKind, Slot};
 use plansight_model::types::Type;
+use plansight_text::{Kind, Tokens};
 
 use super::{Converter, DEEPEST, NodeId};
 use crate::declare::Record;
-use crate::text::{Kind, Tokens};
 use crate::tree::Shape;
 
 /// How many levels of braces are put back. A record that holds itself would otherwise take them without end.

@@ -12,13 +12,13 @@ use bumpalo::Bump;
 use plansight_model::source::Span;
 use plansight_model::syntax::{Expr, ExprId, ExprKind, Function, MAX_DEPTH, StmtId, VarId};
 use plansight_model::types::Type;
+use plansight_text::Token;
 use rustc_hash::FxHashMap;
 
 use crate::declare::{Reader, Scope};
 use crate::index::FunctionEntry;
 use crate::outline::{Outline, Piece};
 use crate::preprocess::{Expansion, View};
-use crate::text::Token;
 use crate::tree::{self, Node, Shape};
 
 /// A node's place in the flat tree.

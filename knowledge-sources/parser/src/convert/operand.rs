@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use plansight_model::syntax::{ExprKind, Storage, VarId, Variable};
 use plansight_model::types::Type;
+use plansight_text::literal::{self, Number};
+use plansight_text::{Kind, Tokens};
 
 use super::{Converter, NodeId};
 use crate::declare::{Reader, Symbol};
 use crate::outline::Role;
-use crate::text::literal::{self, Number};
-use crate::text::{Kind, Tokens};
 
 /// A name from outside the function.
 pub(super) struct Outer {

@@ -2,10 +2,10 @@
 
 use plansight_model::source::Span;
 use plansight_model::syntax::{ExprId, Stmt, StmtId, StmtKind};
+use plansight_text::{Kind, Tokens};
 
 use super::{Converter, DEEPEST, NodeId};
 use crate::outline::Role;
-use crate::text::{Kind, Tokens};
 use crate::tree::Shape;
 
 impl Converter<'_> {

@@ -2,11 +2,11 @@
 
 use plansight_model::operator::{BinaryOp, UnaryOp};
 use plansight_model::types::Type;
+use plansight_text::literal::{self, Number};
+use plansight_text::{Kind, pair_brackets};
 
 use super::{DEEPEST, Reader, Symbol, typing};
 use crate::preprocess::Expansion;
-use crate::text::literal::{self, Number};
-use crate::text::{Kind, pair_brackets};
 
 #[derive(Default)]
 struct Value {

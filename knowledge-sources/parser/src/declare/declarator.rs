@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use plansight_model::types::Type;
+use plansight_text::literal::{self, Number};
+use plansight_text::{Kind, Token, Tokens};
 
 use super::{Class, DEEPEST, Reader, Specifiers, Symbol, typing};
-use crate::text::literal::{self, Number};
-use crate::text::{Kind, Token, Tokens};
 
 pub struct Declarator<'a> {
     pub name: Option<Token<'a>>,

@@ -9,7 +9,7 @@ mod scope;
 mod specifiers;
 pub mod typing;
 
-use crate::text::{Kind, Token, Tokens};
+use plansight_text::{Kind, Token, Tokens};
 
 pub use declarator::Declarator;
 pub use scope::{Record, Scope, Symbol};

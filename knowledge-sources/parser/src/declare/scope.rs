@@ -6,12 +6,12 @@ use bumpalo::Bump;
 use plansight_model::Name;
 use plansight_model::syntax::VarId;
 use plansight_model::types::Type;
+use plansight_text::Token;
+use plansight_text::literal::Number;
 use rustc_hash::FxHashMap;
 
 use crate::index::{FileId, Namespace};
 use crate::preprocess::{Place, View};
-use crate::text::Token;
-use crate::text::literal::Number;
 
 #[derive(Clone)]
 pub enum Symbol {

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use plansight_model::Name;
 use plansight_model::types::Type;
+use plansight_text::literal::Number;
+use plansight_text::{Kind, Token, Tokens};
 
 use super::{Reader, Record, Symbol};
-use crate::text::literal::Number;
-use crate::text::{Kind, Token, Tokens};
 
 #[derive(Default)]
 pub struct Specifiers {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::text::{Kind, Token, Tokens};
+use plansight_text::{Kind, Token, Tokens};
 
 /// The places of the parts of a function's header.
 #[derive(Clone, Copy)]

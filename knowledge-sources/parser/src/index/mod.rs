@@ -9,9 +9,9 @@ use std::sync::{Arc, OnceLock};
 
 use plansight_model::Name;
 use plansight_model::source::{SourceFile, Span};
+use plansight_text::directive::Condition;
 
 use crate::helpers::Caller;
-use crate::text::directive::Condition;
 
 /// A file's place in its project.
 pub type FileId = usize;

@@ -4,12 +4,12 @@ use std::sync::OnceLock;
 
 use bumpalo::Bump;
 use plansight_model::source::Span;
+use plansight_text::directive::{Condition, Directive};
+use plansight_text::{Kind, Lexer, Token, Tokens, pair_brackets, strip_attributes};
 
 use super::header::{self, Header};
 use super::{Declared, EntryKind, FunctionEntry, Mark, MarkKind, Namespace};
 use crate::declare::{Reader, Scope};
-use crate::text::directive::{Condition, Directive};
-use crate::text::{Kind, Lexer, Token, Tokens, pair_brackets, strip_attributes};
 
 #[derive(Default)]
 pub struct Items {

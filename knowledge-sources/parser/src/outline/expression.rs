@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use plansight_model::operator::BinaryOp;
+use plansight_text::{Kind, Tokens};
 
 use super::{DEEPEST, Role, Writer};
-use crate::text::{Kind, Tokens};
 
 impl Writer<'_, '_> {
     /// Writes the tokens as an expression or, if they are none, as one unreadable operand.

@@ -1,10 +1,10 @@
 //! Tells types from values and macros from calls. Where a name is not known, its neighbours decide.
 
 use plansight_model::operator::BinaryOp;
+use plansight_text::{Kind, Token, Tokens};
 
 use super::Writer;
 use crate::preprocess::MacroShape;
-use crate::text::{Kind, Token, Tokens};
 
 impl Writer<'_, '_> {
     fn is_type(&self, at: usize) -> bool {

@@ -10,9 +10,10 @@ mod statement;
 
 use std::ops::Range;
 
+use plansight_text::Token;
+
 use crate::declare::Scope;
 use crate::preprocess::View;
-use crate::text::Token;
 
 /// How deeply statements and brackets may nest. Chains of `else if` and of operators do not count.
 const DEEPEST: usize = 1000;

@@ -5,10 +5,11 @@
 
 use std::ops::Range;
 
+use plansight_text::{Kind, Tokens};
+
 use super::{DEEPEST, Role, Writer};
 use crate::declare::Reader;
 use crate::preprocess::MacroShape;
-use crate::text::{Kind, Tokens};
 
 impl Writer<'_, '_> {
     pub(super) fn block(&mut self, brace: usize) -> usize {

@@ -2,11 +2,11 @@
 
 use bumpalo::Bump;
 use plansight_model::source::Span;
+use plansight_text::directive::{Condition, Directive};
+use plansight_text::{Kind, Lexer, Token};
 
 use super::{Place, View};
 use crate::index::FileId;
-use crate::text::directive::{Condition, Directive};
-use crate::text::{Kind, Lexer, Token};
 
 /// An item is cut off where its conditionals nest more deeply than this.
 const DEEPEST: usize = 200;

@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 
 use bumpalo::Bump;
+use plansight_text::{Kind, Lexer, Token};
 use smallvec::SmallVec;
 
 use super::View;
 use crate::project::Entry;
-use crate::text::{Kind, Lexer, Token};
 
 /// A macro of more bytes than this is taken for a statement without being read.
 const LONGEST_EXPRESSION: usize = 16 << 10;

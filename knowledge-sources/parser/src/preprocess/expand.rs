@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use bumpalo::Bump;
 use plansight_model::source::Span;
+use plansight_text::{Kind, Lexer, Token};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
@@ -11,7 +12,6 @@ use super::definition::{Macro, without_options};
 use super::{Place, View};
 use crate::index::{EntryKind, FileId, Namespace};
 use crate::project::Entry;
-use crate::text::{Kind, Lexer, Token};
 
 /// How many tokens may be handled for one item, and for one use of a macro in code. A use that needs more is
 /// left as it stands: it would bury the code around it.

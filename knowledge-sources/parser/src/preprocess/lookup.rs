@@ -6,6 +6,7 @@ use std::sync::Arc;
 use bumpalo::Bump;
 use plansight_model::Name;
 use plansight_model::types::Type;
+use plansight_text::strip_attributes;
 use rustc_hash::FxHashMap;
 
 use super::view::Stamp;
@@ -13,7 +14,6 @@ use super::{Branches, Expansion, Place, View};
 use crate::declare::{Reader, Record, Scope, Symbol};
 use crate::index::{EntryKind, FileId, Namespace};
 use crate::project::Entry;
-use crate::text::strip_attributes;
 
 /// A declaration that rests on a longer chain of others, or on itself, means nothing.
 const LONGEST_CHAIN: u32 = 48;

@@ -5,6 +5,8 @@
 //! are judged by their regions' stamps when the name is used.
 
 use bumpalo::Bump;
+use plansight_text::directive::Condition;
+use plansight_text::{Lexer, pair_brackets};
 use rustc_hash::FxHashMap;
 
 use super::Expansion;
@@ -12,8 +14,6 @@ use super::lookup::Meanings;
 use crate::declare::{Reader, Scope};
 use crate::index::{FileId, MarkKind};
 use crate::project::Project;
-use crate::text::directive::Condition;
-use crate::text::{Lexer, pair_brackets};
 
 /// Includes that nest deeper are not followed.
 const DEEPEST_INCLUDE: usize = 200;

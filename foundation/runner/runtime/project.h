@@ -19,6 +19,8 @@ struct plansight_record {
     unsigned test;     /* the test function that is running, or 0 */
     unsigned tests_left, output, process, log_words;
     char *frame;
+    unsigned lap; /* the statement of test code that is running, or 0 */
+    unsigned laps_of_a_test, laps_left;
 };
 
 #define PLANSIGHT_ADDRESS 0x70000000L
@@ -34,7 +36,8 @@ struct plansight_record {
 static __attribute__((constructor(101))) void plansight_start(void) {
     const char *path = plansight_getenv("PLANSIGHT_RECORD");
     long file, shared_and_fixed = 0x100001, private_and_fixed = 0x104022;
-    if (plansight_call(PLANSIGHT_msync, PLANSIGHT_ADDRESS, 1L, 1L) == 0) return;
+    /* Of the ways to ask whether it is mapped, this is one that Valgrind takes for no fault. */
+    if (plansight_call(PLANSIGHT_madvise, PLANSIGHT_ADDRESS, 1L, 0L) == 0) return;
     file = path ? PLANSIGHT_OPEN(path, 2) : -1;
     plansight_call(PLANSIGHT_mmap, PLANSIGHT_ADDRESS, PLANSIGHT_BYTES, 3L,
                    file < 0 ? private_and_fixed : shared_and_fixed, file, 0L);
@@ -44,7 +47,9 @@ static __attribute__((constructor(101))) void plansight_start(void) {
         plansight_call(PLANSIGHT_close, file);
 }
 
-static __inline__ unsigned plansight_printed(void) {
+#define PLANSIGHT_COLD static __attribute__((noinline, cold, unused))
+
+PLANSIGHT_COLD unsigned plansight_printed(void) {
     long file, length;
     plansight_flush(0);
     file = PLANSIGHT_OPEN(PLANSIGHT_OUTPUT_PATH, 0);
@@ -53,38 +58,44 @@ static __inline__ unsigned plansight_printed(void) {
     return (unsigned)length;
 }
 
-/* Logs the test, whether it returned, where its output began, and each counter that is not 0 with its number. */
-static __inline__ void plansight_log(unsigned has_returned) {
+enum { PLANSIGHT_LEFT, PLANSIGHT_RETURNED, PLANSIGHT_GOES_ON };
+
+/* Logs the test, its state, its output's bounds, its lap, and each counter that is not 0 with its number. Within a test,
+ * the first counter says whether there is any. */
+PLANSIGHT_COLD void plansight_log(unsigned state) {
     struct plansight_record *record = PLANSIGHT_RECORD;
-    unsigned *entry = PLANSIGHT_LOG + record->log_words, *next = entry + 5, counter;
-    for (counter = 0; counter < record->counters; counter++) {
+    unsigned *entry = PLANSIGHT_LOG + record->log_words, *next = entry + 6, counter;
+    unsigned counters = state == PLANSIGHT_GOES_ON && !PLANSIGHT_COUNTERS[0] ? 0 : record->counters;
+    for (counter = 0; counter < counters; counter++) {
         if (!PLANSIGHT_COUNTERS[counter]) continue;
         *next++ = counter;
         *next++ = PLANSIGHT_COUNTERS[counter];
         PLANSIGHT_COUNTERS[counter] = 0;
     }
     entry[0] = record->test;
-    entry[1] = has_returned;
+    entry[1] = state;
     entry[2] = record->output;
     entry[3] = plansight_printed();
-    entry[4] = (unsigned)(next - entry - 5) / 2;
+    entry[4] = record->lap;
+    entry[5] = (unsigned)(next - entry - 6) / 2;
     record->log_words = (unsigned)(next - PLANSIGHT_LOG);
-    record->test = 0;
+    if (state != PLANSIGHT_GOES_ON) record->test = record->lap = 0;
 }
 
 /* Only the outermost test function counts. One whose frame or process is gone has been left by a jump or a crash.
  * Test 1 is a run of one of the project's own programs. */
-static __inline__ int plansight_enter(unsigned test, void *frame) {
+PLANSIGHT_COLD int plansight_enter(unsigned test, void *frame) {
     struct plansight_record *record = PLANSIGHT_RECORD;
     unsigned process;
-    if (!record->tests_left || record->log_words + 4L * record->counters + 10 > PLANSIGHT_LOG_WORDS) return 0;
+    if (!record->tests_left || record->log_words + 4L * record->counters + 12 > PLANSIGHT_LOG_WORDS) return 0;
     if (record->test > 1 && test > 1 && (char *)frame < record->frame) return 0;
     process = (unsigned)plansight_call(PLANSIGHT_getpid);
     if (record->test && process == record->process && test == 1) return 0;
     if (record->test && process != record->process && plansight_call(PLANSIGHT_kill, (long)record->process, 0L) == 0)
         return 0;
-    if (record->test) plansight_log(0);
+    if (record->test) plansight_log(PLANSIGHT_LEFT);
     record->tests_left--;
+    record->laps_left = record->laps_of_a_test;
     record->output = plansight_printed();
     record->process = process;
     record->frame = (char *)frame;
@@ -92,8 +103,18 @@ static __inline__ int plansight_enter(unsigned test, void *frame) {
     return 1;
 }
 
-static __inline__ void plansight_leave(int *is_outermost) {
-    if (*is_outermost && PLANSIGHT_RECORD->test) plansight_log(1);
+PLANSIGHT_COLD void plansight_leave(int *is_outermost) {
+    if (*is_outermost && PLANSIGHT_RECORD->test) plansight_log(PLANSIGHT_RETURNED);
+}
+
+/* A statement of test code begins. Half of the log is kept for the tests themselves. */
+PLANSIGHT_COLD void plansight_lap(unsigned lap) {
+    struct plansight_record *record = PLANSIGHT_RECORD;
+    if (record->laps_left && record->log_words < PLANSIGHT_LOG_WORDS / 2) {
+        record->laps_left--;
+        plansight_log(PLANSIGHT_GOES_ON);
+    }
+    record->lap = lap;
 }
 #endif
 

@@ -60,6 +60,8 @@ pub struct Setting {
     pub watch: Watch,
     /// The counters are neither cleared nor read, which saves time where they are many.
     pub ignores_counts: bool,
+    /// A project's tests are logged statement by statement.
+    pub logs_laps: bool,
 }
 
 impl Setting {
@@ -93,6 +95,8 @@ pub struct Finished {
     pub written: Vec<std::path::PathBuf>,
     /// As in a [`Run`].
     pub refused: Option<String>,
+    /// It was stopped as it first named `/tmp`, which it may use when it is run again.
+    pub must_repeat: bool,
 }
 
 /// What one run of a test did.

@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::probe::{COUNTERS, SWITCH};
+use crate::probe::{self, COUNTERS, SWITCH};
 use crate::{Setting, system};
 
 const BYTES: u64 = 240 << 20;
@@ -16,6 +16,13 @@ const LOG: u64 = 16 << 20;
 const OUTPUT_PATH: u64 = LOG - 4096;
 /// Where the words `counters`, `test`, `tests_left`, `output`, `process` and `log_words` are.
 const WORDS: u64 = 72;
+/// Where `lap`, `laps_of_a_test` and `laps_left` are.
+const LAP_WORDS: u64 = 104;
+/// Later statements of a test count as one.
+const MAX_LAPS: u32 = 5000;
+/// The states of a test that its log gives, but for that of one that was left.
+const RETURNED: u32 = 1;
+const GOES_ON: u32 = 2;
 /// Later test functions of a process count as one.
 const MAX_TESTS: u32 = 5000;
 
@@ -46,14 +53,36 @@ pub fn test_function(number: u32) -> String {
     )
 }
 
+/// The expression that begins a statement of test code, whose number is not 0.
+pub fn lap(number: u32) -> String {
+    format!("plansight_lap({number}u)")
+}
+
+/// The expression that sets a counter to the time. The first counter is the clock: it ticks with each of these, and
+/// starts again with each [`Lap`].
+pub fn stamp(counter: usize) -> String {
+    format!("{}[{counter}]={}", probe::counters(), probe::count(0))
+}
+
+/// What ran from one statement of test code to the next.
+#[derive(Clone)]
+pub struct Lap {
+    /// That of the first of the two, or 0.
+    pub number: u32,
+    /// The length of the output at its end.
+    pub printed: usize,
+    /// The counters that are not 0, each after its number.
+    pub counts: Vec<[u32; 2]>,
+}
+
 /// One call of a test function or one run, with whatever ran since the one before.
 pub struct Stretch {
     /// 0 for what came after the last.
     pub function: u32,
     pub has_returned: bool,
     pub output: Range<usize>,
-    /// The counters that are not 0, each after its number.
-    pub counts: Vec<[u32; 2]>,
+    /// There is just one, unless the [`Setting`] asks for them.
+    pub laps: Vec<Lap>,
 }
 
 pub struct Record {
@@ -81,6 +110,8 @@ impl Record {
         self.write(0, &fuel.min(i64::MAX as u64).to_ne_bytes())?;
         self.write(SWITCH as u64, &setting.bytes())?;
         self.write(WORDS, [counters, 0, MAX_TESTS].map(u32::to_ne_bytes).as_flattened())?;
+        let laps = if setting.logs_laps { MAX_LAPS } else { 0 };
+        self.write(LAP_WORDS, [0, laps, laps].map(u32::to_ne_bytes).as_flattened())?;
         command.env(RECORD_VARIABLE, &self.path);
         self.write(OUTPUT_PATH, output.as_os_str().as_encoded_bytes())
     }
@@ -95,21 +126,25 @@ impl Record {
     pub fn stretches(&mut self, output_bytes: usize) -> io::Result<Vec<Stretch>> {
         let head = self.read(WORDS, 6)?;
         let (counters, open, start, logged) =
-            (head[0].min(crate::probe::MAX_COUNTERS as u32), head[1], head[3], head[5]);
+            (head[0].min(probe::MAX_COUNTERS as u32), head[1], head[3], head[5]);
         let within =
             |start: u32, end: u32| (start as usize).min(output_bytes)..(end.max(start) as usize).min(output_bytes);
         let (log, mut stretches) = (self.read(LOG, logged.min(((BYTES - LOG) / 4) as u32))?, Vec::new());
-        let mut rest = &log[..];
-        while let [function, has_returned, start, end, pairs, ref after @ ..] = *rest
+        let (mut rest, mut laps) = (&log[..], Vec::new());
+        while let [function, state, start, end, number, pairs, ref after @ ..] = *rest
             && let Some((counts, after)) = after.split_at_checked(2 * pairs as usize)
         {
-            let counts = counts.as_chunks().0.to_vec();
-            stretches.push(Stretch { function, has_returned: has_returned != 0, output: within(start, end), counts });
+            laps.push(Lap { number, printed: within(0, end).end, counts: counts.as_chunks().0.to_vec() });
+            if state != GOES_ON {
+                let (has_returned, laps) = (state == RETURNED, std::mem::take(&mut laps));
+                stretches.push(Stretch { function, has_returned, output: within(start, end), laps });
+            }
             rest = after;
         }
         let counts = (0..).zip(self.read(COUNTERS as u64, counters)?).filter(|&(_, count)| count != 0).map(Into::into);
+        laps.push(Lap { number: self.read(LAP_WORDS, 1)?[0], printed: output_bytes, counts: counts.collect() });
         let output = within(if open == 0 { u32::MAX } else { start }, u32::MAX);
-        stretches.push(Stretch { function: open, has_returned: open == 0, output, counts: counts.collect() });
+        stretches.push(Stretch { function: open, has_returned: open == 0, output, laps });
         Ok(stretches)
     }
 

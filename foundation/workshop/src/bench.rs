@@ -43,6 +43,9 @@ impl<'a> Bench<'a> {
         command.envs(job.variables.iter().cloned());
         self.record.lay_out(&mut command, &self.output, counters, fuel, setting)?;
         let finished = self.workshop.yard.run(command, time)?;
+        if finished.must_repeat {
+            return self.run(job, (fuel, time), counters, setting);
+        }
         let mut output = Vec::new();
         File::open(&self.output)?.take(OUTPUT_BYTES).read_to_end(&mut output)?;
         let (ending, left) =

@@ -67,13 +67,13 @@ fn is_built(entry: &DirEntry) -> bool {
 }
 
 /// A file's length and time, which change when it does.
-type Stamp = (u64, SystemTime);
+pub type Stamp = (u64, SystemTime);
 
 /// What the copy holds, so that only what has changed is written again, and built again.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Manifest(BTreeMap<PathBuf, (u64, Option<Stamp>)>);
 
-fn stamp(path: &Path) -> Option<Stamp> {
+pub fn stamp(path: &Path) -> Option<Stamp> {
     let metadata = path.symlink_metadata().ok()?;
     Some((metadata.len(), metadata.modified().ok()?))
 }

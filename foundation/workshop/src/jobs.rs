@@ -83,14 +83,19 @@ pub fn of_ctest(json: &[u8], build: &Path) -> Result<Vec<Job>> {
     Ok(list["tests"].as_array().into_iter().flatten().filter_map(job).collect())
 }
 
-/// From Meson's `intro-tests.json`.
-pub fn of_meson(json: &[u8], build: &Path) -> Result<Vec<Job>> {
+/// From Meson's `intro-tests.json`, and the log of a run in which every test ended with status 0.
+pub fn of_meson(json: &[u8], log: &str, build: &Path) -> Result<Vec<Job>> {
+    let results = log.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
+    let should_fail: Vec<_> = results.filter(|it| it["result"] == "UNEXPECTEDPASS").collect();
     let job = |test: &Value| {
         let mut job = Job::new(
             test["name"].as_str()?.into(),
             texts(&test["cmd"]),
             test["workdir"].as_str().map_or(build, Path::new),
         );
+        // The log puts a test's suites before its name.
+        let mut names = should_fail.iter().filter_map(|it| it["name"].as_str());
+        job.rules.should_fail = names.any(|it| it == job.name || it.ends_with(&format!(" / {}", job.name)));
         let variables = test["env"].as_object().into_iter().flatten();
         job.variables.extend(variables.filter_map(|(name, value)| Some((name.into(), value.as_str()?.into()))));
         job.rules.failures.extend((test["protocol"] == "tap").then(|| crate::verdicts::NOT_OK.clone()));

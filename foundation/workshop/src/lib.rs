@@ -5,6 +5,7 @@
 //!
 //! This crate must not know what the other text is for, or what becomes of the results.
 
+mod backup;
 mod bench;
 mod compilers;
 mod copy;

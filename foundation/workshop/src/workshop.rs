@@ -7,7 +7,7 @@ use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 use std::{env, iter};
 
@@ -18,6 +18,7 @@ use rayon::prelude::*;
 use regex::bytes::RegexBuilder;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use crate::backup::Backup;
 use crate::state::{self, State};
 use crate::system::{BUILD, System};
 use crate::verdicts::Suspicion;
@@ -47,9 +48,12 @@ pub struct Workshop {
     variables: Vec<(OsString, OsString)>,
     state: Mutex<State>,
     benches: AtomicUsize,
+    /// The copy as it was before the first [`Self::change`].
+    backup: OnceLock<Option<Backup>>,
     pub(crate) suspicion: Suspicion,
     pub(crate) test_names: FxHashMap<u32, String>,
-    _lock: Option<File>,
+    /// There is one where the copy is kept.
+    lock: Option<File>,
 }
 
 impl Workshop {
@@ -89,8 +93,9 @@ impl Workshop {
             setup: setup.clone(),
             state: Mutex::new(state.unwrap_or_default()),
             benches: AtomicUsize::new(0),
+            backup: OnceLock::new(),
             test_names: [(record::RUN, "run".into())].into_iter().collect(),
-            _lock: lock,
+            lock,
             yard,
             root,
             copy,
@@ -142,8 +147,10 @@ impl Workshop {
         self.put(self.files.iter().map(|path| (path, given.get(path).copied())))
     }
 
-    /// Changes just these files.
+    /// Changes just these files, for this run: the next finds the copy and its build as they were before.
     pub fn change(&self, texts: &[Text]) -> Result<()> {
+        let back_up = || Backup::of(&self.copy, self.yard.scratch().join("backup"), self.state().manifest.clone()).ok();
+        self.backup.get_or_init(|| self.lock.as_ref().and_then(|_| back_up()));
         self.put(texts.iter().map(|text| (&text.path, Some(text))))
     }
 
@@ -202,7 +209,9 @@ impl Workshop {
                 self.step(&["ctest", "--test-dir", BUILD, "--show-only=json-v1"].map(String::from))?.as_bytes(),
                 &build,
             ),
-            (_, System::Meson) => jobs::of_meson(&fs::read(build.join("meson-info/intro-tests.json"))?, &build),
+            (_, System::Meson) => {
+                jobs::of_meson(&fs::read(build.join("meson-info/intro-tests.json"))?, &self.meson_dry_run()?, &build)
+            }
             _ => {
                 let mut names = BTreeMap::new();
                 let numbered = record::guests(&self.guests())?.into_iter().map(Job::of_guest).map(|mut job| {
@@ -213,6 +222,16 @@ impl Workshop {
                 Ok(numbered.collect())
             }
         }
+    }
+
+    /// Meson's list does not say which tests should fail. Its log does, once `true` has been run in the place of each.
+    fn meson_dry_run(&self) -> Result<String> {
+        let mut scripts = self.files.iter().filter(|path| path.ends_with("meson.build"));
+        if !scripts.any(|path| fs::read_to_string(self.root.join(path)).is_ok_and(|it| it.contains("should_fail"))) {
+            return Ok(String::new());
+        }
+        let _ = self.step(&["meson", "test", "-C", BUILD, "--no-rebuild", "--wrapper", "true"].map(String::from));
+        Ok(fs::read_to_string(self.copy.join(BUILD).join("meson-logs/testlog-true.json"))?)
     }
 
     /// Where the jobs are no more than the processes that a command starts, they may not stand for it. These are the
@@ -274,6 +293,10 @@ impl Workshop {
         let mut command = self.command(words, &self.copy, &output)?;
         command.env(record::GUESTS_VARIABLE, self.guests());
         let finished = self.yard.run(command, TIME_OF_A_STEP)?;
+        if finished.must_repeat {
+            fs::write(self.guests(), "")?;
+            return self.step(words);
+        }
         let log = String::from_utf8_lossy(&fs::read(output)?).into_owned();
         if finished.ending == Ending::Exited(0) {
             return Ok(log);
@@ -291,6 +314,11 @@ impl Workshop {
 
 impl Drop for Workshop {
     fn drop(&mut self) {
+        match self.backup.take().flatten().map(|backup| backup.restore(&self.copy)) {
+            Some(Ok(manifest)) => self.state().manifest = manifest,
+            Some(Err(_)) => return,
+            None => {}
+        }
         self.state().keep(self.yard.folder());
     }
 }

@@ -11,7 +11,9 @@ mod measure;
 mod probes;
 mod project;
 mod recorded;
+mod test_code;
 mod test_functions;
+mod trails;
 mod trial;
 
 use std::sync::Arc;
@@ -61,9 +63,10 @@ impl KnowledgeSource for Coverage<'_> {
         let (given, measured) = if let Some((given, setup)) = board.first::<TestSetup>() {
             (given.any(), measure::measure(setup, &units, self.progress).map_err(|error| error.to_string()))
         } else if let Some((given, setup)) = board.first::<ProjectSetup>() {
-            let measured = project::measure(setup, &units, self.progress).map(|(measurement, ranked, tested)| {
+            let measured = project::measure(setup, &units, self.progress).map(|(measurement, ranked, tested, trails)| {
                 ids = ranked.into_iter().map(|place| ids[place]).collect();
-                posts.post(Tested(Arc::new(tested)), &[given.any()]);
+                let tested = posts.post(Tested(Arc::new(tested)), &[given.any()]);
+                posts.post(trails, &[tested.any()]);
                 measurement
             });
             (given.any(), measured.map_err(|error| error.to_string()))

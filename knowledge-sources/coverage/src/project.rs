@@ -1,23 +1,23 @@
 //! From a project to its spectra.
 
-use std::fs;
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use fixedbitset::FixedBitSet;
-use plansight_evidence::{Costs, Probe, TestedProject};
+use plansight_evidence::{Costs, Probe, TestedProject, Trails};
 use plansight_model::spectra::{Spectrum, StatementId};
 use plansight_model::syntax::Unit;
 use plansight_model::testing::{Ending, Failure, Suite, Test};
-use plansight_rewrite::{Edit, Event, apply};
-use plansight_runner::{Setting, probe, record};
+use plansight_rewrite::{Event, apply};
+use plansight_runner::{Setting, record};
 use plansight_workshop::{Error, Job, Outcome, ProjectSetup, Result, Text, Verdict, Workshop, is_source};
 use rustc_hash::FxHashMap;
 
 use crate::measure::Measurement;
 use crate::probes::{self, Probed};
-use crate::test_functions::{Reach, TestFunction, headed};
-use crate::{Progress, declarations};
+use crate::test_functions::Reach;
+use crate::{Progress, declarations, test_code, trails};
 
 /// How often a job that fails is run again.
 const RERUNS: usize = 2;
@@ -31,13 +31,14 @@ pub fn measure(
     setup: &ProjectSetup,
     units: &[&Unit],
     progress: &dyn Progress,
-) -> Result<(Measurement, Vec<usize>, TestedProject)> {
+) -> Result<(Measurement, Vec<usize>, TestedProject, Trails)> {
     let (start, mut workshop, role) = (Instant::now(), Workshop::open(setup)?, setup.roles()?);
     let places: Vec<_> = (0..units.len()).filter(|&it| role(&units[it].file.path).0).collect();
     let ranked: Vec<_> = places.iter().map(|&place| units[place]).collect();
     let test_units: Vec<_> = units.iter().copied().filter(|unit| role(&unit.file.path).1).collect();
     let is_test_source = |path: &Path| role(path).1 && is_source(path);
-    let mut test_code = test_code(&mut workshop, setup, &Reach::new(&ranked, &test_units), &test_units, is_test_source);
+    let reach = Reach::new(&ranked, &test_units);
+    let (mut test_code, laps) = test_code::marked(&mut workshop, setup, &reach, &test_units, is_test_source);
 
     let (mut statement_of, mut caveats) = (FxHashMap::default(), Vec::new());
     let build = |probes: &[Vec<Probe>], _| {
@@ -79,11 +80,12 @@ pub fn measure(
         runs = run(&workshop, setup, runs.into_iter().map(|(job, _)| job).collect(), progress)?;
     }
     let wholes = || runs.iter().filter_map(|(_, outcome)| outcome.whole.as_ref());
-    if let Some(error) = failure.filter(|_| wholes().all(|job| job.failure.is_none() || job.counts.is_empty())) {
+    if let Some(error) = failure.filter(|_| wholes().all(|job| job.failure.is_none() || job.counts().next().is_none())) {
         return Err(error);
     }
     let pace = workshop.pace(start.elapsed());
-    let flaky = flaky(&workshop, setup, &runs)?;
+    let reruns = rerun(&workshop, setup, &runs)?;
+    let flaky = flaky(&runs, &reruns);
     if !flaky.is_empty() {
         let more = if flaky.len() > NAMED { format!(" and {} more", flaky.len() - NAMED) } else { String::new() };
         caveats.push(format!(
@@ -107,13 +109,18 @@ pub fn measure(
     if tests.is_empty() {
         return Err(Error::NoTests);
     }
-    let spectrum = |&(_, Verdict { failure, counts, .. }): &(usize, &Verdict)| {
+    let spectrum = |&(_, test): &(usize, &Verdict)| {
         let mut covered = FixedBitSet::with_capacity(statements.len());
-        covered.extend(counts.iter().filter_map(|[counter, _]| statement_of.get(counter)).map(|it| it.index()));
-        Spectrum { failure: failure.clone(), covered }
+        covered.extend(test.counts().filter_map(|[counter, _]| statement_of.get(&counter)).map(|it| it.index()));
+        Spectrum { failure: test.failure.clone(), covered }
     };
     let mut spectra: Vec<_> = tests.iter().map(spectrum).collect();
     declarations::add(&ranked, &mut statements, &mut spectra);
+    let trails = tests.iter().enumerate().filter(|(_, (_, test))| test.failure.is_some()).map(|(place, &(job, test))| {
+        let closer = reruns.iter().filter(|(again, _)| *again == job).find_map(|(_, it)| it.test(&test.name));
+        trails::of(place, closer.unwrap_or(test), &statement_of, &laps)
+    });
+    let trails = Trails(trails.collect());
 
     let jobs = runs.iter().map(|(job, outcome)| {
         let (steps, time) = if ends(outcome) { (outcome.steps, outcome.time) } else { IF_ENDLESS };
@@ -136,6 +143,7 @@ pub fn measure(
         Measurement { suite, statements, runs: spectra, rerun: Some((with_runs(&ranked, probes), costs)), caveats },
         places,
         tested,
+        trails,
     ))
 }
 
@@ -160,44 +168,13 @@ fn probed(
     let base = workshop.first_counter(&file.path, counted.clone().count());
     let counter = |statement: StatementId| base + statement.index() - first;
     statement_of.extend(counted.map(|statement| (counter(statement) as u32, statement)));
-    let edits = probes.iter().filter_map(|probe| probe.with(probe.statement.map(|it| probe::count(counter(it)))));
+    let edits = probes.iter().filter_map(|probe| probe.with(probe.statement.map(|it| record::stamp(counter(it)))));
     Some(Text {
         path: file.path.clone(),
         bytes: apply(&file.bytes, edits.collect()),
         is_test_code: false,
         has_watches: false,
     })
-}
-
-/// The sources of test code, with their test functions marked.
-fn test_code<'a>(
-    workshop: &mut Workshop,
-    setup: &ProjectSetup,
-    reach: &Reach<'a>,
-    units: &[&'a Unit],
-    is_wanted: impl Fn(&Path) -> bool,
-) -> Vec<Text> {
-    let paths: Vec<_> = workshop.files().iter().filter(|path| is_wanted(path)).cloned().collect();
-    let units: FxHashMap<_, _> = units.iter().map(|&unit| (&unit.file.path, unit)).collect();
-    let text = |path: std::path::PathBuf| {
-        let bytes = fs::read(setup.root.join(&path)).ok()?;
-        let tests = units
-            .get(&path)
-            .filter(|unit| unit.file.bytes == bytes)
-            .map_or_else(|| headed(&bytes), |unit| reach.tests_of(unit));
-        // A file with no test and no program in it may be a test's input.
-        if tests.is_empty() && !bytes.windows(4).any(|word| word == b"main") {
-            return None;
-        }
-        let mut edits = Vec::new();
-        for TestFunction { name, body, start } in tests {
-            // Its frame is what tells it from the functions that it calls.
-            edits.extend(start.map(|start| Edit::insertion(start, "__attribute__((noinline)) ")));
-            edits.push(Edit::insertion(body, record::test_function(workshop.number_test(&path, &name))));
-        }
-        Some(Text { bytes: apply(&bytes, edits), path, is_test_code: true, has_watches: false })
-    };
-    paths.into_iter().filter_map(text).collect()
 }
 
 fn run(
@@ -245,23 +222,23 @@ fn ends(outcome: &Outcome) -> bool {
     !matches!(failure, Some(Failure::Stopped(Ending::OutOfSteps(_) | Ending::OutOfTime(_))))
 }
 
-/// The tests of failing jobs that go otherwise when those are run again.
-fn flaky(workshop: &Workshop, setup: &ProjectSetup, runs: &[(Job, Outcome)]) -> Result<Vec<String>> {
-    let failing: Vec<_> = runs.iter().filter(|(_, it)| it.fails() && ends(it)).flat_map(|run| [run; RERUNS]).collect();
-    let setting = Setting { ignores_counts: true, ..Setting::default() };
-    let changed = workshop.each(
-        &failing,
+/// Runs the failing jobs again, statement by statement. Each outcome comes with the place of its job.
+fn rerun(workshop: &Workshop, setup: &ProjectSetup, runs: &[(Job, Outcome)]) -> Result<Vec<(usize, Outcome)>> {
+    let failing = (0..runs.len()).filter(|&job| runs[job].1.fails() && ends(&runs[job].1));
+    let setting = Setting { logs_laps: true, ..Setting::default() };
+    workshop.each(
+        &failing.flat_map(|job| [job; RERUNS]).collect::<Vec<_>>(),
         |bench| bench,
-        |bench, (job, first)| {
-            let again = bench.run(job, (setup.steps, setup.time), 0, &setting)?;
-            let differs = |test: &&Verdict| {
-                again.test(&test.name).is_some_and(|it| it.failure.is_some() != test.failure.is_some())
-            };
-            Ok(first.tests().iter().filter(differs).map(|test| test.name.clone()).collect::<Vec<_>>())
-        },
-    )?;
-    let mut names = changed.concat();
-    names.sort();
-    names.dedup();
-    Ok(names)
+        |bench, &job| Ok((job, bench.run(&runs[job].0, (setup.steps, setup.time), workshop.counters(), &setting)?)),
+    )
+}
+
+/// The tests that go otherwise when they are run again.
+fn flaky(runs: &[(Job, Outcome)], reruns: &[(usize, Outcome)]) -> Vec<String> {
+    let changed = reruns.iter().flat_map(|(job, again)| {
+        let differs =
+            |test: &&Verdict| again.test(&test.name).is_some_and(|it| it.failure.is_some() != test.failure.is_some());
+        runs[*job].1.tests().iter().filter(differs).map(|test| test.name.clone())
+    });
+    changed.collect::<BTreeSet<_>>().into_iter().collect()
 }

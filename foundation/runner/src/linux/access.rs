@@ -46,8 +46,8 @@ pub fn rules(readable: impl IntoIterator<Item = PathBuf>, writable: &Path, hidde
 }
 
 /// Rules to read anything, and to write in some folders. Ports are left to the rulings on system calls.
-pub fn open_rules(writable: [&Path; 2]) -> Result<RulesetCreated> {
-    ruleset(&["/".into()], &[writable[0], writable[1], "/dev/zero".as_ref(), "/dev/full".as_ref()], false)
+pub fn open_rules(writable: &[&Path]) -> Result<RulesetCreated> {
+    ruleset(&["/".into()], &[writable, &["/dev/zero".as_ref(), "/dev/full".as_ref()]].concat(), false)
 }
 
 fn ruleset(granted: &[PathBuf], writable: &[&Path], closes_ports: bool) -> Result<RulesetCreated> {

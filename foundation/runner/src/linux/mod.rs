@@ -12,6 +12,7 @@ mod process;
 mod shared;
 mod snapshot;
 mod syscalls;
+mod tmp;
 mod wear;
 mod worker;
 mod yard;
@@ -40,8 +41,8 @@ pub const CALLS: &[(&str, i64)] = {
         ("getpid", SYS_getpid),
         ("kill", SYS_kill),
         ("lseek", SYS_lseek),
+        ("madvise", SYS_madvise),
         ("mmap", SYS_mmap),
-        ("msync", SYS_msync),
         ("openat", SYS_openat),
         ("read", SYS_read),
         ("readlinkat", SYS_readlinkat),

@@ -176,4 +176,4 @@ impl Request {
 }
 
 /// The libc crate names it for some targets only.
-const RENAMEAT: c_long = if cfg!(target_arch = "x86_64") { 264 } else { 38 };
+pub const RENAMEAT: c_long = if cfg!(target_arch = "x86_64") { 264 } else { 38 };

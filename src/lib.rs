@@ -14,6 +14,7 @@ mod plans;
 mod rating;
 mod recognition;
 mod report;
+mod siblings;
 
 pub use analyser::Analyser;
 pub use checking::{Check, CheckSummary, Finding, Replacement};
@@ -29,6 +30,7 @@ pub use plansight_model::testing::{Comparison, Limits, TestFolder};
 pub use plansight_workshop::ProjectSetup;
 pub use rating::{Probability, Rating, rate};
 pub use recognition::{FoundPlan, Function, Recognition, Step, StepKind, Summary, Unread};
+pub use siblings::{FoundSibling, Origin, SiblingReport, SiblingsOf};
 
 /// Recognises the built-in plans in every function of some files.
 ///
@@ -67,6 +69,19 @@ pub fn check(sources: &Sources) -> anyhow::Result<Check> {
 pub fn locate(sources: &Sources, options: LocateOptions) -> anyhow::Result<Location> {
     let library = || Ok(plans::Catalogue::load(true, &[])?);
     deep_pool().build()?.install(|| location::locate(sources, options, library, &Default::default(), &())?.location())
+}
+
+/// Finds the other places that need the same fix as a line, or as a change in git.
+///
+/// ```no_run
+/// let of = plansight::SiblingsOf::Line("src/list.c".into(), 88);
+/// for sibling in plansight::siblings(&plansight::Sources::find(&["src".into()]), &of)?.siblings {
+///     println!("{}:{}", sibling.place.file, sibling.place.line);
+/// }
+/// # anyhow::Ok(())
+/// ```
+pub fn siblings(sources: &Sources, of: &SiblingsOf) -> anyhow::Result<SiblingReport> {
+    deep_pool().build()?.install(|| Ok(siblings::find(sources, of, Default::default())?.0))
 }
 
 /// Passes over syntax trees recurse, so every thread needs a stack for the deepest tree.

@@ -9,6 +9,7 @@ mod locate;
 mod plans;
 mod recognize;
 mod scope;
+mod siblings;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -28,6 +29,7 @@ Examples:
   plansight check src                      Find plans that are nearly right
   plansight chunks stats.c                 Show how each function is cut
   plansight locate main.c --tests tests    Find the fault that fails some tests
+  plansight siblings --diff HEAD           Find where else a fix belongs
   plansight plans list                     List the plans that are known
 
 Exit status: 0 done; 1 something was found to be wrong; 2 the job could not be done.";
@@ -53,6 +55,8 @@ enum Command {
     Chunks(chunks::Args),
     /// Run a program's tests, and say which chunk likely holds the fault, and why
     Locate(Box<locate::Args>),
+    /// Find the other places that need the same change
+    Siblings(siblings::Args),
     /// List, show, search and test the plans of the library
     Plans(plans::Args),
 }
@@ -63,6 +67,7 @@ fn dispatch(command: Command) -> anyhow::Result<Outcome> {
         Command::Check(args) => check::run(args),
         Command::Chunks(args) => chunks::run(args),
         Command::Locate(args) => locate::run(*args),
+        Command::Siblings(args) => siblings::run(args),
         Command::Plans(args) => plans::run(args),
     }
 }

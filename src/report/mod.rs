@@ -10,6 +10,7 @@ pub mod outline;
 pub mod overview;
 pub mod plans;
 pub mod rating;
+pub mod siblings;
 
 use std::fmt::{self, Display};
 use std::io::{self, BufWriter, ErrorKind, Write};

@@ -1,5 +1,6 @@
 //! Reads a unified diff.
 
+use std::ops::Range;
 use std::path::PathBuf;
 
 use diffy::patch_set::{FileOperation, ParseOptions, PatchSet, PatchSetParseError};
@@ -26,6 +27,26 @@ pub struct Change {
     /// Whole lines, with their line breaks.
     pub removed: Vec<u8>,
     pub added: Vec<u8>,
+}
+
+impl Change {
+    pub fn old_lines(&self) -> Range<u32> {
+        lines_from(self.old_line, &self.removed)
+    }
+
+    pub fn new_lines(&self) -> Range<u32> {
+        lines_from(self.new_line, &self.added)
+    }
+}
+
+fn lines_from(first: u32, text: &[u8]) -> Range<u32> {
+    let count = memchr::memchr_iter(b'\n', text).count() + usize::from(text.last().is_some_and(|&it| it != b'\n'));
+    first..first.saturating_add(count as u32)
+}
+
+/// As [`read`], but text with no hunk in it, which git prints where nothing differs, has no changes.
+pub fn read_any(diff: &[u8]) -> Result<Vec<FileDiff>, Malformed> {
+    if memchr::memmem::find(diff, b"\n@@ ").is_some() { read(diff) } else { Ok(Vec::new()) }
 }
 
 /// The changes to each text file. What stands before and between the files, such as a commit's message, is skipped.

@@ -3,3 +3,5 @@
 //! This crate works on lines of bytes. It must not know C.
 
 pub mod diff;
+pub mod git;
+pub mod lineage;

@@ -1,0 +1,171 @@
+//! Step 1: the statements whose trees are near the subject's.
+
+use std::sync::Arc;
+
+use plansight_blackboard::{Bid, Board, Kind, KnowledgeSource, News, Posts};
+use plansight_model::siblings::{Siblings, SiblingsWanted};
+use plansight_model::source::Span;
+use plansight_model::syntax::{ProgramFile, Unit};
+use plansight_transfer::carry;
+use rayon::prelude::*;
+
+use crate::likeness::Compared;
+use crate::mapping;
+use crate::outline::{Outline, Routine, Site};
+use crate::shortlist::{Candidate, Shortlist, Step};
+use crate::signals::{Evidence, Signal};
+use crate::subject::{Fix, Subject, Words, words};
+use crate::tree::{Node, Sort};
+
+/// Only so many statements, those with the most labels in common with the subject, have their trees compared.
+const MOST_COMPARED: usize = 400;
+/// Below this similarity, no context or history makes a sibling.
+const LEAST_SIMILARITY: f32 = 0.5;
+
+pub struct Finder;
+
+impl KnowledgeSource for Finder {
+    fn name(&self) -> &'static str {
+        "sibling finder"
+    }
+
+    fn wakes_on(&self) -> Vec<Kind> {
+        vec![Kind::of::<SiblingsWanted>()]
+    }
+
+    fn bid(&self, board: &Board, news: News) -> Option<Bid> {
+        let is_all_read = board.all::<Unit>().count() >= board.all::<ProgramFile>().count();
+        Bid::each(news.count::<SiblingsWanted>(), 1.0, 1000).filter(|_| is_all_read)
+    }
+
+    fn run(&self, board: &Board, news: News, posts: &mut Posts) {
+        let mut routines: Vec<_> = board.all::<Outline>().flat_map(|(_, it)| it.0.clone()).collect();
+        let units: Vec<_> = board.all::<Unit>().skip(board.all::<Outline>().count()).collect();
+        for (id, outline) in units.into_par_iter().map(|(id, unit)| (id, Outline::of(unit))).collect::<Vec<_>>() {
+            routines.extend(outline.0.iter().cloned());
+            posts.post(outline, &[id.any()]);
+        }
+        for (wanted, asked) in news.of::<SiblingsWanted>() {
+            let Some(subject) = Subject::of(asked, routines.iter()) else {
+                posts.post(Siblings { wanted, original: None, found: vec![], doubtful: vec![] }, &[wanted.any()]);
+                continue;
+            };
+            let promising = promising(&subject, &routines).into_par_iter();
+            let mut candidates: Vec<_> = promising.filter_map(|site| compare(&subject, site)).collect();
+            count_rivals(&subject, &mut candidates);
+            posts.post(Shortlist { wanted, step: Step::Trees, subject: subject.into(), candidates }, &[wanted.any()]);
+        }
+    }
+}
+
+/// The cheap filter, which looks at labels and not at shapes.
+fn promising(subject: &Subject, routines: &[Arc<Routine>]) -> Vec<Site> {
+    let tree = subject.site.tree();
+    let focus = subject.fix.as_ref().map(|fix| tree.subtree(fix.focus));
+    let scored = routines.par_iter().enumerate().flat_map_iter(|(number, routine)| {
+        let is_own = Arc::ptr_eq(routine, &subject.site.routine);
+        let nearness = 0.15 * (f32::from(is_own) + f32::from(Arc::ptr_eq(&routine.file, subject.site.file())));
+        let others = routine.statements.iter().enumerate().filter(move |&(at, _)| !is_own || at != subject.site.at);
+        others.filter_map(move |(at, other)| {
+            let other = &other.tree.nodes;
+            let whole = shared(&tree.nodes, other) / tree.nodes.len().max(other.len()) as f32;
+            let part = focus.map_or(whole, |focus| shared(focus, other) / focus.len() as f32);
+            (whole.max(part) >= LEAST_SIMILARITY).then_some(((whole + part) / 2.0 + nearness, number, at))
+        })
+    });
+    let mut scored: Vec<_> = scored.collect();
+    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+    scored.iter().take(MOST_COMPARED).map(|&(_, number, at)| Site { routine: routines[number].clone(), at }).collect()
+}
+
+/// How many of some nodes have their like among others. One of the same sort alone counts half.
+fn shared(nodes: &[Node], others: &[Node]) -> f32 {
+    let best = |node: &Node| {
+        let alike = others.iter().filter(|other| other.sort == node.sort);
+        alike.map(|other| if other.text == node.text { 1.0 } else { 0.5 }).fold(0.0, f32::max)
+    };
+    nodes.iter().map(best).sum()
+}
+
+fn compare(subject: &Subject, site: Site) -> Option<Candidate> {
+    let mut compared = Compared::new(subject.site.tree(), site.tree());
+    let (roots, mut evidence) = (compared.roots(), Evidence::new());
+    let whole = compared.similarity(roots);
+    let parts = subject.fix.iter().flat_map(|fix| (0..=roots.1).map(|node| (fix.focus, node)));
+    let part = parts.max_by(|&a, &b| compared.similarity(a).total_cmp(&compared.similarity(b)));
+    evidence[Signal::Tree] = whole;
+    evidence[Signal::Part] = part.map_or(0.0, |part| compared.similarity(part));
+    if whole.max(evidence[Signal::Part]) < LEAST_SIMILARITY {
+        return None;
+    }
+
+    let mut pairs = compared.pairs(roots);
+    let code = |site: &Site| words(site.file(), site.statement().span);
+    let is_identical = code(&subject.site) == code(&site);
+    let mut reasons = vec![match (whole * 100.0).floor() {
+        _ if is_identical => "It is the same statement.".into(),
+        percent => format!("The statements are {percent}% alike."),
+    }];
+    if let Some(part) = part.filter(|part| !pairs.contains(part) && evidence[Signal::Part] > whole) {
+        pairs = compared.pairs(part);
+    }
+    if let Some((_, node)) = part.filter(|_| evidence[Signal::Part] > whole) {
+        let text = site.file().text(site.tree().nodes[node].span).split_whitespace().collect::<Vec<_>>().join(" ");
+        reasons.push(format!("`{text}` answers to the part that the fix changes."));
+    }
+    let nodes = &subject.site.tree().nodes;
+    evidence[Signal::Identical] = is_identical.into();
+    evidence[Signal::Size] = (nodes.len() as f32).ln();
+    let named = |it: &&Node| matches!(it.sort, Sort::Call | Sort::Field | Sort::Outer);
+    let (all, kept) =
+        (nodes.iter().filter(named), |it: &&Node| site.tree().nodes.iter().any(|other| other.text == it.text));
+    evidence[Signal::Rarity] = (all.clone().filter(kept).count() as f32 + 0.5) / (all.count() as f32 + 1.0);
+    let names = mapping::names(compared.trees, &pairs);
+    let mut candidate = Candidate { site, pairs, names, evidence, reasons };
+    if let Some(fix) = &subject.fix {
+        try_fix(subject, fix, &mut candidate);
+    }
+    Some(candidate)
+}
+
+/// Measures whether the fix can be made here, and whether it has been.
+fn try_fix(subject: &Subject, fix: &Fix, candidate: &mut Candidate) {
+    let carried = carry(&candidate.sibling(subject, 0.0), fix.edit.span, &fix.edit.text);
+    let Candidate { site, evidence, names, .. } = candidate;
+    let own = words(site.file(), site.statement().span);
+    evidence[Signal::TakesFix] = carried.is_some().into();
+    evidence[Signal::SameTokens] =
+        (!fix.removed.is_empty() && own.windows(fix.removed.len()).any(|it| it == fix.removed)).into();
+    evidence[Signal::Inserts] = fix.side.is_some().into();
+    evidence[Signal::InsertsTree] = evidence[Signal::Inserts] * evidence[Signal::Tree];
+
+    // The fix is there if the pairs of tokens that it brings are, in the statement or on the side where they go.
+    let around = |site: &Site| -> Words {
+        let beside = fix.side.into_iter().flat_map(|side| [side, 2 * side]).filter_map(|offset| site.neighbour(offset));
+        words(site.file(), beside.map(|it| it.span).fold(site.statement().span, Span::join))
+    };
+    let renamed = |word: &[u8]| -> Box<[u8]> {
+        names.iter().find(|it| it.0.as_bytes() == word).map_or(word, |it| it.1.as_bytes()).into()
+    };
+    let (had, has) = (around(&subject.site), around(site));
+    let length = fix.added.len().clamp(1, 2);
+    let brought: Vec<_> = fix.added.windows(length).filter(|it| !had.windows(length).any(|old| old == *it)).collect();
+    let is_there =
+        |pair: &&&[Box<[u8]>]| has.windows(length).any(|it| pair.iter().map(|it| renamed(it)).eq(it.iter().cloned()));
+    evidence[Signal::HasFix] = brought.iter().filter(is_there).count() as f32 / brought.len().max(1) as f32;
+}
+
+/// A statement that has many equals is an idiom, and a fault in one says little of the others.
+fn count_rivals(subject: &Subject, candidates: &mut [Candidate]) {
+    let all: Vec<_> = candidates
+        .iter()
+        .map(|it| (it.evidence[Signal::Tree], it.evidence[Signal::Part], it.site.shares_file(&subject.site)))
+        .collect();
+    for Candidate { evidence, .. } in candidates {
+        let (whole, part) = (evidence[Signal::Tree] - 0.03, evidence[Signal::Part] - 0.03);
+        let log = |count: usize| (count.max(1) as f32).ln();
+        evidence[Signal::Rivals] = log(all.iter().filter(|it| it.0 >= whole).count());
+        evidence[Signal::RivalsInFile] = log(all.iter().filter(|it| it.0 >= whole && it.2).count());
+        evidence[Signal::PartRivals] = log(all.iter().filter(|it| it.1 >= part && subject.fix.is_some()).count());
+    }
+}

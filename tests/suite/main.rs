@@ -23,5 +23,6 @@ mod locate_running;
 mod plans;
 mod recognize;
 mod respelling;
+mod siblings_carried;
 mod spellings;
 mod store;

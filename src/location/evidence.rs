@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 
 use plansight_blackboard::{Board, Budget, Scheduler, Stop};
 use plansight_coverage::Progress;
+use plansight_localizer::Shortlister;
 use plansight_model::spectra::Caveat;
 use plansight_mutation::{Breeder, Follower, Guesser, Mutator, Watcher};
-use plansight_symptoms::{Crash, Origin, Output, Sanitizer, Tracer};
+use plansight_symptoms::{Crash, Echo, Origin, Output, Sanitizer, Tracer, Tracker};
 
 /// The budget is spent in steps, so that the answer is the same on any machine. The clock is for work that steps do not
 /// count, as when tests sleep, and allows this many times as long and a little more.
@@ -16,6 +17,9 @@ const CLOCK_MARGIN: Duration = Duration::from_secs(10);
 
 /// `is_halted` is clear only while this works. Setting it from outside ends the work early.
 pub fn gather(board: &mut Board, budget: Duration, is_halted: &AtomicBool, progress: &dyn Progress) {
+    Scheduler::default().with(Tracker).with(Echo).run(board, Budget::UNLIMITED);
+    Scheduler::default().with(Shortlister).run(board, Budget::UNLIMITED);
+
     let start = Instant::now();
     let is_late = || start.elapsed() > budget.saturating_mul(CLOCK_FACTOR).saturating_add(CLOCK_MARGIN);
     let must_stop = &|| is_halted.load(Ordering::Relaxed) || is_late();

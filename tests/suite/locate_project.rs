@@ -88,11 +88,27 @@ const TWO_TESTS: &str = "#include <assert.h>\nvoid high(void) { assert(clamp(9, 
                          void low(void) { assert(clamp(0, 1, 5) == 1); }\nint main(void) { high(); low(); }";
 
 #[test]
+#[ignore = "needs clang"]
+fn a_project_that_clang_builds_with_strict_flags() {
+    let sandbox = project(&TWO_TESTS.replace("high(); low(); }", "high(); low(); return 0; }\n"));
+    let flags = "-std=c89 -pedantic-errors -Wall -Wextra -Werror -O2";
+    sandbox.write("Makefile", format!("test:\n\tclang {flags} clamp.c tests/run.c -o run\n\t./run\n"));
+    let answer = answer(&sandbox, &["--budget", "5"]);
+    assert_eq!((verdicts(&answer), first(&answer)), (json!([1, ["run: low"]]), json!(["clamp.c", 3])));
+    assert_eq!(answer["statements"][0]["evidence"]["cure"], 1.0, "{answer:#}");
+}
+
+#[test]
 #[ignore = "needs meson"]
 fn a_meson_project() {
     let sandbox = project(TWO_TESTS);
     sandbox.write("meson.build", "project('c', 'c')\ntest('all', executable('run', 'clamp.c', 'tests/run.c'))\n");
     assert_eq!(by_coverage(&sandbox, &[]), json!([1, ["all: low"]]));
+
+    let expecting = "project('c', 'c')\ntest('all', executable('run', 'clamp.c', 'tests/run.c'))\n\
+                     test('refuses', find_program('false'), should_fail: true, suite: 'errors')\n\
+                     test('accepts', find_program('true'), should_fail: true)\n";
+    assert_eq!(by_coverage(sandbox.write("meson.build", expecting), &[]), json!([2, ["all: low", "accepts"]]));
 }
 
 #[test]
@@ -117,7 +133,7 @@ fn an_autotools_project_whose_tests_are_scripts() {
 }
 
 #[test]
-#[ignore = "needs a C++ compiler, GoogleTest, Check and cmocka"]
+#[ignore = "needs a C++ compiler, GoogleTest, Catch2, CppUTest, Check and cmocka"]
 fn the_tests_of_common_frameworks_are_told_apart() {
     let google = "#include <gtest/gtest.h>\nnamespace {\n#include \"../clamp.c\"\n}\n\
                   TEST(Clamp, Low) { EXPECT_EQ(clamp(0, 1, 5), 1); }\nTEST(Clamp, High) { EXPECT_EQ(clamp(9, 1, 5), 5); }";
@@ -130,7 +146,15 @@ fn the_tests_of_common_frameworks_are_told_apart() {
                   static void high(void **state) { assert_int_equal(clamp(9, 1, 5), 5); }\nint main(void) {\n\
                   const struct CMUnitTest all[] = {cmocka_unit_test(low), cmocka_unit_test(high)};\n\
                   return cmocka_run_group_tests(all, NULL, NULL); }";
+    let catch = "#define CATCH_CONFIG_MAIN\n#include <catch2/catch.hpp>\nextern \"C\" int clamp(int, int, int);\n\
+                 TEST_CASE(\"low values rise\", \"[clamp]\") {\n  REQUIRE(clamp(0, 1, 5) == 1);\n}\n\
+                 TEST_CASE(\"high values fall\") {\n  CHECK(clamp(9, 1, 5) == 5);\n}";
+    let cpputest = "#include <CppUTest/CommandLineTestRunner.h>\nextern \"C\" int clamp(int, int, int);\nTEST_GROUP(Clamp) {};\n\
+                    TEST(Clamp, High) {\n  LONGS_EQUAL(5, clamp(9, 1, 5));\n}\nTEST(Clamp, Low) {\n  LONGS_EQUAL(1, clamp(0, 1, 5));\n}\n\
+                    int main(int n, char **v) { return RUN_ALL_TESTS(n, v); }";
     for (file, text, build, failing) in [
+        ("tests/a.cc", catch, "cc -c clamp.c && c++ tests/a.cc clamp.o", "a.out: low values rise"),
+        ("tests/a.cc", cpputest, "cc -c clamp.c && c++ tests/a.cc clamp.o -lCppUTest", "a.out: Clamp.Low"),
         ("tests/a.cc", google, "c++ tests/a.cc -lgtest -lgtest_main -pthread", "a.out: Clamp.Low"),
         ("tests/a.c", check, "cc tests/a.c clamp.c $(pkg-config --libs check)", "a.out: low"),
         ("tests/a.c", cmocka, "cc -O2 tests/a.c clamp.c -lcmocka", "a.out: low"),
@@ -214,6 +238,37 @@ fn tests_reach_loopback_and_cannot_change_files_outside_the_copy() {
 }
 
 #[test]
+fn tests_use_names_in_tmp_and_leave_it_as_it_was() {
+    let left_over = tempfile::Builder::new().tempfile_in("/tmp").unwrap();
+    let others = tempfile::Builder::new().tempdir_in("/tmp").unwrap();
+    let (old, new, theirs) = (left_over.path(), left_over.path().with_extension("new"), others.path().join("file"));
+    [old, &theirs].iter().for_each(|path| fs::write(path, "kept").unwrap());
+    let (inside, moved, folder) = (new.join("a"), new.join("b"), others.path());
+    let test = format!(
+        "#include <assert.h>\n#include <sys/stat.h>\n#include <unistd.h>\n\
+         void makes(void) {{ mkdir({new:?}, 0700); assert(clamp(9, 1, 5) && fopen({inside:?}, \"w\") && !rename({inside:?}, {moved:?})); }}\n\
+         void reuses(void) {{ assert(clamp(9, 1, 5) && fopen({old:?}, \"w\") && !unlink({old:?})); }}\n\
+         void harms(void) {{ assert(clamp(9, 1, 5) && (fopen({theirs:?}, \"w\") || !unlink({theirs:?}) || !rename({moved:?}, {theirs:?})\n\
+         || !rename({folder:?}, {inside:?}) || !truncate({theirs:?}, 0))); }}\n\
+         int main(void) {{ makes(); reuses(); harms(); }}"
+    );
+    assert_eq!(by_coverage(&project(&test), &[]), json!([2, ["run: harms"]]));
+    assert!(!new.exists());
+    assert_eq!([old, &theirs].map(|path| fs::read_to_string(path).unwrap()), ["kept"; 2]);
+}
+
+#[test]
+fn a_test_that_runs_only_as_it_is_built_runs_again() {
+    let sandbox = project(
+        &TWO_TESTS.replace("#include <assert.h>", "#include <stdlib.h>\n#define assert(it) if (!(it)) exit(1)"),
+    );
+    sandbox.write("Makefile", "test: clamp.o tests/run.o\n\tcc -o $@ $^\n\t./$@\n");
+    for _ in 0..2 {
+        assert_eq!(by_coverage(&sandbox, &[]), json!([1, ["test: low"]]));
+    }
+}
+
+#[test]
 fn a_second_run_builds_only_what_has_changed() {
     let sandbox = example("words");
     let objects = || {
@@ -224,6 +279,8 @@ fn a_second_run_builds_only_what_has_changed() {
     };
     by_coverage(&sandbox, &[]);
     let before = objects();
+    // Mutants go into that file, and must leave no trace.
+    assert!(answer(&sandbox, &[])["statements"][0]["evidence"]["cure"] == 1.0);
     let source = fs::read_to_string(sandbox.folder().join("src/count.c")).unwrap();
     sandbox.write("src/count.c", source.replace("return count;", "count++;\n    return count;"));
     assert_eq!(by_coverage(&sandbox, &[]), json!([0, ["words_test: counts_words"]]));
@@ -247,6 +304,72 @@ fn files_can_be_ranked_or_not_and_recent_changes_count() {
     assert_eq!(answer["statements"][0]["evidence"]["changed"], 1.0);
     assert_eq!(first(&answer), json!(["clamp.c", 4]));
     sandbox.run(&["locate", "--since", "nothing"]).fails_with("name a revision");
+}
+
+/// `code` is the project's only file, and what it defines is declared for the test.
+fn library(code: &str, declared: &str, test: &str) -> Sandbox {
+    let sandbox = project(&format!("{declared}\n{test}"));
+    sandbox.write("clamp.c", code);
+    sandbox
+}
+
+fn evidence(answer: &Value, line: u32) -> &Value {
+    &answer["statements"].as_array().unwrap().iter().find(|it| it["line"] == line).unwrap()["evidence"]
+}
+
+#[test]
+fn a_test_is_followed_up_to_its_first_failure() {
+    let code =
+        "int twice(int n) { return n + n; }\nint half(int n) { return n / 3; }\nint next(int n) { return n + 1; }\n";
+    let test = "#define CHECK(it) if (!(it)) bad = printf(\"%s:%d\\n\", __FILE__, __LINE__)\nint main(void) {\n int bad = 0;\n\
+                CHECK(twice(2) == 4);\n CHECK(half(twice(4)) == 4);\n CHECK(next(1) == 2);\n\
+                puts(bad ? \"FAILED\" : \"fine\");\n return bad;\n}";
+    let answer = answer(&library(code, "int twice(int), half(int), next(int);", test), &["--budget", "0.001"]);
+    assert_eq!(columns(&answer, &["line", "rank"]), [json!([2, 1]), json!([1, 2]), json!([3, 3])]);
+    assert!(evidence(&answer, 1)["novel"].as_f64() < evidence(&answer, 2)["novel"].as_f64());
+    assert!(evidence(&answer, 3)["late"].is_null());
+    assert!(answer["chunks"][0]["reasons"].to_string().contains("runs in `CHECK(half(twice(4)) == 4);`"), "{answer:#}");
+}
+
+#[test]
+fn the_words_of_a_failure_point_to_code() {
+    let code =
+        "const char *greeting(void) { return \"Helo there\"; }\nconst char *farewell(void) { return \"Goodbye\"; }\n";
+    let test = "#include <string.h>\nint farewell_is_set(void) { const char *a = greeting(), *b = farewell();\n\
+                return strcmp(a, \"Hello there\") && b && printf(\"FAIL: got %s\\n\", a); }\nint main(void) { return farewell_is_set(); }";
+    let answer = answer(&library(code, "const char *greeting(void), *farewell(void);", test), &["--budget", "0.001"]);
+    let has = |line, signal: &str| !evidence(&answer, line)[signal].is_null();
+    assert_eq!([has(1, "quoted"), has(1, "named"), has(2, "quoted"), has(2, "named")], [true, false, false, true]);
+}
+
+#[test]
+fn a_crash_and_an_endless_loop_are_placed() {
+    let code = "int sum(int *p, int n) {\n int all = 0;\n while (n)\n  all = *p, n -= 2;\n return all;\n}\n";
+    let reasons = |call: &str, options: &[&str]| {
+        let sandbox =
+            library(code, "int sum(int *, int);", &format!("int main(void) {{ int one = 1; return !{call}; }}"));
+        answer(&sandbox, &[&["--budget", "0.001"], options].concat())["chunks"][0]["reasons"].to_string()
+    };
+    assert!(reasons("sum(0, 2)", &[]).contains("Line 4 is the last to begin before test run crashes"));
+    assert!(reasons("sum(&one, 1)", &["--steps", "100000"]).contains("Test run is stuck in the loop on line 4"));
+}
+
+#[test]
+#[ignore = "needs the compiler's sanitizers"]
+fn the_sanitizers_find_what_leads_to_a_crash() {
+    let code = "#include <stdlib.h>\nint **kept;\nvoid drop(void) {\n free(kept);\n *kept = 0;\n}\nint get(void) { return **kept; }\n";
+    let test = "#include <stdlib.h>\nint main(void) { kept = malloc(8); drop(); return get(); }";
+    let answer = answer(&library(code, "extern int **kept; void drop(void); int get(void);", test), &["--budget", "5"]);
+    assert!(answer["chunks"].to_string().contains("trips a sanitizer on line 5: heap-use-after-free"), "{answer:#}");
+}
+
+#[test]
+fn a_wrong_definition_is_found() {
+    let code = "#define TOP 4\nint is_over(int n) { return n > TOP; }\nint top(void) { return TOP; }\n";
+    let test = "void over(void) { if (is_over(5) || !is_over(6)) puts(\"FAIL\"); }\n\
+                void told(void) { if (top() != 5) puts(\"FAIL\"); }\nint main(void) { over(); told(); }";
+    let answer = answer(&library(code, "int is_over(int), top(void);", test), &["--budget", "60"]);
+    assert_eq!(first(&answer), json!(["clamp.c", 1]), "{answer:#}");
 }
 
 #[test]

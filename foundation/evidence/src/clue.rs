@@ -67,6 +67,10 @@ pub fn quoted(code: &str) -> String {
     }
 }
 
+/// The statements that failing tests run, as the clues that need no more runs rank them.
+#[derive(Debug)]
+pub struct Shortlist(pub Vec<StatementId>);
+
 /// A ranking weighs all the clues, and its scores are probabilities.
 #[derive(Debug)]
 pub struct Weighed(pub Id<Ranking>);
@@ -76,6 +80,12 @@ impl Fact for Clue {
         let statement = board.first::<Spectra>().map(|(_, spectra)| &spectra.statements[self.statement]);
         let place = statement.map(|it| format!("{}:{}", it.routine.file.path.display(), it.lines().start()));
         format!("{}: {} {:.3}", place.unwrap_or_default(), self.signal.name(), self.strength)
+    }
+}
+
+impl Fact for Shortlist {
+    fn describe(&self, _: &Board) -> String {
+        format!("{} statements are in order for a closer look", self.0.len())
     }
 }
 

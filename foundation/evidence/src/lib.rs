@@ -11,7 +11,7 @@ mod rig;
 mod signal;
 mod trail;
 
-pub use clue::{Clue, Weighed, quoted, share};
+pub use clue::{Clue, Shortlist, Weighed, quoted, share};
 pub use fuel::fuelled_sites;
 pub use probes::{Costs, Probe, Probes, blamed_lines, build_with};
 pub use rig::{Build, Measured, Rig, Runner, Tested, TestedProject};

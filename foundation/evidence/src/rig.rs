@@ -76,10 +76,34 @@ pub struct Measured<'a> {
     /// Of a project's test it is known only if that was stopped.
     pub ending: Option<Ending>,
     pub counts: &'a [u32],
+    /// Of a project's test that fails, the place of the [`crate::Leg`] in which it does, if that is known.
+    pub failing_leg: Option<u32>,
     /// Empty for a project's test.
     pub output: &'a [u8],
     /// The fuel that it burnt; none for a project's test.
     pub steps: u64,
+}
+
+impl TestedProject {
+    /// The job that runs a test, with the steps and time that it gets in another build.
+    fn job(&self, test: usize) -> (&Job, (u64, Duration)) {
+        let (job, steps, time) = &self.jobs[self.job_of[test]];
+        (job, (steps * u64::from(SLOWER) + SPARE.0, *time * SLOWER + SPARE.1))
+    }
+
+    /// About how many of the scheduler's steps go on building all of it again, on all cores.
+    pub fn cost_of_a_build(&self) -> u64 {
+        self.pace.as_micros() as u64
+    }
+
+    /// What the jobs of some tests print under the sanitizers. This takes the place of any other build.
+    pub fn sanitized(&self, tests: &[usize]) -> Result<Vec<Vec<u8>>> {
+        let run = |bench: &mut Bench, &test: &usize| {
+            let (job, limits) = self.job(test);
+            bench.run(job, limits, 0, &Setting::default()).and_then(|_| bench.output())
+        };
+        Ok(self.workshop.with_sanitizers(|| self.workshop.each(tests, |bench| bench, run))?)
+    }
 }
 
 impl Rig {
@@ -105,6 +129,11 @@ impl Rig {
 
     pub fn is_project(&self) -> bool {
         matches!(self, Self::Project(_))
+    }
+
+    /// What a project's first build and run of its tests takes.
+    pub fn pace(&self) -> Option<Duration> {
+        if let Self::Project(Tested(project)) = self { Some(project.pace) } else { None }
     }
 
     /// The first that a build may use. It is not 0.
@@ -177,6 +206,7 @@ impl Runner<'_, '_> {
                 Ok(Measured {
                     distance,
                     ending: Some(run.ending),
+                    failing_leg: None,
                     counts: run.counts,
                     output: run.output,
                     steps: run.steps,
@@ -199,8 +229,7 @@ impl Session<'_> {
         // A mutant's turn never comes again.
         outcomes.retain(|(kept, _)| *kept == setting || !kept.ignores_counts);
         if outcomes.iter().all(|(kept, _)| *kept != setting) {
-            let (job, steps, time) = &project.jobs[project.job_of[test]];
-            let limits = (steps * u64::from(SLOWER) + SPARE.0, *time * SLOWER + SPARE.1);
+            let (job, limits) = project.job(test);
             outcomes.push((setting, self.bench.run(job, limits, counters, &setting)?));
         }
         let outcome = outcomes.iter().find(|(kept, _)| *kept == setting).map(|(_, outcome)| outcome);
@@ -224,7 +253,8 @@ impl Session<'_> {
         };
         let ending =
             verdict.and_then(|it| if let Some(Failure::Stopped(ending)) = it.failure { Some(ending) } else { None });
-        Ok(Measured { distance, ending, counts: &self.counts, output: &[], steps: 0 })
+        let failing_leg = verdict.and_then(|it| Some(it.laps[it.failure.as_ref().and(it.failing_lap)?].place));
+        Ok(Measured { distance, ending, failing_leg, counts: &self.counts, output: &[], steps: 0 })
     }
 }
 

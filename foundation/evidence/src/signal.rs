@@ -9,8 +9,26 @@ pub enum Signal {
     Coverage,
     /// The share of the failing tests that run it, by which CGFL groups.
     Failing,
+    /// Every failing test runs it.
+    Shared,
+    /// Few passing tests run it, however many there are.
+    Rare,
+    /// How much rarer the next statement that failing tests run is, as where a condition sends them their own way.
+    Fork,
     /// It reads input. Changing that changes everything, so its mutants help too easily.
     Input,
+    /// It is long, and so has more that can be wrong.
+    Size,
+    /// Few statements of the test that run the project's code come between it and the failure.
+    Late,
+    /// Few other statements begin between it and the failure.
+    Last,
+    /// Few of the statements of the test lead to it.
+    Novel,
+    /// Its function has rare words of the test's name.
+    Named,
+    /// One of its strings is in the failure.
+    Quoted,
     /// How well its best mutant does, over all tests.
     BestChange,
     /// Likewise for the changes to one operator, constant or string.
@@ -21,6 +39,8 @@ pub enum Signal {
     HarmlessFix,
     /// A mutant fixes them all and breaks none.
     Cure,
+    /// A mutant that acts for just one statement of a test gets that test past its failure.
+    Mends,
     /// It prints the first wrong byte.
     WrongByte,
     /// The run ends there with output still to print.
@@ -52,7 +72,12 @@ impl Signal {
 
     /// Whether it needs only the spectra.
     pub fn is_spectral(self) -> bool {
-        self <= Self::Failing
+        self <= Self::Fork
+    }
+
+    /// Whether it is said only of statements that run, from how and when they do.
+    pub fn is_of_running(self) -> bool {
+        self == Self::Fork || (Self::Size..=Self::Quoted).contains(&self)
     }
 
     /// Whether it is said of any statement, and so is no reason to rank a declaration.

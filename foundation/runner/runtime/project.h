@@ -20,12 +20,14 @@ struct plansight_record {
     unsigned tests_left, output, process, log_words;
     char *frame;
     unsigned lap; /* the statement of test code that is running, or 0 */
-    unsigned laps_of_a_test, laps_left;
+    unsigned laps_of_a_test, laps_left, entries;
+    unsigned window; /* one more than the only entry of the log during which the mutant acts, or 0 */
 };
 
 #define PLANSIGHT_ADDRESS 0x70000000L
 #define PLANSIGHT_BYTES (240L << 20)
 #define PLANSIGHT_RECORD ((struct plansight_record *)PLANSIGHT_ADDRESS)
+#define PLANSIGHT_SWITCH ((volatile unsigned *)(PLANSIGHT_ADDRESS + 40))
 #define PLANSIGHT_COUNTERS ((unsigned *)(PLANSIGHT_ADDRESS + 128))
 #define PLANSIGHT_OUTPUT_PATH ((char *)PLANSIGHT_ADDRESS + (16L << 20) - 4096)
 #define PLANSIGHT_LOG ((unsigned *)(PLANSIGHT_ADDRESS + (16L << 20)))
@@ -75,10 +77,11 @@ PLANSIGHT_COLD void plansight_log(unsigned state) {
     entry[0] = record->test;
     entry[1] = state;
     entry[2] = record->output;
-    entry[3] = plansight_printed();
+    entry[3] = ++record->entries < record->window && state == PLANSIGHT_GOES_ON ? 0 : plansight_printed();
     entry[4] = record->lap;
     entry[5] = (unsigned)(next - entry - 6) / 2;
     record->log_words = (unsigned)(next - PLANSIGHT_LOG);
+    if (record->window) PLANSIGHT_SWITCH[0] = record->entries + 1 == record->window ? PLANSIGHT_SWITCH[4] : 0;
     if (state != PLANSIGHT_GOES_ON) record->test = record->lap = 0;
 }
 

@@ -62,6 +62,8 @@ pub struct Setting {
     pub ignores_counts: bool,
     /// A project's tests are logged statement by statement.
     pub logs_laps: bool,
+    /// The switch is on only for the lap at this place.
+    pub window: Option<u32>,
 }
 
 impl Setting {
@@ -91,8 +93,8 @@ impl Setting {
 pub struct Finished {
     pub ending: Ending,
     pub time: std::time::Duration,
-    /// The files that it opened to write. They are seen only where it is confined.
-    pub written: Vec<std::path::PathBuf>,
+    /// The XML files that it wrote, read before another command could. They are seen only where it is confined.
+    pub reports: Vec<Vec<u8>>,
     /// As in a [`Run`].
     pub refused: Option<String>,
     /// It was stopped as it first named `/tmp`, which it may use when it is run again.

@@ -46,15 +46,17 @@ impl<'a> Bench<'a> {
         if finished.must_repeat {
             return self.run(job, (fuel, time), counters, setting);
         }
-        let mut output = Vec::new();
-        File::open(&self.output)?.take(OUTPUT_BYTES).read_to_end(&mut output)?;
+        let output = self.output()?;
         let (ending, left) =
             self.record.fuel_left()?.map_or((Ending::OutOfSteps(fuel), 0), |left| (finished.ending, left));
         let name = |function| self.workshop.test_names.get(&function).cloned();
         let (mut whole, mut parts) =
             judge(job, (ending, &output), self.record.stretches(output.len())?, &self.workshop.suspicion, name);
-        let reports = finished.written.iter().filter(|path| path.extension().is_some_and(|it| it == "xml"));
-        overrule(&mut whole, &mut parts, &reports.flat_map(|path| junit::failures(path)).collect::<Vec<_>>());
+        overrule(
+            &mut whole,
+            &mut parts,
+            &finished.reports.iter().flat_map(|it| junit::failures(it)).collect::<Vec<_>>(),
+        );
         for verdict in whole.iter_mut().chain(&mut parts) {
             if let Some(Failure::Reported(line)) = &mut verdict.failure {
                 *line = self.workshop.shortened(line);
@@ -67,6 +69,13 @@ impl<'a> Bench<'a> {
             time: finished.time,
             refused: finished.refused,
         })
+    }
+
+    /// What the last job printed.
+    pub fn output(&self) -> Result<Vec<u8>> {
+        let mut output = Vec::new();
+        File::open(&self.output)?.take(OUTPUT_BYTES).read_to_end(&mut output)?;
+        Ok(output)
     }
 }
 

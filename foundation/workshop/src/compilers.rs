@@ -12,8 +12,12 @@ static COMPILER: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"^(\w+-linux-\w+-)?(cc|c89|c99|gcc|clang|c\+\+|g\+\+|clang\+\+)(-\d+)?$").expect("it is valid")
 });
 
+/// Holds more flags for every compilation and link.
+pub const FLAGS_VARIABLE: &str = "PLANSIGHT_FLAGS";
+
 /// What a configure step compiles to try the compiler is left alone, as its warnings are its answer.
 const SCRIPT: &str = r#"
+[ -z "$PLANSIGHT_FLAGS" ] || set -- "$@" $PLANSIGHT_FLAGS
 case "$PWD $*" in
 *conftest* | *CMakeTmp* | *CMakeScratch* | *CompilerId* | *meson-private*) exec "$compiler" "$@" ;;
 *.c | *.c\ * | *.cc* | *.cpp* | *.cxx*) ;;

@@ -1,11 +1,8 @@
 //! Reads the failures out of a JUnit report.
 
-use std::fs;
-use std::path::Path;
-
 /// Each failed case's name and message. Empty for a file that is no such report.
-pub fn failures(path: &Path) -> Vec<(String, String)> {
-    let text = String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned();
+pub fn failures(xml: &[u8]) -> Vec<(String, String)> {
+    let text = String::from_utf8_lossy(xml);
     let Ok(report) = roxmltree::Document::parse(&text) else { return Vec::new() };
     let cases = report.descendants().filter(|node| node.has_tag_name("testcase"));
     let failed = cases.filter_map(|case| {

@@ -21,6 +21,8 @@ pub struct State {
     pub manifest: Manifest,
     /// Each file's first counter, and how many it has room for.
     counters: BTreeMap<PathBuf, (usize, usize)>,
+    /// How many processes with test code the last build started.
+    pub started: usize,
     /// What the first build and run of the tests took.
     pub pace: Option<Duration>,
 }

@@ -137,7 +137,9 @@ impl Verdict {
     /// `own` is its part of the output.
     fn new(name: String, complaint: Option<Complaint>, laps: Vec<Lap>, (output, own): (&[u8], Range<usize>)) -> Self {
         let pointing = |at| {
-            lines(output, own.start..at).find(|(_, line)| POINTING.is_match(line) && !BENIGN.is_match(line)).map(|it| it.0)
+            lines(output, own.start..at)
+                .find(|(_, line)| POINTING.is_match(line) && !BENIGN.is_match(line))
+                .map(|it| it.0)
         };
         let at = complaint.as_ref().and_then(|it| pointing(it.at.unwrap_or(own.end)).or(it.at));
         let before = laps.iter().take_while(|lap| at.is_none_or(|at| lap.printed <= at)).count().min(laps.len() - 1);

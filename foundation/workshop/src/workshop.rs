@@ -6,7 +6,7 @@ use std::fs::{self, File};
 use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 use std::{env, iter};
@@ -28,6 +28,12 @@ const TIME_OF_A_STEP: Duration = Duration::from_secs(3600);
 /// What can change the way in which a project is configured.
 const VARIABLES: [&str; 7] = ["PATH", "CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS"];
 
+/// A leak must not stop a build, and a script may load a library of the project's into a program that has no checks.
+const WITH_SANITIZERS: [(&str, &str); 2] = [
+    (compilers::FLAGS_VARIABLE, "-fsanitize=address,undefined -O0 -g1"),
+    ("ASAN_OPTIONS", "detect_leaks=0:verify_asan_link_order=0"),
+];
+
 /// Other text for a file of the project.
 pub struct Text {
     /// From the root.
@@ -48,7 +54,8 @@ pub struct Workshop {
     variables: Vec<(OsString, OsString)>,
     state: Mutex<State>,
     benches: AtomicUsize,
-    /// The copy as it was before the first [`Self::change`].
+    is_sanitized: AtomicBool,
+    /// The copy as it was before it was first changed for this run.
     backup: OnceLock<Option<Backup>>,
     pub(crate) suspicion: Suspicion,
     pub(crate) test_names: FxHashMap<u32, String>,
@@ -93,6 +100,7 @@ impl Workshop {
             setup: setup.clone(),
             state: Mutex::new(state.unwrap_or_default()),
             benches: AtomicUsize::new(0),
+            is_sanitized: AtomicBool::new(false),
             backup: OnceLock::new(),
             test_names: [(record::RUN, "run".into())].into_iter().collect(),
             lock,
@@ -149,13 +157,28 @@ impl Workshop {
 
     /// Changes just these files, for this run: the next finds the copy and its build as they were before.
     pub fn change(&self, texts: &[Text]) -> Result<()> {
-        let back_up = || Backup::of(&self.copy, self.yard.scratch().join("backup"), self.state().manifest.clone()).ok();
-        self.backup.get_or_init(|| self.lock.as_ref().and_then(|_| back_up()));
+        self.back_up();
         self.put(texts.iter().map(|text| (&text.path, Some(text))))
     }
 
+    /// Does some work with all of the project built under the address and undefined-behaviour sanitizers. The next
+    /// build is without them.
+    pub fn with_sanitizers<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.back_up();
+        self.touch(|_| true)?;
+        self.is_sanitized.store(true, Ordering::Relaxed);
+        let result = self.build().and_then(|_| work());
+        self.is_sanitized.store(false, Ordering::Relaxed);
+        self.touch(|_| true).and(result)
+    }
+
+    fn back_up(&self) {
+        let backup = || Backup::of(&self.copy, self.yard.scratch().join("backup"), self.state().manifest.clone()).ok();
+        self.backup.get_or_init(|| self.lock.as_ref().and_then(|_| backup()));
+    }
+
     fn put<'a>(&self, files: impl Iterator<Item = (&'a PathBuf, Option<&'a Text>)>) -> Result<()> {
-        let (manifest, mut is_stale) = (&mut self.state().manifest, false);
+        let mut is_stale = false;
         for (path, text) in files {
             let include = |name| format!("#include \"{}\"\n", self.yard.folder().join(name).display());
             let text = text.map(|Text { bytes, is_test_code, has_watches, .. }| {
@@ -164,12 +187,12 @@ impl Workshop {
                 let head = format!("{test_code}{}{watch}#line 1\n", include("runtime.h"));
                 [head.as_bytes(), without_mark(bytes)].concat()
             });
-            let has_changed = manifest.put([&self.root, &self.copy], path, text.as_deref())?;
+            let has_changed = self.state().manifest.put([&self.root, &self.copy], path, text.as_deref())?;
             is_stale |= has_changed && path.extension().is_some_and(|it| it == "h");
         }
         // A Makefile that is written by hand seldom knows which files include a header.
         if is_stale && matches!(self.system, System::Command(_)) {
-            self.files.iter().filter(|path| is_source(path)).try_for_each(|path| manifest.touch(&self.copy, path))?;
+            self.touch(|_| true)?;
         }
         Ok(())
     }
@@ -198,6 +221,25 @@ impl Workshop {
             Error::Step { .. } if self.system.command().is_some() => Ok(Some(error)),
             error => Err(error),
         }
+    }
+
+    /// A Makefile may run a test only as it builds it, so where fewer start than last time, all are built again.
+    pub fn build_and_test(&self) -> Result<Option<Error>> {
+        let started = || record::guests(&self.guests()).map(|guests| guests.len());
+        let mut failure = self.build()?;
+        if started()? < self.state().started {
+            let role = self.setup.roles()?;
+            self.touch(|path| role(path).1)?;
+            failure = self.build()?;
+        }
+        self.state().started = started()?;
+        Ok(failure)
+    }
+
+    /// Makes some sources look new.
+    fn touch(&self, is_wanted: impl Fn(&Path) -> bool) -> Result<()> {
+        let mut sources = self.files.iter().filter(|path| is_source(path) && is_wanted(path));
+        Ok(sources.try_for_each(|path| self.state().manifest.touch(&self.copy, path))?)
     }
 
     /// For a system that lists none, they are the processes with test code that the last build started.
@@ -283,6 +325,9 @@ impl Workshop {
         let output = File::options().append(true).open(output)?;
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).current_dir(folder).envs(self.variables.iter().cloned()).env("PWD", folder);
+        if self.is_sanitized.load(Ordering::Relaxed) {
+            command.envs(WITH_SANITIZERS);
+        }
         command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output);
         Ok(command)
     }

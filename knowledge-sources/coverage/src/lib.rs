@@ -63,12 +63,13 @@ impl KnowledgeSource for Coverage<'_> {
         let (given, measured) = if let Some((given, setup)) = board.first::<TestSetup>() {
             (given.any(), measure::measure(setup, &units, self.progress).map_err(|error| error.to_string()))
         } else if let Some((given, setup)) = board.first::<ProjectSetup>() {
-            let measured = project::measure(setup, &units, self.progress).map(|(measurement, ranked, tested, trails)| {
-                ids = ranked.into_iter().map(|place| ids[place]).collect();
-                let tested = posts.post(Tested(Arc::new(tested)), &[given.any()]);
-                posts.post(trails, &[tested.any()]);
-                measurement
-            });
+            let measured =
+                project::measure(setup, &units, self.progress).map(|(measurement, ranked, tested, trails)| {
+                    ids = ranked.into_iter().map(|place| ids[place]).collect();
+                    let tested = posts.post(Tested(Arc::new(tested)), &[given.any()]);
+                    posts.post(trails, &[tested.any()]);
+                    measurement
+                });
             (given.any(), measured.map_err(|error| error.to_string()))
         } else if let Some((given, recorded)) = board.first::<Recorded>() {
             (given.any(), recorded::measure(recorded, &units))

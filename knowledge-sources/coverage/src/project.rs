@@ -21,6 +21,8 @@ use crate::{Progress, declarations, test_code, trails};
 
 /// How often a job that fails is run again.
 const RERUNS: usize = 2;
+/// How many failing tests get a trail.
+const FOLLOWED: usize = 20;
 /// How many tests a caveat names.
 const NAMED: usize = 5;
 /// The steps and time that a job that never ends is taken to need.
@@ -49,7 +51,7 @@ pub fn measure(
         loop {
             let ranked = texts.len();
             texts.append(&mut test_code);
-            let built = workshop.lay_out(&texts).and_then(|()| workshop.build());
+            let built = workshop.lay_out(&texts).and_then(|()| workshop.build_and_test());
             test_code = texts.split_off(ranked);
             let Err(Error::Runner(plansight_runner::Error::Compile(messages))) = &built else { return Ok(built?) };
             let is_blamed = |text: &mut Text| {
@@ -80,7 +82,8 @@ pub fn measure(
         runs = run(&workshop, setup, runs.into_iter().map(|(job, _)| job).collect(), progress)?;
     }
     let wholes = || runs.iter().filter_map(|(_, outcome)| outcome.whole.as_ref());
-    if let Some(error) = failure.filter(|_| wholes().all(|job| job.failure.is_none() || job.counts().next().is_none())) {
+    if let Some(error) = failure.filter(|_| wholes().all(|job| job.failure.is_none() || job.counts().next().is_none()))
+    {
         return Err(error);
     }
     let pace = workshop.pace(start.elapsed());
@@ -116,7 +119,8 @@ pub fn measure(
     };
     let mut spectra: Vec<_> = tests.iter().map(spectrum).collect();
     declarations::add(&ranked, &mut statements, &mut spectra);
-    let trails = tests.iter().enumerate().filter(|(_, (_, test))| test.failure.is_some()).map(|(place, &(job, test))| {
+    let failed: Vec<_> = tests.iter().enumerate().filter(|(_, (_, test))| test.failure.is_some()).collect();
+    let trails = failed.iter().step_by(failed.len().div_ceil(FOLLOWED).max(1)).map(|&(place, &(job, test))| {
         let closer = reruns.iter().filter(|(again, _)| *again == job).find_map(|(_, it)| it.test(&test.name));
         trails::of(place, closer.unwrap_or(test), &statement_of, &laps)
     });

@@ -17,7 +17,8 @@ use crate::test_functions::{Reach, TestFunction, headed};
 
 /// Of C++, which is not parsed, only these statements are seen.
 static ASSERTION: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?-u)[;{}]\s*?\n[ \t]+((ASSERT|EXPECT|CHECK|REQUIRE|[A-Z]+_EQUAL)[A-Z_]*\s*\(.*\))").expect("it is valid")
+    Regex::new(r"(?-u)[;{}]\s*?\n[ \t]+((ASSERT|EXPECT|CHECK|REQUIRE|[A-Z]+_EQUAL)[A-Z_]*\s*\(.*\))")
+        .expect("it is valid")
 });
 
 /// The text of each marked statement, by its number.
@@ -62,7 +63,8 @@ pub fn marked<'a>(
 /// Those of the tests and of `main`.
 fn statements(unit: &Unit, tests: &[TestFunction]) -> Vec<(Site, Span)> {
     let functions = unit.functions.iter().filter(|function| {
-        function.name == "main" || tests.iter().any(|test| test.body == function.statements[function.body].span.start + 1)
+        function.name == "main"
+            || tests.iter().any(|test| test.body == function.statements[function.body].span.start + 1)
     });
     let statements = functions.flat_map(|function| {
         sites(&unit.file, function).into_iter().filter_map(|site| match site.event {

@@ -10,6 +10,7 @@ use plansight_model::spectra::{Spectra, StatementId};
 
 use crate::background;
 use crate::weigher::weigh;
+use crate::weights::Subject;
 
 /// The last group takes all the tests that are left.
 const MAX_CAUSES: usize = 4;
@@ -42,7 +43,7 @@ impl KnowledgeSource for Grouper {
 
     fn run(&self, board: &Board, news: News, posts: &mut Posts) {
         let Some((id, &Weighed(ranking))) = news.of::<Weighed>().next_back() else { return };
-        let spectra = &board[board[ranking].spectra];
+        let (spectra, subject) = (&board[board[ranking].spectra], Subject::of(board));
         let clues: Vec<_> =
             Clue::strongest(board).map(|(_, clue)| clue).filter(|it| !it.signal.is_spectral()).collect();
         let (mut groups, mut rest) = (Vec::new(), spectra.failing_tests());
@@ -55,11 +56,11 @@ impl KnowledgeSource for Grouper {
             }
             groups.push(own);
             rest = others;
-            first = rank_for(&rest, &clues, spectra).first().map_or(first, |it| it.statement);
+            first = rank_for(&rest, &clues, spectra, subject).first().map_or(first, |it| it.statement);
         }
         if !groups.is_empty() {
             for tests in groups.into_iter().chain([rest]) {
-                posts.post(Cause { statements: rank_for(&tests, &clues, spectra), tests }, &[id.any()]);
+                posts.post(Cause { statements: rank_for(&tests, &clues, spectra, subject), tests }, &[id.any()]);
             }
         }
     }
@@ -74,14 +75,15 @@ fn accounts_for(statement: StatementId, test: usize, clues: &[&Clue], spectra: &
 }
 
 /// A clue counts by the share of its tests that are in the group, and for more as the group is smaller than the whole.
-fn rank_for(tests: &[usize], clues: &[&Clue], spectra: &Spectra) -> Vec<RankedStatement> {
+fn rank_for(tests: &[usize], clues: &[&Clue], spectra: &Spectra, subject: Subject) -> Vec<RankedStatement> {
     let scaled = clues.iter().map(|&&Clue { statement, signal, strength, tests: ref own, .. }| {
         let share = own.iter().filter(|test| tests.binary_search(test).is_ok()).count() as f64 / own.len() as f64;
         let scaled = || share * (strength * spectra.failed() as f64 / tests.len() as f64).min(1.0);
         (statement, signal, if own.is_empty() { strength } else { scaled() })
     });
-    let spectral = background::of_coverage(spectra, tests).into_iter().map(|it| (it.statement, it.signal, it.strength));
-    let ranked = weigh(spectra, tests, spectral.chain(scaled.filter(|&(.., strength)| strength > 0.0)));
+    let spectral =
+        background::of_coverage(spectra, tests, subject).into_iter().map(|it| (it.statement, it.signal, it.strength));
+    let ranked = weigh(spectra, tests, spectral.chain(scaled.filter(|&(.., strength)| strength > 0.0)), subject);
     ranked.into_iter().filter(|it| it.failing > 0).take(KEPT).collect()
 }
 

@@ -54,7 +54,7 @@ pub fn from_clues(worst: &[RankedStatement], all: &[(Id<Clue>, &Clue)]) -> Vec<(
     let mut clues: Vec<_> = all.iter().filter(|(_, clue)| is_against(clue)).collect();
     if worst[0].rank == 1 {
         let is_symptom = |it: &Clue| matches!(it.signal, Signal::Sanitizer | Signal::Crash) && !is_against(it);
-        clues.extend(all.iter().filter(|(_, it)| is_symptom(it)).take(NAMED));
+        clues.extend(all.iter().filter(|(_, it)| is_symptom(it) && it.sentence.is_some()).take(NAMED));
     }
     let mut said = BTreeSet::new();
     let told = clues

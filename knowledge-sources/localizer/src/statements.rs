@@ -8,6 +8,7 @@ use plansight_model::spectra::{Caveat, Routine, Spectra};
 use plansight_model::testing::Obstacle;
 
 use crate::formulas::Counts;
+use crate::weights::Subject;
 use crate::{background, ranks};
 
 /// A function is a suspect if it holds a statement of this rank or better.
@@ -47,8 +48,12 @@ impl KnowledgeSource for Localizer {
             }
             let ranking = rank(id, spectra, technique);
             let Some((chosen, _)) = chosen else {
-                let mut clues = background::of_coverage(spectra, &spectra.failing_tests());
-                clues.extend(background::of_input(board, spectra));
+                let subject = Subject::of(board);
+                let mut clues = background::of_coverage(spectra, &spectra.failing_tests(), subject);
+                clues.extend(match subject {
+                    Subject::Program => background::of_input(board, spectra),
+                    Subject::Project => background::of_size(spectra, &ranking),
+                });
                 let ranking = posts.post(ranking, &[id.any()]);
                 clues.into_iter().for_each(|clue| _ = posts.post(clue, &[ranking.any()]));
                 continue;

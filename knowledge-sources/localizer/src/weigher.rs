@@ -3,31 +3,36 @@
 //! A statement's evidence is the sum of its clues' strengths, each times the weight of its signal. Its share of the
 //! exponentials of those sums is the chance that it holds the fault.
 
+use std::sync::Arc;
+
 use plansight_blackboard::{Bid, Board, Kind, KnowledgeSource, News, Posts};
-use plansight_evidence::{Clue, Signal, Weighed};
+use plansight_evidence::{Clue, Shortlist, Signal, Trails, Weighed};
 use plansight_model::ranking::{RankedStatement, Ranking, Suspect};
-use plansight_model::spectra::{Spectra, StatementId};
+use plansight_model::spectra::{Spectra, Statement, StatementId};
 
 use crate::statements::{counts, in_order, suspects};
+use crate::weights::Subject;
 
-/// Fitted by `tools/fit_weights.py`.
-fn weight(signal: Signal) -> f64 {
-    match signal {
-        Signal::Coverage => 1.5,
-        Signal::Failing => 0.6,
-        Signal::Input => -1.0,
-        Signal::BestChange => 2.4,
-        Signal::SmallEdit => 2.0,
-        Signal::Closer => 1.5,
-        Signal::HarmlessFix => 0.8,
-        Signal::Cure => 1.0,
-        Signal::WrongByte => 2.5,
-        Signal::EndsShort => 0.1,
-        Signal::NearMiss => 1.2,
-        // `Changed` is not fitted. It is taken to say what a reference says.
-        Signal::Differs | Signal::Changed => 4.8,
-        // These explain a failure, but have not been found to rank any better.
-        Signal::OtherPlan | Signal::State | Signal::Origin | Signal::Unset | Signal::Sanitizer | Signal::Crash => 0.0,
+/// It is run once the clues that need no more runs are in.
+pub struct Shortlister;
+
+impl KnowledgeSource for Shortlister {
+    fn name(&self) -> &'static str {
+        "shortlister"
+    }
+
+    fn wakes_on(&self) -> Vec<Kind> {
+        vec![Kind::of::<Trails>()]
+    }
+
+    fn bid(&self, board: &Board, _: News) -> Option<Bid> {
+        Bid::each(board.all::<Clue>().count(), 1.0, 1)
+    }
+
+    fn run(&self, board: &Board, _: News, posts: &mut Posts) {
+        let Some((first, ranking)) = board.first::<Ranking>() else { return };
+        let run = weigh_all(board, &board[ranking.spectra]).into_iter().filter(|it| it.failing > 0);
+        posts.post(Shortlist(run.map(|it| it.statement).collect()), &[first.any()]);
     }
 }
 
@@ -50,8 +55,7 @@ impl KnowledgeSource for Weigher {
     fn run(&self, board: &Board, _: News, posts: &mut Posts) {
         let Some((first, ranking)) = board.first::<Ranking>() else { return };
         let spectra = &board[ranking.spectra];
-        let clues = Clue::strongest(board).map(|(_, clue)| (clue.statement, clue.signal, clue.strength));
-        let weighed = Ranking { statements: weigh(spectra, &spectra.failing_tests(), clues), ..*ranking };
+        let weighed = Ranking { statements: weigh_all(board, spectra), ..*ranking };
 
         let leaders = weighed.statements.iter().take_while(|it| it.rank == 1).map(|it| it.statement);
         let leaders: Vec<_> = leaders.collect();
@@ -66,25 +70,42 @@ impl KnowledgeSource for Weigher {
     }
 }
 
+fn weigh_all(board: &Board, spectra: &Spectra) -> Vec<RankedStatement> {
+    let clues = Clue::strongest(board).map(|(_, clue)| (clue.statement, clue.signal, clue.strength));
+    weigh(spectra, &spectra.failing_tests(), clues, Subject::of(board))
+}
+
 /// Ranks the statements for some of the failing tests.
 pub fn weigh(
     spectra: &Spectra,
     tests: &[usize],
     clues: impl Iterator<Item = (StatementId, Signal, f64)>,
+    subject: Subject,
 ) -> Vec<RankedStatement> {
-    let mut evidence = vec![0.0; spectra.statements.len()];
+    let [mut evidence, mut of_running] = [(); 2].map(|()| vec![0.0; spectra.statements.len()]);
     let mut is_ranked: Vec<_> = spectra.statements.iter().map(|it| it.is_executable).collect();
     for (statement, signal, strength) in clues {
-        evidence[statement.index()] += weight(signal) * strength;
+        let sums = if signal.is_of_running() { &mut of_running } else { &mut evidence };
+        sums[statement.index()] += subject.weight(signal) * strength;
         is_ranked[statement.index()] |= !signal.is_background();
     }
     let ranked = spectra.statements.indices().zip(counts(spectra, tests)).filter(|(id, _)| is_ranked[id.index()]);
     let with_odds = ranked.map(|(statement, counts)| {
         // A statement that no failing test runs has no chance.
-        let score = if counts.ef > 0 { evidence[statement.index()].exp() } else { 0.0 };
+        let running = stand_ins(spectra, statement).map(|it| of_running[it.index()]).fold(0.0, f64::max);
+        let score = if counts.ef > 0 { (evidence[statement.index()] + running).exp() } else { 0.0 };
         RankedStatement { statement, rank: 0, score, failing: counts.ef, passing: counts.ep }
     });
     let with_odds: Vec<_> = with_odds.collect();
     let total = with_odds.iter().map(|it| it.score).sum::<f64>().max(f64::MIN_POSITIVE);
     in_order(with_odds.into_iter().map(|it| (0, RankedStatement { score: it.score / total, ..it })).collect())
+}
+
+/// The statements whose running counts for one. A declaration never runs, so those of its function stand in for it, and
+/// for a constant those that name it.
+fn stand_ins(spectra: &Spectra, id: StatementId) -> impl Iterator<Item = StatementId> {
+    let Statement { routine: own, span, is_executable } = &spectra.statements[id];
+    let names = |it: &Statement| *span == own.span && it.routine.file.text(it.span).contains(&*own.name);
+    let others = spectra.statements.iter_enumerated().take(if *is_executable { 0 } else { spectra.executable() });
+    others.filter(move |(_, it)| Arc::ptr_eq(&it.routine, own) || names(it)).map(|(id, _)| id).chain([id])
 }

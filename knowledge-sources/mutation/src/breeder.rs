@@ -1,7 +1,7 @@
 //! Makes the build that holds every mutant, and chooses the tests that judge them.
 
 use plansight_blackboard::{Bid, Board, Fact, Kind, KnowledgeSource, News, Posts};
-use plansight_evidence::{Build, Costs, Probes, Rig};
+use plansight_evidence::{Build, Costs, Probes, Rig, Tested};
 use plansight_model::ranking::Ranking;
 use plansight_model::spectra::Caveat;
 use plansight_runner::Result;
@@ -35,7 +35,8 @@ impl KnowledgeSource for Breeder {
 
     fn bid(&self, board: &Board, _: News) -> Option<Bid> {
         let spectra = &board[board.first::<Ranking>()?.1.spectra];
-        let cost = COST_OF_BREEDING + 2 * panel::least_cost(spectra, board.first::<Costs>()?.1)?;
+        let building = board.first::<Tested>().map_or(COST_OF_BREEDING, |(_, it)| it.0.cost_of_a_build());
+        let cost = building + 2 * panel::least_cost(spectra, board.first::<Costs>()?.1)?;
         Some(Bid { value: 1.0, cost })
     }
 

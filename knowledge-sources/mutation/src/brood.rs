@@ -1,7 +1,7 @@
 //! Which mutants there are, and the build that holds them.
 
 use plansight_blackboard::Board;
-use plansight_evidence::{Build, Probes, Rig, blamed_lines};
+use plansight_evidence::{Build, Probes, Rig, Shortlist, blamed_lines};
 use plansight_model::ranking::Ranking;
 use plansight_model::spectra::{Places, Spectra, StatementId};
 use plansight_model::syntax::{StmtId, Unit};
@@ -77,7 +77,7 @@ impl Litter {
 pub fn build(board: &Board, rig: &Rig, probes: &Probes, ranking: &Ranking) -> Result<(Build, Vec<Litter>)> {
     let units: Vec<&Unit> = probes.0.iter().map(|&(unit, _)| &board[unit]).collect();
     let spectra = &board[ranking.spectra];
-    let (mut litters, counters) = litters(&units, spectra, ranking, rig);
+    let (mut litters, counters) = litters(&units, spectra, suspects(board, ranking), rig);
     let (choice, marks) = (probe::switch(), probe::counters());
     let switchboard = Switchboard { choice: &choice, marks: &marks };
     let files: FxHashSet<_> = litters.iter().map(|litter| litter.file).collect();
@@ -101,9 +101,12 @@ pub fn build(board: &Board, rig: &Rig, probes: &Probes, ranking: &Ranking) -> Re
 }
 
 /// The statements that failing tests run, the most suspicious first, with declarations among those of their function.
-fn suspects(spectra: &Spectra, ranking: &Ranking) -> Vec<StatementId> {
+fn suspects(board: &Board, ranking: &Ranking) -> Vec<StatementId> {
+    let by_coverage = || ranking.statements.iter().filter(|it| it.failing > 0).map(|it| it.statement).collect();
+    let (spectra, run) =
+        (&board[ranking.spectra], board.first::<Shortlist>().map_or_else(by_coverage, |it| it.1.0.clone()));
     // Statements have four mutants or more on average, so there is no room for those of any others.
-    let run = ranking.statements.iter().filter(|it| it.failing > 0).take(MAX_MUTANTS as usize / 4);
+    let run = run.into_iter().take(MAX_MUTANTS as usize / 4);
     let mut declarations: FxHashMap<_, Vec<_>> = FxHashMap::default();
     for (id, it) in spectra.statements.iter_enumerated().skip(spectra.executable()) {
         declarations.entry(&raw const *it.routine).or_default().push(id);
@@ -112,12 +115,12 @@ fn suspects(spectra: &Spectra, ranking: &Ranking) -> Vec<StatementId> {
         let own = declarations.remove(&&raw const *spectra.statements[statement].routine);
         [statement].into_iter().chain(own.into_iter().flatten())
     };
-    run.map(|it| it.statement).flat_map(with_declarations).collect()
+    run.flat_map(with_declarations).collect()
 }
 
 /// With how many counters they take.
-fn litters(units: &[&Unit], spectra: &Spectra, ranking: &Ranking, rig: &Rig) -> (Vec<Litter>, usize) {
-    let (suspects, places) = (suspects(spectra, ranking), Places::new(&spectra.statements));
+fn litters(units: &[&Unit], spectra: &Spectra, suspects: Vec<StatementId>, rig: &Rig) -> (Vec<Litter>, usize) {
+    let places = Places::new(&spectra.statements);
     let wanted: FxHashSet<_> = suspects.iter().collect();
     let mut found: FxHashMap<StatementId, (usize, Lookout, Vec<Host>)> = FxHashMap::default();
     for (file, unit) in units.iter().enumerate() {

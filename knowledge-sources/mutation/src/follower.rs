@@ -1,14 +1,13 @@
 //! Follows a fault from the use of a macro or a global to its definition, and mutates that.
 
 use plansight_blackboard::{Bid, Board, Fact, Kind, KnowledgeSource, News, Posts};
-use plansight_evidence::Probes;
+use plansight_evidence::{Probes, Tested};
 use plansight_model::spectra::{Places, Spectra, StatementId};
 use plansight_model::syntax::Unit;
 use plansight_rewrite::{Change, Edit, Mutant, of_constant};
 use plansight_runner::{Result, Setting};
 use rayon::prelude::*;
 
-use crate::breeder::Laboratory;
 use crate::clues::Attempt;
 use crate::mutator::{Tried, tried};
 use crate::trial::{Effect, Trial};
@@ -16,6 +15,9 @@ use crate::{MustStop, clues};
 
 /// Each mutant takes a build of its own.
 const COST_OF_A_MUTANT: u64 = 80_000;
+const VALUE: f32 = 0.01;
+/// A project has one build at a time, so there it must come after all that needs the build that holds the mutants.
+const VALUE_IN_A_PROJECT: f32 = 1e-5;
 const MAX_MUTANTS: usize = 24;
 /// They are built this many at a time, until one is a cure.
 const WAVE: usize = 2;
@@ -51,7 +53,9 @@ impl KnowledgeSource for Follower<'_> {
         if board.first::<Followed>().is_some() {
             return None;
         }
-        Bid::each(leads(board)?.iter().map(|lead| lead.mutants.len()).sum(), 0.01, COST_OF_A_MUTANT)
+        let in_a_project = board.first::<Tested>().map(|(_, it)| (VALUE_IN_A_PROJECT, it.0.cost_of_a_build()));
+        let (value, cost) = in_a_project.unwrap_or((VALUE, COST_OF_A_MUTANT));
+        Bid::each(leads(board)?.iter().map(|lead| lead.mutants.len()).sum(), value, cost)
     }
 
     fn run(&self, board: &Board, _: News, posts: &mut Posts) {
@@ -61,12 +65,14 @@ impl KnowledgeSource for Follower<'_> {
             return;
         };
         let followed = posts.post(Followed(leads.len()), &[id.any()]);
-        for lead in leads {
+        let wave = if trial.laboratory.rig.is_project() { 1 } else { WAVE };
+        for lead in &leads {
             let mut effects: Vec<Effect> = Vec::new();
-            for wave in lead.mutants.chunks(WAVE).take_while(|_| !(self.must_stop)()) {
+            for wave in lead.mutants.chunks(wave).take_while(|_| !(self.must_stop)()) {
                 // One that does not compile helps nothing.
-                effects
-                    .par_extend(wave.par_iter().map(|it| lead.effect(it, board, probes, &trial).unwrap_or_default()));
+                effects.par_extend(
+                    wave.par_iter().map(|it| lead.effect(it, &leads, board, probes, &trial).unwrap_or_default()),
+                );
                 if effects.iter().any(Effect::is_cure) {
                     break;
                 }
@@ -87,8 +93,7 @@ impl KnowledgeSource for Follower<'_> {
 /// The constants whose uses are among the best places to change. What a macro works out itself has no mutant at its
 /// use, so where nothing is a cure, those that every failing test reaches come next.
 fn leads(board: &Board) -> Option<Vec<Lead<'_>>> {
-    // A project has one build at a time, and each takes too long.
-    let spectra = board.first::<Laboratory>().filter(|(_, it)| !it.rig.is_project()).and(board.first::<Spectra>())?.1;
+    let spectra = board.first::<Spectra>()?.1;
     let mut uses: Vec<_> = tried(board)?.filter(|(_, effect)| effect.helps()).collect();
     let best = uses.iter().map(|(_, effect)| effect.merit(spectra)).fold(0.0, f64::max);
     let is_cured = uses.iter().any(|(_, effect)| effect.is_cure());
@@ -127,7 +132,8 @@ fn leads(board: &Board) -> Option<Vec<Lead<'_>>> {
 }
 
 impl Lead<'_> {
-    fn effect(&self, mutant: &Mutant, board: &Board, probes: &Probes, trial: &Trial) -> Result<Effect> {
+    /// The files of `all` the leads are written, which takes out the mutant before.
+    fn effect(&self, mutant: &Mutant, all: &[Self], board: &Board, probes: &Probes, trial: &Trial) -> Result<Effect> {
         let edits = probes.0.iter().map(|(unit, probes)| {
             let unit = &board[*unit];
             let own =
@@ -135,7 +141,8 @@ impl Lead<'_> {
             (unit, probes.iter().filter_map(|probe| probe.with(None)).chain(own).collect())
         });
         let rig = &trial.laboratory.rig;
-        let effects = rig.each(&rig.build(edits.collect(), |_| true, 0)?, trial.suite, &[()], |runner, ()| {
+        let is_wanted = |file: usize| all.iter().any(|lead| std::ptr::eq(lead.unit, &board[probes.0[file].0]));
+        let effects = rig.each(&rig.build(edits.collect(), is_wanted, 0)?, trial.suite, &[()], |runner, ()| {
             trial.effect(runner, Setting::default(), &|_| true)
         });
         Ok(effects?.remove(0))

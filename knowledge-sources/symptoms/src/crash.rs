@@ -9,6 +9,15 @@ use crate::{Blame, tally};
 
 pub struct Crash;
 
+/// `None` for a test that has neither crashed nor used up its steps.
+pub fn sentence(ending: Ending, test: &str, line: u32) -> Option<String> {
+    match ending {
+        Ending::Signalled(_) => Some(format!("Line {line} is the last to begin before test {test} {ending}.")),
+        Ending::OutOfSteps(_) => Some(format!("Test {test} is stuck in the loop on line {line}.")),
+        _ => None,
+    }
+}
+
 impl KnowledgeSource for Crash {
     fn name(&self) -> &'static str {
         "crash"
@@ -26,19 +35,9 @@ impl KnowledgeSource for Crash {
         for (id, Traces { spectra, traces }) in news.of::<Traces>() {
             let spectra = &board[*spectra];
             let blames = traces.iter().filter_map(|&Trace { test, ending, last, longest_loop, .. }| {
-                let name = &board[spectra.suite].tests[test].name;
-                let (statement, sentence) = match ending {
-                    Ending::Signalled(_) => (
-                        last?,
-                        format!("Line {} is the last to begin before test {name} {ending}.", spectra.line(last?)),
-                    ),
-                    Ending::OutOfSteps(_) => (
-                        longest_loop?,
-                        format!("Test {name} is stuck in the loop on line {}.", spectra.line(longest_loop?)),
-                    ),
-                    _ => return None,
-                };
-                Some(Blame { statement, test, strength: 1.0, sentence })
+                let statement = if let Ending::OutOfSteps(_) = ending { longest_loop? } else { last? };
+                let sentence = sentence(ending, &board[spectra.suite].tests[test].name, spectra.line(statement))?;
+                Some(Blame { statement, test, strength: 1.0, sentence: Some(sentence) })
             });
             for clue in tally(Signal::Crash, blames, traces.len()) {
                 posts.post(clue, &[id.any()]);

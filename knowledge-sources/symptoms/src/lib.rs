@@ -5,14 +5,19 @@
 //! [`Origin`] against those that the text comes from, and [`Crash`] against those that crash and the loops that do not
 //! end. [`Sanitizer`] makes a build of its own, and blames undefined behaviour.
 //!
+//! In a project, [`Tracker`] reads the `Trails` and blames what runs last before a failure, and [`Echo`] the code that
+//! has its words.
+//!
 //! It must not know what a clue weighs, nor anything of chunks and plans.
 
 mod crash;
 mod dependence;
+mod echo;
 mod origin;
 mod output;
 mod sanitizer;
 mod tracer;
+mod tracker;
 mod unset;
 
 use std::collections::BTreeMap;
@@ -21,17 +26,19 @@ use plansight_evidence::{Clue, Signal};
 use plansight_model::spectra::StatementId;
 
 pub use crash::Crash;
+pub use echo::Echo;
 pub use origin::Origin;
 pub use output::Output;
 pub use sanitizer::Sanitizer;
 pub use tracer::Tracer;
+pub use tracker::Tracker;
 
 /// What one test says against a statement.
 struct Blame {
     statement: StatementId,
     test: usize,
     strength: f64,
-    sentence: String,
+    sentence: Option<String>,
 }
 
 /// A clue for each statement that is blamed, with the mean over so many tests and the first one's sentence. Blames come
@@ -39,7 +46,7 @@ struct Blame {
 fn tally(signal: Signal, blames: impl IntoIterator<Item = Blame>, tests: usize) -> impl Iterator<Item = Clue> {
     let mut clues = BTreeMap::new();
     for Blame { statement, test, strength, sentence } in blames {
-        let first = Clue { statement, signal, strength: 0.0, sentence: Some(sentence), tests: Vec::new() };
+        let first = Clue { statement, signal, strength: 0.0, sentence, tests: Vec::new() };
         let clue = clues.entry(statement).or_insert(first);
         if clue.tests.last() != Some(&test) {
             clue.tests.push(test);

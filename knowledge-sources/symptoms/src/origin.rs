@@ -51,7 +51,7 @@ impl KnowledgeSource for Origin {
                 origins.extend(dependences.sources(printer, part, ran).into_iter().map(|(statement, distance)| {
                     let (printer, source) = (spectra.line(printer), spectra.line(statement));
                     let sentence = format!("The first wrong value of test {name}, which line {printer} prints, comes by way of line {source}.");
-                    Blame { statement, test, strength: 1.0 / f64::from(distance).sqrt(), sentence }
+                    Blame { statement, test, strength: 1.0 / f64::from(distance).sqrt(), sentence: Some(sentence) }
                 }));
             }
             for clue in tally(Signal::Origin, origins, traces.len()) {

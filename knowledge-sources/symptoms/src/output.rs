@@ -33,7 +33,7 @@ impl KnowledgeSource for Output {
                 let (statement, test) = (trace.wrong_print()?.0, trace.test);
                 let sentence =
                     format!("Line {} prints the first wrong byte of test {}.", spectra.line(statement), name(test));
-                Some(Blame { statement, test, strength: 1.0, sentence })
+                Some(Blame { statement, test, strength: 1.0, sentence: Some(sentence) })
             });
             let first_wrong = tally(Signal::WrongByte, printers, traces.len());
             // It counts over the tests that run the statement, and less as passing tests run it too.
@@ -49,7 +49,7 @@ impl KnowledgeSource for Output {
                 let (name, line) = (name(test), spectra.line(statement));
                 let sentence =
                     format!("Test {name} ends on line {line} with output still to print, so code may be missing.");
-                Some(Blame { statement, test, strength: 1.0, sentence })
+                Some(Blame { statement, test, strength: 1.0, sentence: Some(sentence) })
             });
             let ends_short = tally(Signal::EndsShort, last, traces.len());
             for clue in first_wrong.chain(ends_short) {

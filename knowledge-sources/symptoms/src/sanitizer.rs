@@ -1,8 +1,9 @@
 //! Runs a few tests in a build that checks memory, arithmetic and reads of variables that have no value.
 
 use plansight_blackboard::{Bid, Board, Fact, Kind, KnowledgeSource, News, Posts};
-use plansight_evidence::{Clue, Costs, Probes, Signal, build_with};
+use plansight_evidence::{Clue, Costs, Probes, Signal, Tested, Trails, build_with};
 use plansight_model::Name;
+use plansight_model::source::normalised;
 use plansight_model::spectra::{Places, Spectra, StatementId};
 use plansight_model::syntax::Unit;
 use plansight_model::testing::{Ending, Failure, TestSetup};
@@ -10,7 +11,7 @@ use plansight_rewrite::Event;
 use plansight_runner::{Error, Executable, Result, Run, Sandbox, probe};
 
 use crate::tracer::{self, FUEL};
-use crate::{Blame, tally, unset};
+use crate::{Blame, tally, tracker, unset};
 
 const COST_OF_BUILDING: u64 = 250_000;
 const COST_OF_A_RUN: u64 = 5_000;
@@ -19,6 +20,8 @@ const EXAMINED: usize = 4;
 const FLAGS: [&str; 3] = ["-fsanitize=address,undefined", "-O0", "-g0"];
 /// Unless a test crashes, it comes after the mutants, which may leave nothing to explain.
 const VALUE_WITH_NO_CRASH: f32 = 1e-3;
+/// A project has one build at a time, so there it must come after all that needs the mutants' build.
+const VALUE_IN_A_PROJECT: f32 = 1e-7;
 
 pub struct Sanitizer;
 
@@ -49,31 +52,48 @@ impl KnowledgeSource for Sanitizer {
     }
 
     fn bid(&self, board: &Board, _: News) -> Option<Bid> {
-        let spectra = board.first::<TestSetup>().and(board.first::<Spectra>())?.1;
-        let crashes =
-            spectra.runs.iter().any(|run| matches!(run.failure, Some(Failure::Stopped(Ending::Signalled(_)))));
+        let ((_, spectra), (_, costs)) = (board.first::<Spectra>()?, board.first::<Costs>()?);
+        let is_crash = |ending| matches!(ending, Ending::Signalled(_));
+        let (crashes, cost, value) = match (board.first::<Tested>(), board.first::<Trails>()) {
+            (Some((_, Tested(project))), Some((_, Trails(trails)))) => {
+                let crashes = trails.iter().any(|trail| tracker::stop(trail, spectra).is_some_and(is_crash));
+                (crashes, project.cost_of_a_build(), VALUE_IN_A_PROJECT)
+            }
+            _ => {
+                let mut failures = spectra.runs.iter().filter_map(|run| run.failure.as_ref());
+                (
+                    failures.any(|it| matches!(*it, Failure::Stopped(it) if is_crash(it))),
+                    COST_OF_BUILDING,
+                    VALUE_WITH_NO_CRASH,
+                )
+            }
+        };
         // A first value that cures is best explained by the read that lacked one.
         let mut cures = board.all::<Clue>().filter(|(_, it)| it.is_cure());
         let is_cured = cures.any(|(_, it)| spectra.statements[it.statement].is_executable);
-        let tests = chosen(spectra, board.first::<Costs>()?.1);
-        let cost = COST_OF_BUILDING + tests.len() as u64 * COST_OF_A_RUN;
+        let tests = chosen(spectra, costs);
+        let cost = cost + tests.len() as u64 * COST_OF_A_RUN;
         let is_wanted = board.first::<Clue>().is_some() && !tests.is_empty() && (crashes || !is_cured);
-        is_wanted.then_some(Bid { value: if crashes { 1.0 } else { VALUE_WITH_NO_CRASH }, cost })
+        is_wanted.then_some(Bid { value: if crashes { 1.0 } else { value }, cost })
     }
 
     fn run(&self, board: &Board, _: News, posts: &mut Posts) {
-        let (Some((_, setup)), Some((probed, probes)), Some((_, spectra)), Some((_, costs))) =
-            (board.first::<TestSetup>(), board.first::<Probes>(), board.first::<Spectra>(), board.first::<Costs>())
+        let (Some((probed, probes)), Some((_, spectra)), Some((_, costs))) =
+            (board.first::<Probes>(), board.first::<Spectra>(), board.first::<Costs>())
         else {
             return;
         };
         let tests = chosen(spectra, costs);
-        // A compiler may have no sanitizers, and a macro may hide a write to a variable.
-        let mut attempts = [(true, true), (false, true), (true, false)].into_iter();
-        let Some(reports) = attempts.find_map(|checks| examine(board, setup, probes, spectra, &tests, checks).ok())
-        else {
-            return;
+        let reports = if let Some((_, setup)) = board.first::<TestSetup>() {
+            // A compiler may have no sanitizers, and a macro may hide a write to a variable.
+            let mut attempts = [(true, true), (false, true), (true, false)].into_iter();
+            attempts.find_map(|checks| examine(board, setup, probes, spectra, &tests, checks).ok())
+        } else {
+            let outputs = board.first::<Tested>().and_then(|(_, Tested(project))| project.sanitized(&tests).ok());
+            outputs
+                .map(|all| all.iter().zip(&tests).map(|(output, &test)| faults(output, None, spectra, test)).collect())
         };
+        let Some(reports) = reports else { return };
         let checked = posts.post(Checked(tests.len()), &[probed.any()]);
         let (failing, passing): (Vec<_>, Vec<_>) =
             tests.iter().zip(&reports).partition(|&(&test, _)| spectra.runs[test].failure.is_some());
@@ -86,7 +106,7 @@ impl KnowledgeSource for Sanitizer {
                         passing.iter().filter(|(_, reports)| reports.iter().any(|it| it.statement == statement));
                     let strength = 1.0 - alike.count() as f64 / (2 * passing.len()).max(1) as f64;
                     let sentence = format!("Test {} {deed}.", board[spectra.suite].tests[test].name);
-                    Blame { statement, test, strength, sentence }
+                    Blame { statement, test, strength, sentence: Some(sentence) }
                 });
             tally(signal, blames, failing.len()).for_each(|clue| _ = posts.post(clue, &[checked.any()]));
         }
@@ -123,7 +143,8 @@ fn examine(
         if run.counts[0] == 0 {
             return Err(Error::NoStart(run.ending));
         }
-        Ok(unset_reads(&run, &followed, spectra).into_iter().chain(faults(&run, spectra, test)).collect())
+        let last = tracer::statement(run.counts[0] as usize, spectra);
+        Ok(unset_reads(&run, &followed, spectra).into_iter().chain(faults(run.output, last, spectra, test)).collect())
     })
 }
 
@@ -171,30 +192,35 @@ fn unset_reads(run: &Run, followed: &[Followed], spectra: &Spectra) -> Vec<Repor
     reports
 }
 
-/// What the sanitizers wrote. That of addresses stops the run at the first fault, and names no line.
-fn faults(run: &Run, spectra: &Spectra, test: usize) -> Vec<Report> {
+/// What the sanitizers wrote. That of addresses stops the run at the first fault, which is in the `last` statement if that
+/// is known, and otherwise in the first frame of its stack that the test ran.
+fn faults(output: &[u8], last: Option<StatementId>, spectra: &Spectra, test: usize) -> Vec<Report> {
     let ran =
         || spectra.runs[test].covered.ones().map(StatementId::from).filter(|&it| spectra.statements[it].is_executable);
-    let report = |line: &str| {
+    // From `file:line`, with or without a column.
+    let at = |place: &str| {
+        let (file, numbers) = place.split_once(':')?;
+        let (line, file) = (numbers.split(':').next()?.parse().ok()?, normalised(file.as_ref()));
+        ran().rfind(|&it| {
+            let statement = &spectra.statements[it];
+            let own = normalised(&statement.routine.file.path);
+            statement.lines().contains(&line) && (file.ends_with(&own) || own.ends_with(&file))
+        })
+    };
+    let text = String::from_utf8_lossy(output);
+    let report = |(number, line): (usize, &str)| {
         let (statement, fault) = if let Some((place, fault)) = line.split_once(": runtime error: ") {
-            let mut parts = place.rsplitn(3, ':').skip(1);
-            let (line, file) = (parts.next()?.parse().ok()?, parts.next()?);
-            let is_there = |&it: &StatementId| {
-                let statement = &spectra.statements[it];
-                statement.lines().contains(&line) && file.ends_with(&*statement.routine.file.path.to_string_lossy())
-            };
-            (ran().rfind(is_there)?, fault.to_owned())
+            (at(place).or_else(|| at(place.rsplit(' ').next()?))?, fault)
         } else {
             let fault = line.split_once("ERROR: AddressSanitizer: ")?.1;
-            (
-                tracer::statement(run.counts[0] as usize, spectra)?,
-                fault.split([':', '(']).next()?.split(" on ").next()?.trim().to_owned(),
-            )
+            let mut stack = text.lines().skip(number).take_while(|line| !line.is_empty());
+            let statement = last.or_else(|| stack.find_map(|frame| at(frame.rsplit(' ').next()?)))?;
+            (statement, fault.split([':', '(']).next()?.split(" on ").next()?.trim())
         };
         let deed = format!("trips a sanitizer on line {}: {fault}", spectra.line(statement));
         Some(Report { signal: Signal::Sanitizer, statement, deed })
     };
-    String::from_utf8_lossy(run.output).lines().filter_map(report).collect()
+    text.lines().enumerate().filter_map(report).collect()
 }
 
 impl Fact for Checked {

@@ -136,7 +136,7 @@ impl Yard {
             shared_memory: None,
         };
         let mut process = Process::start(command, terms, &self.janitor)?;
-        let (mut start, mut turn, mut refused, mut all_written) = (Instant::now(), None, None, Vec::new());
+        let (mut start, mut turn, mut refused, mut reports) = (Instant::now(), None, None, Vec::new());
         let mut must_repeat = false;
         let ending = loop {
             let call = match process.next_event(start + time)? {
@@ -156,12 +156,13 @@ impl Yard {
                 turn = Some(self.writer.lock().unwrap_or_else(PoisonError::into_inner));
                 start += asked.elapsed();
             }
-            all_written.extend(written.clone());
+            reports.extend(written.clone().filter(|path| path.extension().is_some_and(|it| it == "xml")));
             let ruling = self.rule(&call, &process, written.into_iter().chain(named).collect())?;
             process.answer(&call, *ruling.as_ref().unwrap_or(&Answer::Fail(EACCES)));
             refused = refused.or(ruling.err());
         };
-        Ok(Finished { ending, time: start.elapsed(), written: all_written, refused, must_repeat })
+        let reports = reports.iter().filter(|path| path.is_file()).filter_map(|path| fs::read(path).ok()).collect();
+        Ok(Finished { ending, time: start.elapsed(), reports, refused, must_repeat })
     }
 
     /// The answer, or else what is refused. `changed` are the paths that the call writes, makes or removes.
@@ -252,7 +253,8 @@ fn opened(call: &Call) -> Option<PathBuf> {
 /// The real paths of the names that a call makes or removes.
 fn named(call: &Call) -> Vec<PathBuf> {
     let (number, arguments) = (c_long::from(call.data.nr), call.data.args);
-    let paths = NAMING.iter().filter(|it| it.0 == number).map(|&(_, folder, at)| given(call, folder, Some(arguments[at])));
+    let paths =
+        NAMING.iter().filter(|it| it.0 == number).map(|&(_, folder, at)| given(call, folder, Some(arguments[at])));
     let socket = (number == SYS_bind).then(|| socket_file(call, arguments[1]));
     paths.chain(socket).filter_map(|path| in_real_folder(&path?)).collect()
 }
@@ -260,7 +262,8 @@ fn named(call: &Call) -> Vec<PathBuf> {
 /// The file that the socket address at `address` names, if any.
 fn socket_file(call: &Call, address: u64) -> Option<PathBuf> {
     let [low, high, first] = call.bytes_at(address)?;
-    (c_int::from(u16::from_ne_bytes([low, high])) == AF_UNIX && first != 0).then(|| given(call, None, Some(address + 2)))?
+    (c_int::from(u16::from_ne_bytes([low, high])) == AF_UNIX && first != 0)
+        .then(|| given(call, None, Some(address + 2)))?
 }
 
 /// What a call names: by the descriptor among its arguments, by the path at an address, or by that path from that
@@ -269,7 +272,8 @@ fn given(call: &Call, file: Option<usize>, path: Option<u64>) -> Option<PathBuf>
     let file = file.map(|file| call.data.args[file] as c_int).filter(|&file| file != AT_FDCWD);
     let own = PathBuf::from(format!("/proc/{}", call.caller));
     let bytes = path.and_then(|address| call.bytes_at::<4096>(address));
-    let path = Path::new(OsStr::from_bytes(bytes.iter().flat_map(|it| it.split(|&byte| byte == 0)).next().unwrap_or(&[])));
+    let path =
+        Path::new(OsStr::from_bytes(bytes.iter().flat_map(|it| it.split(|&byte| byte == 0)).next().unwrap_or(&[])));
     if path.is_absolute() {
         return Some(path.strip_prefix("/proc/self").map_or(path.into(), |rest| own.join(rest)));
     }

@@ -1,0 +1,49 @@
+//! What each signal weighs, as `tools/fit_weights.py` has fitted it.
+
+use plansight_blackboard::Board;
+use plansight_evidence::{Signal, Trails};
+
+/// A program mostly has many failing tests and an edit that cures them. A project has one, and code that is missing.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Subject {
+    Program,
+    Project,
+}
+
+impl Subject {
+    pub fn of(board: &Board) -> Self {
+        if board.first::<Trails>().is_some() { Self::Project } else { Self::Program }
+    }
+
+    pub fn weight(self, signal: Signal) -> f64 {
+        let (in_a_program, in_a_project) = match signal {
+            Signal::Coverage => (1.5, 2.0),
+            Signal::Failing => (0.6, 0.0),
+            Signal::Shared => (0.0, 1.5),
+            Signal::Rare => (0.0, 2.0),
+            Signal::Fork => (0.0, 1.8),
+            Signal::Size => (0.0, 3.0),
+            Signal::Input => (-1.0, 0.0),
+            Signal::Late => (0.0, 2.5),
+            Signal::Last => (0.0, 1.0),
+            Signal::Novel => (0.0, 2.2),
+            Signal::Named => (0.0, 3.0),
+            Signal::Quoted => (0.0, 2.3),
+            Signal::BestChange => (2.4, 2.4),
+            Signal::SmallEdit => (2.0, 2.0),
+            Signal::Closer => (1.5, 1.5),
+            Signal::HarmlessFix => (0.8, 0.8),
+            Signal::Cure => (1.0, 1.0),
+            Signal::Mends => (0.0, 0.0),
+            Signal::WrongByte => (2.5, 0.0),
+            Signal::EndsShort => (0.1, 0.0),
+            Signal::Crash => (0.0, 2.0),
+            Signal::NearMiss => (1.2, 1.2),
+            // `Changed` is not fitted. It is taken to say what a reference says.
+            Signal::Differs | Signal::Changed => (4.8, 4.8),
+            // These explain a failure, but have not been found to rank any better.
+            Signal::OtherPlan | Signal::State | Signal::Origin | Signal::Unset | Signal::Sanitizer => (0.0, 0.0),
+        };
+        if self == Self::Program { in_a_program } else { in_a_project }
+    }
+}

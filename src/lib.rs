@@ -4,6 +4,7 @@
 //! nothing itself.
 
 mod analyser;
+mod budget;
 mod cache;
 mod checking;
 mod chunking;
@@ -13,6 +14,7 @@ mod location;
 mod plans;
 mod rating;
 mod recognition;
+mod repair;
 mod report;
 mod siblings;
 
@@ -30,6 +32,7 @@ pub use plansight_model::testing::{Comparison, Limits, TestFolder};
 pub use plansight_workshop::ProjectSetup;
 pub use rating::{Probability, Rating, rate};
 pub use recognition::{FoundPlan, Function, Recognition, Step, StepKind, Summary, Unread};
+pub use repair::{Repair, RepairEdit, RepairOptions, RepairPatch, Sanitizers};
 pub use siblings::{FoundSibling, Origin, SiblingReport, SiblingsOf};
 
 /// Recognises the built-in plans in every function of some files.
@@ -68,7 +71,26 @@ pub fn check(sources: &Sources) -> anyhow::Result<Check> {
 /// ```
 pub fn locate(sources: &Sources, options: LocateOptions) -> anyhow::Result<Location> {
     let library = || Ok(plans::Catalogue::load(true, &[])?);
-    deep_pool().build()?.install(|| location::locate(sources, options, library, &Default::default(), &())?.location())
+    let depth = location::Depth::Full;
+    deep_pool()
+        .build()?
+        .install(|| location::locate(sources, options, depth, library, &Default::default(), &())?.location())
+}
+
+/// Searches for a small patch that passes a program's tests.
+///
+/// ```no_run
+/// let mut options = plansight::RepairOptions::default();
+/// options.locate.tests.path = "tests".into();
+/// if let Some(patch) = plansight::repair(&plansight::Sources::find(&["median.c".into()]), options)?.patches.first() {
+///     patch.edits.iter().for_each(|edit| println!("{}", edit.sentence));
+///     patch.apply()?;
+/// }
+/// # anyhow::Ok(())
+/// ```
+pub fn repair(sources: &Sources, options: RepairOptions) -> anyhow::Result<Repair> {
+    let library = || Ok(plans::Catalogue::load(true, &[])?);
+    deep_pool().build()?.install(|| repair::search(sources, options, library, &Default::default(), &())?.repair())
 }
 
 /// Finds the other places that need the same fix as a line, or as a change in git.

@@ -8,8 +8,10 @@ mod chunks;
 mod locate;
 mod plans;
 mod recognize;
+mod repair;
 mod scope;
 mod siblings;
+mod testing;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -29,6 +31,7 @@ Examples:
   plansight check src                      Find plans that are nearly right
   plansight chunks stats.c                 Show how each function is cut
   plansight locate main.c --tests tests    Find the fault that fails some tests
+  plansight repair main.c --tests tests    Find a patch that passes them
   plansight siblings --diff HEAD           Find where else a fix belongs
   plansight plans list                     List the plans that are known
 
@@ -55,6 +58,8 @@ enum Command {
     Chunks(chunks::Args),
     /// Run a program's tests, and say which chunk likely holds the fault, and why
     Locate(Box<locate::Args>),
+    /// Find a small patch that passes the tests
+    Repair(Box<repair::Args>),
     /// Find the other places that need the same change
     Siblings(siblings::Args),
     /// List, show, search and test the plans of the library
@@ -67,6 +72,7 @@ fn dispatch(command: Command) -> anyhow::Result<Outcome> {
         Command::Check(args) => check::run(args),
         Command::Chunks(args) => chunks::run(args),
         Command::Locate(args) => locate::run(*args),
+        Command::Repair(args) => repair::run(*args),
         Command::Siblings(args) => siblings::run(args),
         Command::Plans(args) => plans::run(args),
     }

@@ -25,7 +25,7 @@ use plansight_parser::{Project, UnitParser};
 use plansight_runner::{toolchain_from_environment, with_included_files};
 use plansight_workshop::{ProjectSetup, project_files};
 
-pub use results::{FailedTest, LocatedCause, LocatedChunk, LocatedStatement, Location, Measures, TestCounts};
+pub use results::{FailedTest, LocatedCause, LocatedChunk, LocatedStatement, Location, Measures, TestCounts, caveats};
 
 use crate::Sources;
 use crate::plans::Catalogue;
@@ -57,8 +57,15 @@ pub struct LocateOptions {
     pub known_faults: Vec<KnownFault>,
 }
 
-/// A program's finished board.
-pub struct Located(Board);
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Depth {
+    Full,
+    /// A repair tries edits of its own, so only the evidence that takes no build is gathered.
+    ForRepair,
+}
+
+/// A program's finished board, and the index of its files.
+pub struct Located(Board, Project);
 
 /// Runs the program's board, then those of its suspect functions, and then the program's again with what they found.
 /// `catalogue` is called on another thread while the tests run. `is_halted` is cleared while evidence is gathered, and
@@ -66,6 +73,7 @@ pub struct Located(Board);
 pub fn locate(
     sources: &Sources,
     LocateOptions { tests, comparison, limits, project, recorded, technique, budget, reference, since, known_faults }: LocateOptions,
+    depth: Depth,
     catalogue: impl FnOnce() -> anyhow::Result<Catalogue> + Send,
     is_halted: &AtomicBool,
     progress: &dyn Progress,
@@ -100,6 +108,9 @@ pub fn locate(
         let loading = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, catalogue)?;
         measuring.run(&mut board, Budget::UNLIMITED);
         if technique.is_none() {
+            evidence::read(&mut board);
+        }
+        if technique.is_none() && depth == Depth::Full {
             let paced = |(_, it): (_, &Tested)| (it.0.pace * rayon::current_num_threads() as u32).max(LEAST_BUDGET);
             let budget = budget.or(board.first::<Tested>().map(paced)).unwrap_or(BUDGET_OF_A_PROGRAM);
             evidence::gather(&mut board, budget, is_halted, progress);
@@ -107,7 +118,7 @@ pub fn locate(
         loading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })?;
     if let Some(reference) = reference {
-        board.give(reference::read(&reference, &catalogue.library));
+        reference::give(&mut board, &reference, &catalogue.library, depth);
     }
     // Plans are worked out for the functions at the top of one ranking, and are evidence for the next.
     let weighing = Scheduler::default().with(Collator).with(Historian).with(PlanWitness);
@@ -122,7 +133,8 @@ pub fn locate(
     weigh(&mut board);
     known_faults.into_iter().for_each(|fault| _ = board.give(fault));
     Scheduler::default().with(Explainer).with(Grouper).with(Examiner).run(&mut board, Budget::UNLIMITED);
-    Ok(Located(board))
+    drop(measuring);
+    Ok(Located(board, project))
 }
 
 /// The C files of the project in the working folder.
@@ -157,6 +169,10 @@ fn compiled(sources: &Sources) -> anyhow::Result<Vec<PathBuf>> {
 }
 
 impl Located {
+    pub fn into_parts(self) -> (Board, Project) {
+        (self.0, self.1)
+    }
+
     /// The ranking, or what stood in its way.
     pub fn location(&self) -> anyhow::Result<Location> {
         match self.0.first::<Obstacle>() {
@@ -167,7 +183,7 @@ impl Located {
 
     /// What limits how far the answer can be trusted, a sentence each.
     pub fn caveats(&self) -> Vec<String> {
-        results::caveats(&self.0)
+        caveats(&self.0)
     }
 
     /// The spectra as a file that [`Recorded`] can name, if there are any.

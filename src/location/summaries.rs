@@ -7,15 +7,17 @@ use plansight_comparison::Slip;
 use plansight_evidence::Weighed;
 use plansight_library::Library;
 use plansight_model::chunk::{Chunk, Cut};
+use plansight_model::near_miss::Patch;
 use plansight_model::normal::{Function, StmtId, StmtKind};
 use plansight_model::ranking::{ChunkSummary, PlanSummary, Suspect};
-use plansight_model::source::SourceFile;
+use plansight_model::source::{SourceFile, Span};
 use plansight_model::spectra::Routine;
 use plansight_model::syntax::Definition;
 use plansight_parser::Project;
+use plansight_repair::Remedy;
 use rayon::prelude::*;
 
-use crate::checking::{Finding, check};
+use crate::checking::{Finding, Replacement, check};
 use crate::plans::Catalogue;
 use crate::recognition::{Recogniser, contained, reported};
 
@@ -35,7 +37,11 @@ pub fn give(board: &mut Board, files: &[Arc<SourceFile>], project: &Project, cat
         || suspects.par_iter().flat_map_iter(summarise).collect::<Vec<_>>(),
         || if checked.is_empty() { Vec::new() } else { check(project, catalogue, &checked, || ()).findings },
     );
-    for Finding { file, function, line, plan, message, difference, .. } in findings {
+    for Finding { file, function, line, plan, message, difference, edit, source, .. } in findings {
+        let edit =
+            edit.into_iter().map(|Replacement { start, end, text, .. }| Patch { span: Span { start, end }, text });
+        let reason = format!("That makes it the plan {plan}. {message}");
+        board.give(Remedy { path: source.path.clone(), edit: edit.collect(), reason });
         let sentence = format!("Line {line} is a near miss of {plan}: {difference}. {message}");
         let own = suspects.iter().find(|(it, _)| it.name == function && it.file.path.display().to_string() == file);
         own.into_iter()

@@ -10,6 +10,7 @@ pub mod outline;
 pub mod overview;
 pub mod plans;
 pub mod rating;
+pub mod repair;
 pub mod siblings;
 
 use std::fmt::{self, Display};
@@ -79,6 +80,11 @@ pub fn print_json(result: &impl Serialize) -> anyhow::Result<()> {
     })
 }
 
+/// Writes a result that is not for a terminal to interpret.
+pub fn print_bytes(bytes: &[u8]) -> anyhow::Result<()> {
+    deliver(io::stdout().lock(), |out| out.write_all(bytes))
+}
+
 fn deliver<W: Write>(stream: W, draw: impl FnOnce(&mut BufWriter<W>) -> io::Result<()>) -> anyhow::Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, stream);
     match draw(&mut out).and_then(|()| out.flush()) {
@@ -86,6 +92,12 @@ fn deliver<W: Write>(stream: W, draw: impl FnOnce(&mut BufWriter<W>) -> io::Resu
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         result => result.context("cannot write to standard output"),
     }
+}
+
+/// A board's record, on standard error.
+pub fn trace(record: &str) {
+    // With standard error gone there is nowhere left to complain.
+    let _ = io::stderr().write_all(record.as_bytes());
 }
 
 pub fn warning(message: impl Display) {

@@ -8,7 +8,7 @@ use plansight_blackboard::{Board, Fact};
 use plansight_model::syntax::Unit;
 use plansight_model::testing::{Ending, Failure, Suite, TestSetup};
 use plansight_rewrite::{Edit, apply};
-use plansight_runner::{Executable, Judge, Result, Sandbox, Setting, Worker};
+use plansight_runner::{Executable, Judge, Replacement, Result, Sandbox, Setting, Worker};
 use plansight_workshop::{Bench, Job, Outcome, Text, Workshop};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -255,6 +255,21 @@ impl Session<'_> {
             verdict.and_then(|it| if let Some(Failure::Stopped(ending)) = it.failure { Some(ending) } else { None });
         let failing_leg = verdict.and_then(|it| Some(it.laps[it.failure.as_ref().and(it.failing_lap)?].place));
         Ok(Measured { distance, ending, failing_leg, counts: &self.counts, output: &[], steps: 0 })
+    }
+}
+
+impl Tested {
+    /// Whether the project passes its tests, built as its user would with other text for some files. A command is excused
+    /// if it runs a failing test that is not in the suite.
+    pub fn passes_plainly(&self, changed: &[Replacement], suite: &Suite) -> Result<bool> {
+        let TestedProject { workshop, jobs, job_of, failing, .. } = &*self.0;
+        let is_chosen = |name: &String| suite.tests.iter().any(|it| it.name == *name);
+        let aside: Vec<_> = failing.iter().filter(|it| !is_chosen(it)).collect();
+        let is_excused = |name: &String| match jobs.iter().position(|(job, ..)| job.name == *name) {
+            Some(job) => !job_of.contains(&job) || aside.iter().any(|it| it.starts_with(name)),
+            None => !aside.is_empty(),
+        };
+        Ok(workshop.failures_of_a_plain_build(changed)?.iter().all(is_excused))
     }
 }
 

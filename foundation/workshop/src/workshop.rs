@@ -1,5 +1,7 @@
 //! The copy of a project, and the steps that build it.
 
+mod plain;
+
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};

@@ -4,18 +4,16 @@ use std::sync::Arc;
 
 use plansight_blackboard::{Bid, Board, Kind, KnowledgeSource, News, Posts};
 use plansight_model::siblings::{Siblings, SiblingsWanted};
-use plansight_model::source::Span;
 use plansight_model::syntax::{ProgramFile, Unit};
-use plansight_transfer::carry;
 use rayon::prelude::*;
 
 use crate::likeness::Compared;
-use crate::mapping;
 use crate::outline::{Outline, Routine, Site};
 use crate::shortlist::{Candidate, Shortlist, Step};
 use crate::signals::{Evidence, Signal};
-use crate::subject::{Fix, Subject, Words, words};
+use crate::subject::{Subject, words};
 use crate::tree::{Node, Sort};
+use crate::{fitting, mapping};
 
 /// Only so many statements, those with the most labels in common with the subject, have their trees compared.
 const MOST_COMPARED: usize = 400;
@@ -45,6 +43,10 @@ impl KnowledgeSource for Finder {
             routines.extend(outline.0.iter().cloned());
             posts.post(outline, &[id.any()]);
         }
+        // A later unit of the same path is a draft of a patch.
+        let files: rustc_hash::FxHashMap<_, _> =
+            board.all::<Unit>().rev().map(|(_, it)| (&it.file.path, &it.file)).collect();
+        routines.retain(|it| Arc::ptr_eq(files[&it.file.path], &it.file));
         for (wanted, asked) in news.of::<SiblingsWanted>() {
             let Some(subject) = Subject::of(asked, routines.iter()) else {
                 posts.post(Siblings { wanted, original: None, found: vec![], doubtful: vec![] }, &[wanted.any()]);
@@ -120,39 +122,17 @@ fn compare(subject: &Subject, site: Site) -> Option<Candidate> {
     let (all, kept) =
         (nodes.iter().filter(named), |it: &&Node| site.tree().nodes.iter().any(|other| other.text == it.text));
     evidence[Signal::Rarity] = (all.clone().filter(kept).count() as f32 + 0.5) / (all.count() as f32 + 1.0);
+    let is_local = |it: &&Node| it.sort == Sort::Local;
+    let locals = nodes.iter().filter(is_local);
+    evidence[Signal::SameLocals] = (locals.clone().filter(kept).count() as f32 + 0.5) / (locals.count() as f32 + 1.0);
+    let shape = |site: &Site| site.tree().nodes.iter().map(|it| it.sort).collect::<Vec<_>>();
+    evidence[Signal::SameShape] = (shape(&site) == shape(&subject.site)).into();
     let names = mapping::names(compared.trees, &pairs);
     let mut candidate = Candidate { site, pairs, names, evidence, reasons };
     if let Some(fix) = &subject.fix {
-        try_fix(subject, fix, &mut candidate);
+        fitting::measure(subject, fix, &mut candidate);
     }
     Some(candidate)
-}
-
-/// Measures whether the fix can be made here, and whether it has been.
-fn try_fix(subject: &Subject, fix: &Fix, candidate: &mut Candidate) {
-    let carried = carry(&candidate.sibling(subject, 0.0), fix.edit.span, &fix.edit.text);
-    let Candidate { site, evidence, names, .. } = candidate;
-    let own = words(site.file(), site.statement().span);
-    evidence[Signal::TakesFix] = carried.is_some().into();
-    evidence[Signal::SameTokens] =
-        (!fix.removed.is_empty() && own.windows(fix.removed.len()).any(|it| it == fix.removed)).into();
-    evidence[Signal::Inserts] = fix.side.is_some().into();
-    evidence[Signal::InsertsTree] = evidence[Signal::Inserts] * evidence[Signal::Tree];
-
-    // The fix is there if the pairs of tokens that it brings are, in the statement or on the side where they go.
-    let around = |site: &Site| -> Words {
-        let beside = fix.side.into_iter().flat_map(|side| [side, 2 * side]).filter_map(|offset| site.neighbour(offset));
-        words(site.file(), beside.map(|it| it.span).fold(site.statement().span, Span::join))
-    };
-    let renamed = |word: &[u8]| -> Box<[u8]> {
-        names.iter().find(|it| it.0.as_bytes() == word).map_or(word, |it| it.1.as_bytes()).into()
-    };
-    let (had, has) = (around(&subject.site), around(site));
-    let length = fix.added.len().clamp(1, 2);
-    let brought: Vec<_> = fix.added.windows(length).filter(|it| !had.windows(length).any(|old| old == *it)).collect();
-    let is_there =
-        |pair: &&&[Box<[u8]>]| has.windows(length).any(|it| pair.iter().map(|it| renamed(it)).eq(it.iter().cloned()));
-    evidence[Signal::HasFix] = brought.iter().filter(is_there).count() as f32 / brought.len().max(1) as f32;
 }
 
 /// A statement that has many equals is an idiom, and a fault in one says little of the others.
@@ -161,7 +141,14 @@ fn count_rivals(subject: &Subject, candidates: &mut [Candidate]) {
         .iter()
         .map(|it| (it.evidence[Signal::Tree], it.evidence[Signal::Part], it.site.shares_file(&subject.site)))
         .collect();
+    let precedents =
+        candidates.iter().filter(|it| it.evidence[Signal::HasFix] > 0.9 && it.evidence[Signal::Tree] > 0.6).count();
+    let takers = candidates.iter().filter(|it| it.evidence[Signal::Edges] > 0.9).count();
+    let holders = candidates.iter().filter(|it| it.evidence[Signal::Replaced] > 0.9).count();
     for Candidate { evidence, .. } in candidates {
+        evidence[Signal::Precedents] = (precedents as f32).ln_1p();
+        evidence[Signal::FewEdges] = f32::from(evidence[Signal::Edges] > 0.9) / (1.0 + (takers as f32 / 4.0).powi(2));
+        evidence[Signal::FewReplaced] = evidence[Signal::Replaced] / (1.0 + (holders as f32 / 4.0).powi(2));
         let (whole, part) = (evidence[Signal::Tree] - 0.03, evidence[Signal::Part] - 0.03);
         let log = |count: usize| (count.max(1) as f32).ln();
         evidence[Signal::Rivals] = log(all.iter().filter(|it| it.0 >= whole).count());

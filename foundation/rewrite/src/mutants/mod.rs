@@ -111,6 +111,22 @@ impl Subject<'_> {
         let lookouts = wanted.map(|id| finder.palette.lookout(id)).collect();
         (finder.hosts, lookouts)
     }
+
+    /// What can be watched at some statements.
+    pub fn lookouts(&self, function: &Function, statements: impl Iterator<Item = StmtId>) -> Vec<Lookout> {
+        let function = &*branches::narrowed(&self.unit.file, function);
+        let palette = Palette::new(self, function);
+        statements.map(|id| palette.lookout(id)).collect()
+    }
+
+    /// The statements with which a function could return early, the likeliest first.
+    pub fn returns(&self, function: &Function) -> Vec<String> {
+        additions::ways_out(self, function)
+            .into_iter()
+            .map(|(text, _)| text)
+            .filter(|it| it.starts_with("return"))
+            .collect()
+    }
 }
 
 struct Finder<'a> {

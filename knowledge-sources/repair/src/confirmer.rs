@@ -1,0 +1,142 @@
+//! Builds a finished draft as its user would, and runs all the tests. Only what passes them is a patch.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use plansight_blackboard::{Bid, Board, Fact, Kind, KnowledgeSource, News, Posts};
+use plansight_evidence::{Rig, Tested};
+use plansight_model::source::SourceFile;
+use plansight_model::testing::{Suite, TestSetup};
+use plansight_runner::{Judge, Replacement, Result, Sandbox, Setting};
+
+use crate::draft::Draft;
+use crate::editing::history::origin;
+use crate::spreader::Finished;
+use crate::trying::assessor::Assessment;
+use crate::trying::stage::{Stage, Wanted};
+
+const SANITIZERS: [&str; 2] = ["-fsanitize=address,undefined", "-fsanitize-undefined-trap-on-error"];
+/// How many of the tests that failed run under them, and likewise of those that passed.
+const SANITIZED: usize = 6;
+/// A patch that trips them may pass by the luck of where memory lies, so it must pass this many times.
+const IF_UNCLEAN: usize = 4;
+/// So many more patches are made in the hope of a clean one.
+const SPARE_PATCHES: usize = 2;
+
+/// Changes with which a plain build passes every test.
+pub struct Patch {
+    /// Each file that changes, as it is and as it would be.
+    pub files: Vec<[Arc<SourceFile>; 2]>,
+    pub edits: Vec<Explained>,
+    /// Whether some tests pass under the sanitizers too. `None` where that was not tried.
+    pub is_clean: Option<bool>,
+}
+
+pub struct Explained {
+    pub path: PathBuf,
+    /// Of the file as it is.
+    pub lines: Vec<u32>,
+    pub sentence: String,
+}
+
+/// A draft passed only with probes in it.
+struct Refuted(String);
+
+pub struct Confirmer;
+
+pub fn has_enough(board: &Board) -> bool {
+    let wanted = 1 + board.first::<Wanted>().map_or(0, |(_, it)| it.alternatives);
+    let (all, is_clean) =
+        (board.all::<Patch>().count(), board.all::<Patch>().any(|(_, it)| it.is_clean != Some(false)));
+    all >= wanted + if is_clean { 0 } else { SPARE_PATCHES }
+}
+
+impl Patch {
+    /// The best first.
+    pub fn all(board: &Board) -> Vec<&Self> {
+        let mut patches: Vec<_> = board.all::<Self>().map(|(_, it)| it).collect();
+        patches.sort_by_key(|it| it.is_clean == Some(false));
+        patches
+    }
+
+    fn new(board: &Board, stage: &Stage, draft: &Draft, is_clean: Option<bool>) -> Self {
+        let original = |file: usize| &board[stage.files[file].unit].file;
+        let explained = draft.steps.iter().enumerate().map(|(index, step)| {
+            let file = original(step.file);
+            let mut lines: Vec<_> =
+                step.places.iter().map(|&at| file.line(origin(&draft.steps[..index], step.file, at.start))).collect();
+            lines.sort_unstable();
+            lines.dedup();
+            Explained { path: file.path.clone(), lines, sentence: step.sentence.clone() }
+        });
+        let files = draft.changed().map(|(file, new)| [original(file).clone(), new.clone()]).collect();
+        Self { files, edits: explained.collect(), is_clean }
+    }
+}
+
+impl KnowledgeSource for Confirmer {
+    fn name(&self) -> &'static str {
+        "confirmer"
+    }
+
+    fn wakes_on(&self) -> Vec<Kind> {
+        vec![Kind::of::<Finished>()]
+    }
+
+    fn bid(&self, _: &Board, news: News) -> Option<Bid> {
+        Bid::each(news.count::<Finished>(), 1.0, 1)
+    }
+
+    fn run(&self, board: &Board, news: News, posts: &mut Posts) {
+        let Some((_, stage)) = board.first::<Stage>() else { return };
+        for (id, &Finished(assessment)) in news.of::<Finished>() {
+            let draft = &board[board[assessment].draft];
+            let (passes, is_clean) = rayon::join(|| passes(board, stage, draft), || is_clean(board, stage, draft));
+            let again = (1..IF_UNCLEAN).filter(|_| is_clean == Some(false));
+            match again.fold(passes, |passed, _| Ok(passed? && self::passes(board, stage, draft)?)) {
+                Ok(true) => _ = posts.post(Patch::new(board, stage, draft, is_clean), &[id.any()]),
+                Ok(false) => _ = posts.post(Refuted("a test fails".into()), &[id.any()]),
+                Err(error) => _ = posts.post(Refuted(error.to_string()), &[id.any()]),
+            }
+        }
+    }
+}
+
+fn passes(board: &Board, stage: &Stage, draft: &Draft) -> Result<bool> {
+    let files: Vec<_> = draft.files.iter().map(|it| Replacement { path: &it.path, text: &it.bytes }).collect();
+    let suite: &Suite = &board[stage.suite];
+    let Some((_, setup)) = board.first::<TestSetup>() else {
+        let changed: Vec<_> = draft.changed().map(|(file, _)| files[file]).collect();
+        return board.first::<Tested>().map_or(Ok(false), |(_, it)| it.passes_plainly(&changed, suite));
+    };
+    let (sandbox, judge) = (Sandbox::new(setup)?, Judge::new(&setup.comparison)?);
+    let passed = sandbox.each(&sandbox.build_edited(&files, 0)?, suite, &suite.tests, |worker, test| {
+        Ok(judge.failure(test, &worker.run(test, 0)?).is_none())
+    })?;
+    Ok(!passed.contains(&false))
+}
+
+fn is_clean(board: &Board, stage: &Stage, draft: &Draft) -> Option<bool> {
+    let rig = Rig::with_flags(board, &SANITIZERS).ok()?.filter(|it| !it.is_project())?;
+    let build =
+        rig.build(draft.units(board, stage)?.into_iter().map(|it| (it, Vec::new())).collect(), |_| true, 0).ok()?;
+    let Assessment { failing, passing, .. } = board.first::<Assessment>()?.1;
+    let tests: Vec<_> = [failing, passing].into_iter().flat_map(|it| it.iter().take(SANITIZED)).collect();
+    let passes = rig.each(&build, &board[stage.suite], &tests, |runner, &&test| {
+        Ok(runner.run(test, 0, Setting::default())?.distance == 0)
+    });
+    Some(!passes.ok()?.contains(&false))
+}
+
+impl Fact for Patch {
+    fn describe(&self, _: &Board) -> String {
+        let sanitizers = if self.is_clean == Some(false) { ", but trips a sanitizer" } else { "" };
+        format!("a plain build of that draft passes every test{sanitizers}")
+    }
+}
+
+impl Fact for Refuted {
+    fn describe(&self, _: &Board) -> String {
+        format!("in a plain build of that draft, {}", self.0.lines().next().unwrap_or_default())
+    }
+}

@@ -1,0 +1,119 @@
+//! The steps that lead from a program to a draft of it. Each is made in the text that the one before leaves.
+
+use plansight_model::source::Span;
+use plansight_rewrite::{Edit, apply};
+
+use super::candidate::{Candidate, Schema};
+use super::layout::{Bytes, finished};
+use super::sentence::sentence;
+use super::view::Views;
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub schema: Schema,
+    pub file: usize,
+    /// In order.
+    pub edits: Vec<Bytes>,
+    /// The code that it changes or stands beside.
+    pub places: Vec<Span>,
+    pub sentence: String,
+    pub cost: f32,
+    pub size: usize,
+}
+
+impl Step {
+    pub fn of(views: &Views, candidate: &Candidate) -> Self {
+        let Candidate { schema, file, cost, size, ref splices, .. } = *candidate;
+        let places = splices.iter().map(|it| it.span).collect();
+        Self { schema, file, edits: finished(views, splices), places, sentence: sentence(views, candidate), cost, size }
+    }
+
+    /// Where each edit's text is, once they are made, with the span that it replaced.
+    fn moves(&self) -> impl Iterator<Item = (Span, Span)> {
+        self.edits.iter().scan(0, |growth: &mut i64, Edit { span, text }| {
+            let start = (i64::from(span.start) + *growth) as usize;
+            *growth += text.len() as i64 - span.range().len() as i64;
+            Some((Span::new(start, start + text.len()), *span))
+        })
+    }
+
+    /// Where a span was before this step. `None` if the step touched it.
+    fn back(&self, span: Span) -> Option<Span> {
+        moved(span, self.moves())
+    }
+
+    fn forward(&self, span: Span) -> Option<Span> {
+        moved(span, self.moves().map(|(new, old)| (old, new)))
+    }
+
+    /// Where an offset was before this step, or else where the edit that made it began.
+    fn origin(&self, offset: u32) -> u32 {
+        let last = self.moves().take_while(|(new, _)| new.start <= offset).last();
+        last.map_or(offset, |(new, old)| if offset < new.end { old.start } else { offset - new.end + old.end })
+    }
+
+    /// The same step in another version of its file. `None` where one of its places is not there.
+    pub fn moved(&self, to: impl Fn(Span) -> Option<Span>) -> Option<Self> {
+        self.places.iter().all(|&it| to(it).is_some()).then(|| self.with_spans(&to, |it| to(it).unwrap_or(it)))?
+    }
+
+    fn with_spans(&self, to: impl Fn(Span) -> Option<Span>, place: impl Fn(Span) -> Span) -> Option<Self> {
+        let edits = self.edits.iter().map(|it| Some(Edit { span: to(it.span)?, text: it.text.clone() }));
+        let places = self.places.iter().map(|&it| place(it)).collect();
+        Some(Self { edits: edits.collect::<Option<_>>()?, places, ..self.clone() })
+    }
+}
+
+fn moved(span: Span, moves: impl Iterator<Item = (Span, Span)>) -> Option<Span> {
+    let mut shift = 0;
+    for (from, to) in moves {
+        if from.end <= span.start {
+            shift = to.end.wrapping_sub(from.end);
+        } else if from.start < span.end {
+            return None;
+        }
+    }
+    Some(Span { start: span.start.wrapping_add(shift), end: span.end.wrapping_add(shift) })
+}
+
+/// Where an offset of a draft's file is in the original.
+pub fn origin(steps: &[Step], file: usize, offset: u32) -> u32 {
+    steps.iter().rev().filter(|it| it.file == file).fold(offset, |offset, step| step.origin(offset))
+}
+
+/// Where a span of the original is in a draft, if no step has touched it.
+pub fn carried(steps: &[Step], file: usize, span: Span) -> Option<Span> {
+    steps.iter().filter(|it| it.file == file).try_fold(span, |span, step| step.forward(span))
+}
+
+/// Likewise the other way.
+pub fn traced(steps: &[Step], file: usize, span: Span) -> Option<Span> {
+    steps.iter().rev().filter(|it| it.file == file).try_fold(span, |span, step| step.back(span))
+}
+
+pub fn text(original: &[u8], steps: &[Step], file: usize) -> Vec<u8> {
+    steps.iter().filter(|it| it.file == file).fold(original.to_vec(), |text, step| apply(&text, step.edits.clone()))
+}
+
+/// The steps as they would be had one never been made. Those that change its text go with it.
+pub fn without(steps: &[Step], index: usize) -> Vec<Step> {
+    let mut kept = steps[..index].to_vec();
+    // These are moved past each later step that is kept, so that they end up last.
+    let mut dropped = vec![steps[index].clone()];
+    for step in &steps[index + 1..] {
+        let mut passed = dropped.clone();
+        let earlier = passed.iter_mut().rev().filter(|it| it.file == step.file).try_fold(step.clone(), |step, gone| {
+            let earlier = step.with_spans(
+                |span| gone.back(span),
+                |it| Span { start: gone.origin(it.start), end: gone.origin(it.end) },
+            )?;
+            *gone = gone.with_spans(|span| earlier.forward(span), |place| place)?;
+            Some(earlier)
+        });
+        match earlier {
+            Some(earlier) => (dropped, _) = (passed, kept.push(earlier)),
+            None => dropped.push(step.clone()),
+        }
+    }
+    kept
+}

@@ -1,0 +1,103 @@
+//! The mutants by which faults are located, as edits.
+
+use plansight_model::libc::{Effect, effect};
+use plansight_model::source::Span;
+use plansight_model::syntax::{Constant, StmtKind};
+use plansight_rewrite::{Change, Mutant, Role, Subject, of_constant};
+use plansight_text::Kind;
+
+use super::expected::Expected;
+use super::{Scene, wording};
+use crate::editing::candidate::{Candidate, Schema, Splice};
+use crate::editing::tokens::{edited, with_tokens};
+use crate::editing::view::Views;
+use crate::proposer::Patient;
+
+/// A macro with more uses is not switched at each.
+const MAX_USES: usize = 60;
+const MUTANTS_OF_A_CONSTANT: usize = 24;
+
+fn schema(change: Change) -> Schema {
+    match change {
+        Change::Operator => Schema::Operator,
+        Change::Constant => Schema::Constant,
+        Change::Variable => Schema::Variable,
+        Change::Text => Schema::Wording,
+        Change::Start => Schema::Initialiser,
+        Change::Value => Schema::Value,
+        Change::Operand | Change::Guard => Schema::Condition,
+        Change::Outcome => Schema::Outcome,
+        Change::Removal => Schema::Removal,
+        Change::Jump | Change::Addition => Schema::Insertion,
+    }
+}
+
+pub fn add(scene: &mut Scene) {
+    let (view, wanted) = (scene.view, scene.statements.clone());
+    let (hosts, _) = Subject::new(view.unit).mutants(view.function, |id| wanted.contains(&id));
+    for host in hosts {
+        let statement = view.span(host.statement);
+        // A first value belongs in the declaration.
+        for Mutant { change, span, text } in host.mutants.into_iter().filter(|it| it.change != Change::Start) {
+            if span.range().is_empty() {
+                let gap = if host.role == Role::Sequel {
+                    Splice::after(statement, "")
+                } else {
+                    Splice::before(statement, "")
+                };
+                scene.insert(schema(change), &gap, text);
+                continue;
+            }
+            let is_print = view.called(host.statement).is_some_and(|(name, _)| effect(name) == Some(Effect::Prints));
+            let is_reversal = change == Change::Outcome && text.starts_with('!');
+            let is_return = matches!(view.kind(host.statement), StmtKind::Return(_)) && change == Change::Removal;
+            let splice = scene.splice(span, text);
+            let candidate = scene.add_alike(schema(change), (view.bytes(span), splice.text.clone()), splice);
+            candidate.cost = match change {
+                Change::Removal if is_print => -1.0,
+                // They are tried blindly, and those that the expected output suggests come first.
+                Change::Text => 0.5,
+                _ if is_reversal => -2.0,
+                _ => f32::from(is_return),
+            };
+        }
+    }
+}
+
+/// Those of macros, enumerators and the initialisers of globals.
+pub fn of_constants(patient: &Patient, expected: &Expected) -> Vec<Candidate> {
+    let mut candidates = Vec::new();
+    let open = patient.views.iter().enumerate().filter(|&(file, _)| !patient.stage.files[file].suspects.is_empty());
+    for (file, views) in open {
+        let source = &views.unit.file;
+        let names = with_tokens(&source.bytes, |tokens| {
+            let names = tokens.iter().filter(|it| it.kind == Kind::Name && views.around(it.span).is_some());
+            names.map(|it| it.span).collect::<Vec<_>>()
+        });
+        for constant in &views.unit.constants {
+            let uses: Vec<_> =
+                names.iter().copied().filter(|it| source.bytes[it.range()] == *constant.name.as_bytes()).collect();
+            let suspicion = uses.iter().map(|&it| patient.assessment.suspicion(file, it)).fold(0.0, f32::max);
+            let mutants = of_constant(source, constant).into_iter().take(MUTANTS_OF_A_CONSTANT);
+            let mutants = mutants.map(|it| (schema(it.change), Splice::over(it.span, it.text)));
+            let texts = wording::of_constant(source, constant, expected).into_iter().map(|it| (Schema::Wording, it));
+            for (schema, splice) in mutants.chain(texts).filter(|_| suspicion > 0.0) {
+                let stand_ins = stand_ins(views, constant, &uses, &splice);
+                // What a macro says once is better changed there than at one use.
+                let cost = if stand_ins.is_empty() { -suspicion.ln() } else { -0.3 };
+                candidates.push(Candidate { stand_ins, cost, ..Candidate::new(schema, file, vec![splice]) });
+            }
+        }
+    }
+    candidates
+}
+
+/// The new value in the place of each use, for a macro with no parameters.
+fn stand_ins(views: &Views, constant: &Constant, uses: &[Span], splice: &Splice) -> Vec<Splice> {
+    let text = &views.unit.file.bytes;
+    let is_plain =
+        text[constant.span.start as usize] == b'#' && constant.parameters.is_empty() && uses.len() <= MAX_USES;
+    let Some(value) = constant.value.iter().copied().reduce(Span::join).filter(|_| is_plain) else { return Vec::new() };
+    let value = edited(text, value, [plansight_rewrite::Edit { span: splice.span, text: splice.text.clone() }]);
+    uses.iter().map(|&span| Splice::over(span, value.clone())).collect()
+}

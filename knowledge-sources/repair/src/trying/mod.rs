@@ -1,0 +1,7 @@
+//! Builds drafts and candidates, and runs the tests on them.
+
+pub mod assessor;
+pub mod berths;
+pub mod stage;
+pub mod switchyard;
+pub mod trier;

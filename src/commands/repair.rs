@@ -1,0 +1,112 @@
+//! `plansight repair`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::ValueEnum;
+
+use super::testing::{Bar, ProjectArgs, TestArgs, halt_on_interrupt, seconds};
+use super::{LibraryArgs, Outcome, report_skipped};
+use crate::location::{LocateOptions, project_sources};
+use crate::repair::{RepairOptions, search};
+use crate::{Sources, cache, rate, report};
+
+const EXAMPLES: &str = "\
+The program and its tests are given as for `plansight locate`.
+
+Examples:
+  plansight repair median.c --tests tests
+  plansight repair --apply -- make test
+  plansight repair main.c --tests tests --reference solution.c --format diff
+  git diff | plansight repair --rate -";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+#[command(group = clap::ArgGroup::new("given").args(["tests", "rate"]))]
+pub(super) struct Args {
+    /// The program's C files, or folders of them. Without any, the project in this folder is built and tested
+    #[arg(value_name = "FILE", requires = "given")]
+    files: Vec<PathBuf>,
+    /// Make the changes of the best patch in the files
+    #[arg(long)]
+    apply: bool,
+    /// Show up to this many other patches too
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u8).range(..=20))]
+    alternatives: u8,
+    /// Spend about this much of one core's time on the search [default: 20, or by a project's build]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    budget: Option<Duration>,
+    /// Take pieces from this correct program: a C file, or a folder of them
+    #[arg(long, value_name = "PATH")]
+    reference: Option<PathBuf>,
+    /// Suspect more what has changed since this git revision
+    #[arg(long, value_name = "REV")]
+    since: Option<String>,
+    /// Run nothing, and say whether a simple search would likely find this patch; `-` is standard input
+    #[arg(long, value_name = "DIFF", conflicts_with_all = ["apply", "alternatives", "budget", "reference", "since", "command"])]
+    rate: Option<PathBuf>,
+    /// How to write the result
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Show which knowledge source posted what, and why, on standard error
+    #[arg(long)]
+    trace: bool,
+    /// Reuse nothing from an earlier run
+    #[arg(long)]
+    no_cache: bool,
+    #[command(flatten)]
+    library: LibraryArgs,
+    #[command(flatten)]
+    tests: TestArgs,
+    #[command(flatten)]
+    project: ProjectArgs,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+    /// The best patch alone, for `git apply` or `patch -p1`
+    Diff,
+}
+
+pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
+    let sources = match (&args.files[..], &args.rate) {
+        ([], Some(_)) => Sources::find(&[".".into()]),
+        ([], None) => project_sources()?,
+        (files, _) => Sources::find(files),
+    };
+    if report_skipped(&sources) == Outcome::Failed {
+        return Ok(Outcome::Failed);
+    }
+    if let Some(diff) = &args.rate {
+        let rating = rate(diff, &sources)?;
+        match args.format {
+            Format::Json => report::print_json(&rating)?,
+            Format::Text | Format::Diff => report::print(|out| report::rating::draw(out, &rating))?,
+        }
+        return Ok(Outcome::Done);
+    }
+    let cache = cache::folder().filter(|_| !args.no_cache);
+    let usual = args.tests.options(args.project, cache.clone());
+    let locate = LocateOptions { budget: args.budget, reference: args.reference, since: args.since, ..usual };
+    let options = RepairOptions { locate, alternatives: args.alternatives.into() };
+    let library = || args.library.load_through(cache);
+    let searched = search(&sources, options, library, &*halt_on_interrupt()?, &Bar::new("tests and edits"))?;
+    if args.trace {
+        report::trace(&searched.trace());
+    }
+    searched.caveats().iter().for_each(report::warning);
+    let repair = searched.repair()?;
+    let best = repair.patches.first();
+    let applied = best.filter(|_| args.apply).map(|patch| patch.apply());
+    match (args.format, best) {
+        (Format::Text, _) => report::print(|out| report::repair::draw(out, &repair, matches!(applied, Some(Ok(())))))?,
+        (Format::Json, _) => report::print_json(&repair)?,
+        (Format::Diff, Some(patch)) => report::print_bytes(&patch.diff)?,
+        (Format::Diff, None) => report::warning(report::repair::failure(&repair)),
+    }
+    applied.transpose()?;
+    Ok(if best.is_some() { Outcome::Done } else { Outcome::Findings })
+}

@@ -1,0 +1,82 @@
+//! Repair: goes on with the board on which a fault has been located, until a patch passes the tests.
+
+mod apply;
+mod results;
+
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use anyhow::bail;
+use plansight_blackboard::{Board, Scheduler};
+use plansight_coverage::Progress;
+use plansight_evidence::Tested;
+use plansight_model::testing::Obstacle;
+use plansight_parser::UnitParser;
+use plansight_repair::Wanted;
+
+pub use results::{Repair, RepairEdit, RepairPatch, Sanitizers};
+
+use crate::location::{self, Depth, LocateOptions};
+use crate::plans::Catalogue;
+use crate::{Sources, budget};
+
+/// The work that a program of a few files gets.
+const BUDGET_OF_A_PROGRAM: Duration = Duration::from_secs(20);
+/// A project gets this many times its first build and test run, if that is more.
+const BUILDS_OF_A_PROJECT: u32 = 15;
+
+#[derive(Clone, Debug, Default)]
+pub struct RepairOptions {
+    /// The tests, and what may help to find the fault. Its budget is that of the search.
+    pub locate: LocateOptions,
+    /// How many other patches to look for, beside the best.
+    pub alternatives: usize,
+}
+
+/// A program's finished board.
+pub struct Searched {
+    board: Board,
+    alternatives: usize,
+    /// Why the search ended before it had tried all that it could think of.
+    cut_short: Option<&'static str>,
+}
+
+/// The arguments are as for [`location::locate`].
+pub fn search(
+    sources: &Sources,
+    RepairOptions { locate, alternatives }: RepairOptions,
+    catalogue: impl FnOnce() -> anyhow::Result<Catalogue> + Send,
+    is_halted: &AtomicBool,
+    progress: &dyn Progress,
+) -> anyhow::Result<Searched> {
+    let given = locate.budget;
+    let (mut board, project) =
+        location::locate(sources, locate, Depth::ForRepair, catalogue, is_halted, progress)?.into_parts();
+    let paced = board.first::<Tested>().map_or(Duration::ZERO, |(_, it)| it.0.pace * BUILDS_OF_A_PROJECT);
+    board.give(Wanted { alternatives });
+    let cut_short = budget::spend(given.unwrap_or(paced.max(BUDGET_OF_A_PROGRAM)), is_halted, |budget, must_stop| {
+        let others = plansight_siblings::join(Scheduler::default().with(UnitParser::new(&project)));
+        plansight_repair::search(&mut board, others, budget, progress, must_stop)
+    });
+    Ok(Searched { board, alternatives, cut_short })
+}
+
+impl Searched {
+    /// The patches, or what stood in the way of a search.
+    pub fn repair(&self) -> anyhow::Result<Repair> {
+        match self.board.first::<Obstacle>() {
+            Some((_, Obstacle(cause))) => bail!("{cause}"),
+            None => Ok(Repair::read(&self.board, self.alternatives, self.cut_short)),
+        }
+    }
+
+    /// What limits how far the answer can be trusted, a sentence each.
+    pub fn caveats(&self) -> Vec<String> {
+        location::caveats(&self.board)
+    }
+
+    /// Who posted what, and why.
+    pub fn trace(&self) -> String {
+        self.board.trace()
+    }
+}

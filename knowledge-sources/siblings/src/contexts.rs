@@ -103,15 +103,17 @@ fn compare_surroundings(subject: &Subject, Candidate { site, evidence, reasons, 
     evidence[Signal::Parent] = alike(own, other);
     evidence[Signal::FixSide] = subject.fix.as_ref().and_then(|fix| fix.side).map_or(0.0, at);
 
-    let [own, other] = [original, site].map(|it| it.file().path.to_string_lossy());
-    evidence[Signal::SameFunction] = site.shares_routine(original).into();
-    evidence[Signal::SameFile] = site.shares_file(original).into();
-    evidence[Signal::FunctionName] = of_names(&original.routine.name, &site.routine.name);
-    evidence[Signal::FileName] = of_names(&own, &other);
+    let is_same_block = site.shares_routine(original) && original.statement().parent == site.statement().parent;
+    evidence[Signal::SameBlock] = is_same_block.into();
     if site.shares_file(original) {
-        evidence[Signal::Near] = (1.0 - (1.0 + site.line().abs_diff(original.line()) as f32).ln() / 8.0).max(0.0);
-        evidence[Signal::Adjacent] = (site.shares_routine(original) && site.at.abs_diff(original.at) == 1).into();
+        evidence[Signal::Near] = (1.0 - (site.line().abs_diff(original.line()) as f32).ln_1p() / 8.0).max(0.0);
     }
+    evidence[Signal::FunctionName] = of_names(&original.routine.name, &site.routine.name);
+    let [own, other] = [original, site].map(|it| it.routine.statements.len() as f32);
+    evidence[Signal::FunctionSize] = own.min(other) / own.max(other);
+    let [own, other] = [original, site].map(|it| it.file().path.to_string_lossy());
+    evidence[Signal::FileName] = of_names(&own, &other);
+
     if evidence[Signal::Before].min(evidence[Signal::After]) >= ALIKE {
         reasons.push("The statements around it are alike.".into());
     }

@@ -10,15 +10,17 @@ use rayon::prelude::*;
 use crate::likeness::Compared;
 use crate::outline::{Outline, Routine, Site};
 use crate::shortlist::{Candidate, Shortlist, Step};
-use crate::signals::{Evidence, Signal};
-use crate::subject::{Subject, words};
-use crate::tree::{Node, Sort};
+use crate::signals::{Evidence, Signal, share};
+use crate::subject::Subject;
+use crate::tree::Node;
 use crate::{fitting, mapping};
 
 /// Only so many statements, those with the most labels in common with the subject, have their trees compared.
 const MOST_COMPARED: usize = 400;
 /// Below this similarity, no context or history makes a sibling.
 const LEAST_SIMILARITY: f32 = 0.5;
+/// Similarities that differ by less are as good as equal.
+const AS_SIMILAR: f32 = 0.03;
 
 pub struct Finder;
 
@@ -91,44 +93,35 @@ fn shared(nodes: &[Node], others: &[Node]) -> f32 {
 
 fn compare(subject: &Subject, site: Site) -> Option<Candidate> {
     let mut compared = Compared::new(subject.site.tree(), site.tree());
-    let (roots, mut evidence) = (compared.roots(), Evidence::new());
-    let whole = compared.similarity(roots);
+    let roots = compared.roots();
     let parts = subject.fix.iter().flat_map(|fix| (0..=roots.1).map(|node| (fix.focus, node)));
     let part = parts.max_by(|&a, &b| compared.similarity(a).total_cmp(&compared.similarity(b)));
-    evidence[Signal::Tree] = whole;
-    evidence[Signal::Part] = part.map_or(0.0, |part| compared.similarity(part));
-    if whole.max(evidence[Signal::Part]) < LEAST_SIMILARITY {
+    let (whole, of_part) = (compared.similarity(roots), part.map_or(0.0, |part| compared.similarity(part)));
+    if whole.max(of_part) < LEAST_SIMILARITY {
         return None;
     }
 
-    let mut pairs = compared.pairs(roots);
-    let code = |site: &Site| words(site.file(), site.statement().span);
-    let is_identical = code(&subject.site) == code(&site);
-    let mut reasons = vec![match (whole * 100.0).floor() {
-        _ if is_identical => "It is the same statement.".into(),
-        percent => format!("The statements are {percent}% alike."),
-    }];
-    if let Some(part) = part.filter(|part| !pairs.contains(part) && evidence[Signal::Part] > whole) {
-        pairs = compared.pairs(part);
+    let is_identical = subject.site.words() == site.words();
+    let sentence = if is_identical {
+        "It is the same statement.".into()
+    } else {
+        format!("The statements are {:.0}% alike.", whole * 100.0)
+    };
+    let (mut pairs, mut reasons) = (compared.pairs(roots), vec![sentence]);
+    if let Some(part) = part.filter(|_| of_part > whole) {
+        if !pairs.contains(&part) {
+            pairs = compared.pairs(part);
+        }
+        reasons.push(format!("It has a part that is {:.0}% like the one that the fix changes.", of_part * 100.0));
     }
-    if let Some((_, node)) = part.filter(|_| evidence[Signal::Part] > whole) {
-        let text = site.file().text(site.tree().nodes[node].span).split_whitespace().collect::<Vec<_>>().join(" ");
-        reasons.push(format!("`{text}` answers to the part that the fix changes."));
-    }
-    let nodes = &subject.site.tree().nodes;
+
+    let mut evidence = Evidence::new();
+    evidence[Signal::Tree] = whole;
+    evidence[Signal::Part] = of_part;
     evidence[Signal::Identical] = is_identical.into();
-    evidence[Signal::Size] = (nodes.len() as f32).ln();
-    let named = |it: &&Node| matches!(it.sort, Sort::Call | Sort::Field | Sort::Outer);
-    let (all, kept) =
-        (nodes.iter().filter(named), |it: &&Node| site.tree().nodes.iter().any(|other| other.text == it.text));
-    evidence[Signal::Rarity] = (all.clone().filter(kept).count() as f32 + 0.5) / (all.count() as f32 + 1.0);
-    let is_local = |it: &&Node| it.sort == Sort::Local;
-    let locals = nodes.iter().filter(is_local);
-    evidence[Signal::SameLocals] = (locals.clone().filter(kept).count() as f32 + 0.5) / (locals.count() as f32 + 1.0);
-    let shape = |site: &Site| site.tree().nodes.iter().map(|it| it.sort).collect::<Vec<_>>();
-    evidence[Signal::SameShape] = (shape(&site) == shape(&subject.site)).into();
-    let names = mapping::names(compared.trees, &pairs);
-    let mut candidate = Candidate { site, pairs, names, evidence, reasons };
+    let named = subject.site.tree().nodes.iter().filter(|it| it.sort.is_shared_name());
+    evidence[Signal::SameNames] = share(named.map(|it| site.tree().names(&it.text)));
+    let mut candidate = Candidate { names: mapping::names(compared.trees, &pairs), site, pairs, evidence, reasons };
     if let Some(fix) = &subject.fix {
         fitting::measure(subject, fix, &mut candidate);
     }
@@ -137,22 +130,15 @@ fn compare(subject: &Subject, site: Site) -> Option<Candidate> {
 
 /// A statement that has many equals is an idiom, and a fault in one says little of the others.
 fn count_rivals(subject: &Subject, candidates: &mut [Candidate]) {
-    let all: Vec<_> = candidates
-        .iter()
-        .map(|it| (it.evidence[Signal::Tree], it.evidence[Signal::Part], it.site.shares_file(&subject.site)))
-        .collect();
-    let precedents =
-        candidates.iter().filter(|it| it.evidence[Signal::HasFix] > 0.9 && it.evidence[Signal::Tree] > 0.6).count();
-    let takers = candidates.iter().filter(|it| it.evidence[Signal::Edges] > 0.9).count();
-    let holders = candidates.iter().filter(|it| it.evidence[Signal::Replaced] > 0.9).count();
+    let all: Vec<_> = candidates.iter().map(|it| (it.evidence.clone(), it.site.shares_file(&subject.site))).collect();
+    let rivals = |signal, own: f32, only_in_file: bool| {
+        all.iter().filter(|(it, in_file)| it[signal] >= own - AS_SIMILAR && (*in_file || !only_in_file)).count().max(1)
+            as f32
+    };
     for Candidate { evidence, .. } in candidates {
-        evidence[Signal::Precedents] = (precedents as f32).ln_1p();
-        evidence[Signal::FewEdges] = f32::from(evidence[Signal::Edges] > 0.9) / (1.0 + (takers as f32 / 4.0).powi(2));
-        evidence[Signal::FewReplaced] = evidence[Signal::Replaced] / (1.0 + (holders as f32 / 4.0).powi(2));
-        let (whole, part) = (evidence[Signal::Tree] - 0.03, evidence[Signal::Part] - 0.03);
-        let log = |count: usize| (count.max(1) as f32).ln();
-        evidence[Signal::Rivals] = log(all.iter().filter(|it| it.0 >= whole).count());
-        evidence[Signal::RivalsInFile] = log(all.iter().filter(|it| it.0 >= whole && it.2).count());
-        evidence[Signal::PartRivals] = log(all.iter().filter(|it| it.1 >= part && subject.fix.is_some()).count());
+        evidence[Signal::Rivals] = rivals(Signal::Tree, evidence[Signal::Tree], false).ln();
+        evidence[Signal::RivalsInFile] = rivals(Signal::Tree, evidence[Signal::Tree], true).ln();
+        evidence[Signal::PartRivals] = rivals(Signal::Part, evidence[Signal::Part], false).ln();
+        evidence[Signal::Replaced] /= 1.0 + (rivals(Signal::Replaced, 1.0, false) / 4.0).powi(2);
     }
 }

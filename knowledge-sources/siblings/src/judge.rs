@@ -11,7 +11,7 @@ use crate::signals::Signal;
 /// Trees this similar look alike.
 const ALIKE: f32 = 0.8;
 /// The confidence that makes a sibling, where only the statement is known and where its fix is too.
-const ENOUGH: [f32; 2] = [0.5, 0.5];
+const ENOUGH: [f32; 2] = [0.65, 0.65];
 
 pub struct Judge;
 
@@ -52,7 +52,8 @@ fn judge(board: &Board, list: &Shortlist) -> Siblings {
             reasons.push("A failing test runs it.".into());
         }
         let is_tied = evidence[Signal::Born] + evidence[Signal::Changed] > 0.0;
-        if among == Among::Failing && is_failing == Some(false) && !is_tied {
+        let is_fixed = evidence[Signal::HasFix] == 1.0;
+        if is_fixed || among == Among::Failing && is_failing == Some(false) && !is_tied {
             continue;
         }
         let looks_alike = evidence[Signal::Tree] >= ALIKE;

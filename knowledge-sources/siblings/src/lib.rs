@@ -14,6 +14,7 @@
 mod contexts;
 mod distance;
 mod finder;
+mod fitting;
 mod flow;
 mod historian;
 mod judge;

@@ -9,6 +9,7 @@ use plansight_model::source::{SourceFile, Span};
 use plansight_model::syntax::{Function, StmtId, StmtKind, Unit, Variable};
 
 use crate::flow;
+use crate::subject::{Words, words};
 use crate::tree::Tree;
 
 /// The functions of one `Unit`.
@@ -96,6 +97,10 @@ impl Site {
 
     pub fn file(&self) -> &Arc<SourceFile> {
         &self.routine.file
+    }
+
+    pub fn words(&self) -> Words {
+        words(self.file(), self.statement().span)
     }
 
     pub fn line(&self) -> u32 {

@@ -8,9 +8,10 @@ use plansight_model::source::{SourceFile, Span};
 use plansight_text::{Kind, Lexer, Token, differing, plain_tokens};
 
 use crate::outline::{Routine, Site};
-use crate::tree::Sort;
 
-pub type Words = Vec<Box<[u8]>>;
+/// A token, less the bytes that depend on the encoding.
+pub type Word = Box<[u8]>;
+pub type Words = Vec<Word>;
 
 pub struct Subject {
     pub site: Site,
@@ -58,6 +59,8 @@ impl Subject {
         };
         let (at, side) = match touched(routine, changed).or_else(|| touched(routine, edit.span)) {
             Some(at) => (at, None),
+            // The code that it changes could not be read.
+            None if removed.iter().any(|it| it.kind == Kind::Name) => return None,
             None => beside(routine, changed.start, added).map(|(at, side)| (at, Some(side)))?,
         };
         // What is put in between two tokens belongs to a node that has both.
@@ -65,8 +68,7 @@ impl Subject {
         let tree = &routine.statements[at].tree;
         let is_focus = |&node: &usize| {
             let parts = tree.subtree(node);
-            let has_substance =
-                parts.len() > 2 || parts.iter().any(|it| matches!(it.sort, Sort::Call | Sort::Field | Sort::Outer));
+            let has_substance = parts.len() > 2 || parts.iter().any(|it| it.sort.is_shared_name());
             has_substance && tree.nodes[node].span.contains(changed)
         };
         let focus = (0..tree.root()).find(is_focus).unwrap_or(tree.root());

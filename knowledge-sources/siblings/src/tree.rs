@@ -24,6 +24,13 @@ pub enum Sort {
     Text,
 }
 
+impl Sort {
+    /// Whether it is a name that means the same in other functions.
+    pub fn is_shared_name(self) -> bool {
+        matches!(self, Self::Call | Self::Field | Self::Outer)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Node {
     pub sort: Sort,
@@ -57,6 +64,10 @@ impl Tree {
 
     pub fn subtree(&self, node: usize) -> &[Node] {
         &self.nodes[self.leftmost[node]..=node]
+    }
+
+    pub fn names(&self, name: &str) -> bool {
+        self.nodes.iter().any(|node| node.text == name)
     }
 
     /// The last first.

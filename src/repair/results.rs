@@ -73,7 +73,7 @@ impl Repair {
 }
 
 impl RepairPatch {
-    fn new(Patch { files, edits, is_clean }: &Patch) -> Self {
+    fn new(Patch { files, edits, is_clean, .. }: &Patch) -> Self {
         let edit = |Explained { path, lines, sentence }: &Explained| RepairEdit {
             file: path.display().to_string(),
             lines: lines.clone(),

@@ -3,7 +3,6 @@
 use plansight_blackboard::{Bid, Board, Fact, Id, Kind, KnowledgeSource, News, Posts};
 use rustc_hash::FxHashSet;
 
-use crate::confirmer::has_enough;
 use crate::draft::{Draft, Purpose};
 use crate::editing::candidate::Candidate;
 use crate::editing::history::Step;
@@ -15,6 +14,8 @@ use crate::{MustStop, order};
 
 /// No patch has more steps.
 const MAX_STEPS: usize = 8;
+/// A draft must promise to cost this much less than a patch that there is.
+const BETTER: f32 = 0.2;
 /// Cures come before all else.
 const CURE: f32 = -4.0;
 
@@ -37,7 +38,7 @@ pub struct Chooser<'a> {
 fn best(board: &Board) -> Option<Choice<'_>> {
     let taken: FxHashSet<_> = board.all::<Chosen>().map(|(_, it)| (it.0.any(), it.1)).collect();
     let known: FxHashSet<_> = board.all::<Assessment>().map(|(_, it)| behaviour(it)).collect();
-    let mut choices = Vec::new();
+    let (bound, mut choices) = (order::bound(board), Vec::new());
     for (id, tried) in board.all::<Tried>() {
         let assessment = &board[tried.assessment];
         let draft = &board[assessment.draft];
@@ -56,7 +57,7 @@ fn best(board: &Board) -> Option<Choice<'_>> {
                             - order::RUNNER_UP * tried.leads.len() as f32
                     }
                 };
-            if is_of_use && !taken.contains(&(id.any(), rank)) {
+            if is_of_use && draft.cost() + candidate.cost + BETTER < bound && !taken.contains(&(id.any(), rank)) {
                 choices.push(Choice { chosen: Chosen(id, rank), candidate, place, handicap, is_cure });
             }
         }
@@ -74,7 +75,7 @@ impl KnowledgeSource for Chooser<'_> {
     }
 
     fn bid(&self, board: &Board, _: News) -> Option<Bid> {
-        let choice = (order::is_at_rest(board) && !has_enough(board)).then(|| best(board))??;
+        let choice = order::is_at_rest(board).then(|| best(board))??;
         let cost = assessor::cost(board.first::<Stage>()?.1);
         (choice.is_cure || order::is_searching(board) && !(self.must_stop)()).then(|| order::bid(choice.place, cost))
     }
@@ -87,8 +88,8 @@ impl KnowledgeSource for Chooser<'_> {
         };
         let parent = &board[board[board[chosen.0].assessment].draft];
         let Some(units) = parent.units(board, stage) else { return };
-        let step = Step::of(&Views::new(units[candidate.file]), candidate);
-        let draft = Draft::new(board, stage, parent.steps.iter().cloned().chain([step]).collect(), Purpose::Search);
+        let steps = Step::all_of(&Views::new(units[candidate.file]), candidate);
+        let draft = Draft::new(board, stage, parent.steps.iter().cloned().chain(steps).collect(), Purpose::Search);
         let chosen = posts.post(chosen, &[chosen.0.any()]);
         if draft.is_new(board) {
             Draft { handicap, ..draft }.post(posts, &[chosen.any()]);

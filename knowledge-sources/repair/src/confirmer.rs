@@ -1,78 +1,26 @@
 //! Builds a finished draft as its user would, and runs all the tests. Only what passes them is a patch.
 
-use std::path::PathBuf;
-use std::sync::Arc;
-
 use plansight_blackboard::{Bid, Board, Fact, Kind, KnowledgeSource, News, Posts};
 use plansight_evidence::{Rig, Tested};
-use plansight_model::source::SourceFile;
 use plansight_model::testing::{Suite, TestSetup};
 use plansight_runner::{Judge, Replacement, Result, Sandbox, Setting};
 
 use crate::draft::Draft;
-use crate::editing::history::origin;
+use crate::patch::Patch;
 use crate::spreader::Finished;
 use crate::trying::assessor::Assessment;
-use crate::trying::stage::{Stage, Wanted};
+use crate::trying::stage::Stage;
 
 const SANITIZERS: [&str; 2] = ["-fsanitize=address,undefined", "-fsanitize-undefined-trap-on-error"];
 /// How many of the tests that failed run under them, and likewise of those that passed.
 const SANITIZED: usize = 6;
 /// A patch that trips them may pass by the luck of where memory lies, so it must pass this many times.
 const IF_UNCLEAN: usize = 4;
-/// So many more patches are made in the hope of a clean one.
-const SPARE_PATCHES: usize = 2;
-
-/// Changes with which a plain build passes every test.
-pub struct Patch {
-    /// Each file that changes, as it is and as it would be.
-    pub files: Vec<[Arc<SourceFile>; 2]>,
-    pub edits: Vec<Explained>,
-    /// Whether some tests pass under the sanitizers too. `None` where that was not tried.
-    pub is_clean: Option<bool>,
-}
-
-pub struct Explained {
-    pub path: PathBuf,
-    /// Of the file as it is.
-    pub lines: Vec<u32>,
-    pub sentence: String,
-}
 
 /// A draft passed only with probes in it.
 struct Refuted(String);
 
 pub struct Confirmer;
-
-pub fn has_enough(board: &Board) -> bool {
-    let wanted = 1 + board.first::<Wanted>().map_or(0, |(_, it)| it.alternatives);
-    let (all, is_clean) =
-        (board.all::<Patch>().count(), board.all::<Patch>().any(|(_, it)| it.is_clean != Some(false)));
-    all >= wanted + if is_clean { 0 } else { SPARE_PATCHES }
-}
-
-impl Patch {
-    /// The best first.
-    pub fn all(board: &Board) -> Vec<&Self> {
-        let mut patches: Vec<_> = board.all::<Self>().map(|(_, it)| it).collect();
-        patches.sort_by_key(|it| it.is_clean == Some(false));
-        patches
-    }
-
-    fn new(board: &Board, stage: &Stage, draft: &Draft, is_clean: Option<bool>) -> Self {
-        let original = |file: usize| &board[stage.files[file].unit].file;
-        let explained = draft.steps.iter().enumerate().map(|(index, step)| {
-            let file = original(step.file);
-            let mut lines: Vec<_> =
-                step.places.iter().map(|&at| file.line(origin(&draft.steps[..index], step.file, at.start))).collect();
-            lines.sort_unstable();
-            lines.dedup();
-            Explained { path: file.path.clone(), lines, sentence: step.sentence.clone() }
-        });
-        let files = draft.changed().map(|(file, new)| [original(file).clone(), new.clone()]).collect();
-        Self { files, edits: explained.collect(), is_clean }
-    }
-}
 
 impl KnowledgeSource for Confirmer {
     fn name(&self) -> &'static str {
@@ -126,13 +74,6 @@ fn is_clean(board: &Board, stage: &Stage, draft: &Draft) -> Option<bool> {
         Ok(runner.run(test, 0, Setting::default())?.distance == 0)
     });
     Some(!passes.ok()?.contains(&false))
-}
-
-impl Fact for Patch {
-    fn describe(&self, _: &Board) -> String {
-        let sanitizers = if self.is_clean == Some(false) { ", but trips a sanitizer" } else { "" };
-        format!("a plain build of that draft passes every test{sanitizers}")
-    }
 }
 
 impl Fact for Refuted {

@@ -9,6 +9,9 @@ use plansight_model::syntax::{ProgramFile, Unit};
 use crate::editing::history::{self, Step};
 use crate::trying::stage::Stage;
 
+/// A patch with more would fit its tests by chance.
+const MAX_WILD_STEPS: usize = 2;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     /// If it fails tests, more edits are looked for.
@@ -68,6 +71,14 @@ impl Draft {
 
     pub fn cost(&self) -> f32 {
         self.steps.iter().map(|it| it.cost).sum()
+    }
+
+    pub fn wild_steps(&self) -> usize {
+        self.steps.iter().filter(|it| it.schema.is_wild()).count()
+    }
+
+    pub fn may_be_wilder(&self) -> bool {
+        self.wild_steps() < MAX_WILD_STEPS
     }
 
     pub fn size(&self) -> usize {

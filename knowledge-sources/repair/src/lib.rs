@@ -23,6 +23,7 @@ mod confirmer;
 mod draft;
 mod editing;
 mod order;
+mod patch;
 mod planned;
 mod proposer;
 mod schemas;
@@ -32,7 +33,7 @@ mod synthesiser;
 mod transplants;
 mod trying;
 
-pub use confirmer::{Explained, Patch};
+pub use patch::{Explained, Patch};
 pub use planned::Remedy;
 use plansight_blackboard::{Board, Budget, Scheduler, Stop};
 use plansight_runner::Progress;

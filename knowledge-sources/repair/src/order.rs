@@ -5,9 +5,11 @@
 use plansight_blackboard::{Bid, Board, Fact};
 use plansight_model::testing::Obstacle;
 
-use crate::confirmer::Patch;
 use crate::editing::candidate::Candidate;
+use crate::patch::Patch;
 use crate::trying::assessor::{self, Assessment};
+use crate::trying::stage::Wanted;
+use crate::trying::trier::Tried;
 
 /// The handicap for a step, and for each unit of its cost.
 const STEP: f32 = 0.02;
@@ -19,6 +21,11 @@ pub const BLIND: f32 = 0.25;
 /// A draft's waves come this much before its own place, so that one edit is preferred to two, less this for each.
 const HEAD_START: f32 = 0.25;
 const WAVE: f32 = 0.08;
+
+/// So many more waves are tried once there is a patch, if it is a doubtful one.
+const SECOND_THOUGHTS: usize = 4;
+/// So many more patches are made in the hope of one that is clean under the sanitizers.
+const SPARE_PATCHES: usize = 2;
 
 /// Given: nothing new is to be begun.
 pub struct Closed;
@@ -40,7 +47,20 @@ pub fn is_at_rest(board: &Board) -> bool {
 }
 
 pub fn is_searching(board: &Board) -> bool {
-    is_at_rest(board) && board.first::<Patch>().is_none() && board.first::<Closed>().is_none()
+    let is_wanted = board.first::<Patch>().is_none_or(|(first, _)| {
+        let waves = board.all::<Tried>().filter(|(id, _)| id.any() > first.any()).count();
+        waves < SECOND_THOUGHTS && Patch::all(board)[0].is_wild
+    });
+    is_wanted && is_at_rest(board) && board.first::<Closed>().is_none()
+}
+
+/// A draft that costs this much is of no use, given the patches that there are.
+pub fn bound(board: &Board) -> f32 {
+    let (patches, wanted) = (Patch::all(board), board.first::<Wanted>().map_or(0, |(_, it)| it.alternatives));
+    let spare = if patches.first().is_some_and(|it| it.is_clean == Some(false)) { SPARE_PATCHES } else { 0 };
+    patches
+        .get(wanted + spare)
+        .map_or(f32::INFINITY, |_| patches[..=wanted].iter().map(|it| it.cost).fold(0.0, f32::max))
 }
 
 /// What share of the original's badness this is.

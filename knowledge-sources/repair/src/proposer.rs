@@ -7,7 +7,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::draft::{Draft, Purpose};
-use crate::editing::candidate::Candidate;
+use crate::editing::candidate::{Candidate, Splice};
+use crate::editing::layout::are_apart;
 use crate::editing::tokens::size;
 use crate::editing::view::{View, Views};
 use crate::trying::assessor::Assessment;
@@ -113,7 +114,11 @@ impl<'a> Patient<'a> {
     }
 
     fn priced(&self, mut candidate: Candidate) -> Option<Candidate> {
-        let Candidate { file, splices, .. } = &candidate;
+        candidate.splices.sort_by_key(Splice::replaced);
+        let Candidate { file, splices, schema, .. } = &candidate;
+        if schema.is_wild() && !self.draft.may_be_wilder() || !are_apart(&self.views[*file], splices) {
+            return None;
+        }
         // What is outside functions has no suspicion of its own.
         let suspicions = candidate.switched().iter().map(|it| match self.views[*file].around(it.span) {
             Some(_) => self.assessment.suspicion(*file, it.span),

@@ -73,9 +73,10 @@ fn spread<'a>(board: &Board, news: News<'a>) -> Option<(Id<Assessment>, &'a Asse
     news.of::<Assessment>().find(|(_, it)| board[it.draft].purpose == Purpose::Spread)
 }
 
-/// For a step that is one edit, of text that the original has.
+/// For a step that is one edit, of text that the original has. One that was a guess says nothing of other places.
 fn wanted(board: &Board, stage: &Stage, steps: &[Step], index: usize) -> Option<SiblingsWanted> {
-    let Step { file, edits, places, .. } = &steps[index];
+    let Step { file, edits, places, .. } =
+        Some(&steps[index]).filter(|it| !it.schema.is_wild() && it.schema != Schema::Insertion)?;
     let ([Edit { span, text }], &[place]) = (&edits[..], &places[..]) else { return None };
     let [span, place] = [*span, place].map(|it| traced(&steps[..index], *file, it));
     let fix = Some(Replacement { span: span?, text: text.clone() });
@@ -110,6 +111,7 @@ fn steps<'a>(
             edits: vec![Edit { span: at, text }],
             places: vec![place.span],
             sentence,
+            reason: None,
             cost: 0.0,
             size,
         })

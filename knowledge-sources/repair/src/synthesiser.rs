@@ -31,8 +31,6 @@ const HELPFUL: usize = 60;
 const CONDITIONS: usize = 14;
 /// A number that the program does not have must come from so many failing tests, or it would single one out.
 const SUPPORT: usize = 5;
-/// A patch with more made-up conditions than this fits its tests by chance.
-const MAX_CONDITIONS: usize = 2;
 
 /// Conditions have been worked out for a draft.
 struct Watched(Id<Assessment>);
@@ -68,12 +66,10 @@ struct Omen {
 
 /// The best draft whose likely edits have been tried.
 fn next(board: &Board) -> Option<(Id<Assessment>, f32)> {
-    let is_ready = |id: Id<Assessment>, it: &Assessment| {
-        let conditions = board[it.draft].steps.iter().filter(|it| it.schema == Schema::Synthesis).count();
-        let is_tried = board.all::<Tried>().any(|(_, it)| it.assessment == id);
-        is_tried && conditions < MAX_CONDITIONS && board.all::<Watched>().all(|(_, it)| it.0 != id)
+    let is_ready = |id: Id<Assessment>| {
+        board.all::<Tried>().any(|(_, it)| it.assessment == id) && board.all::<Watched>().all(|(_, it)| it.0 != id)
     };
-    let ready = board.all::<Assessment>().filter(|&(id, it)| is_ready(id, it));
+    let ready = board.all::<Assessment>().filter(|&(id, it)| is_ready(id) && board[it.draft].may_be_wilder());
     ready.map(|(id, it)| (id, order::of_synthesis(board, it))).min_by(|a, b| a.1.total_cmp(&b.1))
 }
 
@@ -104,7 +100,15 @@ impl KnowledgeSource for Synthesiser<'_> {
         let Some(patient) = Patient::new(board, &board[id]) else { return };
         let mut helpful: Vec<_> =
             board.all::<Tried>().filter(|(_, it)| it.assessment == id).flat_map(|(_, it)| &it.helpful).collect();
-        helpful.retain(|(it, _)| it.splices.len() == 1 && it.stand_ins.is_empty());
+        // To change a value for the sake of one test is to write down its answer.
+        let is_general = |it: &Candidate, effect: &Effect| {
+            let Splice { side, text, .. } = &it.splices[0];
+            *side != Side::Over
+                || text.is_empty()
+                || matches!(it.schema, Schema::Call | Schema::Outcome)
+                || effect.closer.len() > 1
+        };
+        helpful.retain(|(it, effect)| it.splices.len() == 1 && it.stand_ins.is_empty() && is_general(it, effect));
         let promise = |(it, effect): &(Candidate, Effect)| {
             it.cost - 4.0 * (effect.fixed + effect.closer.len()) as f32 / board[id].failing.len().min(10) as f32
         };
@@ -291,7 +295,7 @@ impl Station<'_> {
                 Operand::Constant(number) => match constants.iter().find(|it| it.0 == number) {
                     Some((_, text)) if text.starts_with('\'') && !self.is_character(term) => return None,
                     Some((_, text)) => (text.clone(), if number == 0.0 { 0.0 } else { 0.3 }),
-                    None if self.is_character(term)
+                    None if self.is_one_of_a_set(term)
                         && question.orders == ORDERS[0]
                         && (9.0..127.0).contains(&number) =>
                     {
@@ -310,13 +314,24 @@ impl Station<'_> {
         omens
     }
 
-    /// By its type, or by what it is compared with.
+    /// Whether the condition here tests it for characters already, so that one may have been forgotten.
+    fn is_one_of_a_set(&self, term: &Term) -> bool {
+        matches!(self.when, When::Outcome(_))
+            && self.is_compared_with_a_character(term, self.view.header(self.statement))
+    }
+
     fn is_character(&self, term: &Term) -> bool {
+        term.ty == Type::CHAR || self.is_compared_with_a_character(term, self.view.function.span)
+    }
+
+    fn is_compared_with_a_character(&self, term: &Term, within: Span) -> bool {
         let view = self.view;
-        term.ty == Type::CHAR
-            || view.function.expressions.iter().any(|it| {
-                matches!(it.kind, ExprKind::Binary(op, a, b) if op.is_comparison() && view.text(b).starts_with('\'') && view.text(a) == term.text)
-            })
+        view.function.expressions.iter().filter(|it| within.contains(it.span)).any(|it| match it.kind {
+            ExprKind::Binary(op, a, b) => {
+                op.is_comparison() && view.text(b).contains(['\'', '"']) && view.text(a) == term.text
+            }
+            _ => false,
+        })
     }
 
     /// Whether an edit could be made to depend on the values here.

@@ -42,6 +42,11 @@ pub enum Schema {
 }
 
 impl Schema {
+    /// Whether its edits are so many that one may well fit a few tests by chance.
+    pub fn is_wild(self) -> bool {
+        matches!(self, Self::Value | Self::Synthesis | Self::Outcome | Self::Guess)
+    }
+
     /// Costs add up as the logarithms of chances do.
     pub fn cost(self) -> f32 {
         match self {

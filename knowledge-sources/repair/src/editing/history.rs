@@ -3,7 +3,7 @@
 use plansight_model::source::Span;
 use plansight_rewrite::{Edit, apply};
 
-use super::candidate::{Candidate, Schema};
+use super::candidate::{Candidate, Schema, Splice};
 use super::layout::{Bytes, finished};
 use super::sentence::sentence;
 use super::view::Views;
@@ -17,15 +17,34 @@ pub struct Step {
     /// The code that it changes or stands beside.
     pub places: Vec<Span>,
     pub sentence: String,
+    pub reason: Option<String>,
     pub cost: f32,
     pub size: usize,
 }
 
 impl Step {
-    pub fn of(views: &Views, candidate: &Candidate) -> Self {
-        let Candidate { schema, file, cost, size, ref splices, .. } = *candidate;
-        let places = splices.iter().map(|it| it.span).collect();
-        Self { schema, file, edits: finished(views, splices), places, sentence: sentence(views, candidate), cost, size }
+    /// One, but for a sweep of words. Only some of those may be needed, so each is a step that can be left out.
+    pub fn all_of(views: &Views, candidate: &Candidate) -> Vec<Self> {
+        let Candidate { schema, file, cost, size, ref splices, ref reason, .. } = *candidate;
+        let parts = splices.chunks(if schema == Schema::Wording { 1 } else { splices.len() });
+        let count = parts.len();
+        let step = |splices: &[Splice]| Self {
+            schema,
+            file,
+            edits: finished(views, splices),
+            places: splices.iter().map(|it| it.span).collect(),
+            sentence: sentence(views, splices),
+            reason: reason.clone(),
+            cost: cost / count as f32,
+            size: size.div_ceil(count),
+        };
+        // From the last to the first, none moves the text of another.
+        let mut steps: Vec<_> = parts.rev().map(step).collect();
+        for at in 1..steps.len() {
+            let next = steps[at - 1].edits[0].span.start;
+            steps[at].edits.iter_mut().for_each(|it| it.span.end = it.span.end.min(next));
+        }
+        steps
     }
 
     /// Where each edit's text is, once they are made, with the span that it replaced.
@@ -46,10 +65,9 @@ impl Step {
         moved(span, self.moves().map(|(new, old)| (old, new)))
     }
 
-    /// Where an offset was before this step, or else where the edit that made it began.
-    fn origin(&self, offset: u32) -> u32 {
-        let last = self.moves().take_while(|(new, _)| new.start <= offset).last();
-        last.map_or(offset, |(new, old)| if offset < new.end { old.start } else { offset - new.end + old.end })
+    /// The least that was there before this step, of all that a span holds.
+    fn source(&self, span: Span) -> Span {
+        widened(span, self.moves())
     }
 
     /// The same step in another version of its file. `None` where one of its places is not there.
@@ -76,9 +94,44 @@ fn moved(span: Span, moves: impl Iterator<Item = (Span, Span)>) -> Option<Span> 
     Some(Span { start: span.start.wrapping_add(shift), end: span.end.wrapping_add(shift) })
 }
 
-/// Where an offset of a draft's file is in the original.
+/// Like [`moved`], but a span grows to hold each edit that it touches.
+fn widened(span: Span, moves: impl Iterator<Item = (Span, Span)>) -> Span {
+    moves.fold(span, |Span { start, end }, (from, to)| {
+        let past = |offset: u32| offset - from.end + to.end;
+        Span {
+            start: if span.start < from.start {
+                start
+            } else if span.start < from.end || span.start == from.start {
+                to.start
+            } else {
+                past(span.start)
+            },
+            end: if span.end < from.start || span.end == from.start && from.start < from.end {
+                end
+            } else if span.end < from.end {
+                to.end
+            } else {
+                past(span.end)
+            },
+        }
+    })
+}
+
+/// What a span of a draft's file was in the original.
+pub fn source(steps: &[Step], file: usize, span: Span) -> Span {
+    steps.iter().rev().filter(|it| it.file == file).fold(span, |span, step| step.source(span))
+}
+
 pub fn origin(steps: &[Step], file: usize, offset: u32) -> u32 {
-    steps.iter().rev().filter(|it| it.file == file).fold(offset, |offset, step| step.origin(offset))
+    source(steps, file, Span { start: offset, end: offset }).start
+}
+
+/// What a span of the original has become in a draft.
+pub fn destination(steps: &[Step], file: usize, span: Span) -> Span {
+    steps
+        .iter()
+        .filter(|it| it.file == file)
+        .fold(span, |span, step| widened(span, step.moves().map(|(new, old)| (old, new))))
 }
 
 /// Where a span of the original is in a draft, if no step has touched it.
@@ -103,10 +156,7 @@ pub fn without(steps: &[Step], index: usize) -> Vec<Step> {
     for step in &steps[index + 1..] {
         let mut passed = dropped.clone();
         let earlier = passed.iter_mut().rev().filter(|it| it.file == step.file).try_fold(step.clone(), |step, gone| {
-            let earlier = step.with_spans(
-                |span| gone.back(span),
-                |it| Span { start: gone.origin(it.start), end: gone.origin(it.end) },
-            )?;
+            let earlier = step.with_spans(|span| gone.back(span), |it| gone.source(it))?;
             *gone = gone.with_spans(|span| earlier.forward(span), |place| place)?;
             Some(earlier)
         });

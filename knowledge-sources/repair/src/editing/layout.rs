@@ -129,6 +129,15 @@ pub fn edits(view: &View, Splice { span, side, text }: &Splice) -> Vec<Bytes> {
     vec![Edit { span: *span, text: unglued(&file.bytes, *span, text) }]
 }
 
+/// Whether the edits of some splices, which are in order, would not overlap.
+pub fn are_apart(views: &Views, splices: &[Splice]) -> bool {
+    let reach = |it: &Splice| match views.around(it.span) {
+        Some(view) if !view.is_listed(view.holder(it.span)) => it.span,
+        _ => it.replaced(),
+    };
+    splices.windows(2).all(|pair| reach(&pair[0]).end <= reach(&pair[1]).start)
+}
+
 /// Spaces keep `a-1` from becoming `a--1`.
 fn unglued(file: &[u8], span: Span, mut text: Vec<u8>) -> Vec<u8> {
     let sticks = |a: Option<&u8>, b: Option<&u8>| {

@@ -28,7 +28,9 @@ pub fn add(scene: &mut Scene) {
             {
                 scene.replace(Schema::Variable, id, variable.name.to_string()).cost = 1.0;
             }
-            scene.replace(Schema::Constant, id, "1".into());
+            for (number, cost) in [("1", 0.0), ("2", 0.7), ("-1", 0.7), ("3", 1.2), ("10", 1.2)] {
+                scene.replace(Schema::Constant, id, number.into()).cost = cost;
+            }
         }
     }
     for statement in scene.statements.clone() {

@@ -1,6 +1,7 @@
 //! The mutants by which faults are located, as edits.
 
 use plansight_model::libc::{Effect, effect};
+use plansight_model::operator::BinaryOp;
 use plansight_model::source::Span;
 use plansight_model::syntax::{Constant, StmtKind};
 use plansight_rewrite::{Change, Mutant, Role, Subject, of_constant};
@@ -51,16 +52,37 @@ pub fn add(scene: &mut Scene) {
             let is_print = view.called(host.statement).is_some_and(|(name, _)| effect(name) == Some(Effect::Prints));
             let is_reversal = change == Change::Outcome && text.starts_with('!');
             let is_return = matches!(view.kind(host.statement), StmtKind::Return(_)) && change == Change::Removal;
+            if is_print && text == "\"\"" {
+                continue;
+            }
+            let oddity = oddity(view.bytes(span), &text, &view.file.bytes[span.end as usize..statement.end as usize]);
             let splice = scene.splice(span, text);
             let candidate = scene.add_alike(schema(change), (view.bytes(span), splice.text.clone()), splice);
             candidate.cost = match change {
                 Change::Removal if is_print => -1.0,
                 // They are tried blindly, and those that the expected output suggests come first.
                 Change::Text => 0.5,
+                Change::Operator => oddity,
+                Change::Operand => -0.8,
                 _ if is_reversal => -2.0,
                 _ => f32::from(is_return),
             };
         }
+    }
+}
+
+/// What it costs that one operator is seldom written for another, or does nothing before the text that follows.
+fn oddity(old: &[u8], new: &str, rest: &[u8]) -> f32 {
+    const CONFUSED: [&str; 6] = ["< <=", "> >=", "== !=", "< >", "<= >=", "+ -"];
+    let is_confused = CONFUSED.iter().any(|pair| pair.split(' ').all(|it| it == new || it.as_bytes() == old));
+    let is_one = rest
+        .trim_ascii_start()
+        .strip_prefix(b"1")
+        .is_some_and(|it| !it.first().is_some_and(|it| it.is_ascii_digit() || *it == b'.'));
+    match BinaryOp::from_symbol(new.as_bytes()) {
+        Some(BinaryOp::Mul | BinaryOp::Div | BinaryOp::Rem) if is_one => 3.0,
+        Some(op) if !is_confused && op < BinaryOp::And => 0.9,
+        _ => 0.0,
     }
 }
 

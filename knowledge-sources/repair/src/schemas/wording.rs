@@ -19,6 +19,8 @@ use crate::editing::tokens::with_tokens;
 
 /// Texts with this share of their letters in common are two spellings of one.
 const ALIKE: f32 = 0.5;
+/// In how many ways a string may be the source of one difference.
+const MENDINGS: usize = 5;
 
 /// A string, cut at its conversions.
 #[derive(Clone, PartialEq)]
@@ -96,7 +98,7 @@ fn replaced(text: &[u8], old: &[u8], new: &[u8]) -> Vec<u8> {
 }
 
 /// The ways in which a string may be the source of a hunk. Each has its place in the list, whatever the string.
-fn mended(format: &Format, Hunk { before, old, new, after }: &Hunk) -> [Format; 5] {
+fn mended(format: &Format, Hunk { before, old, new, after }: &Hunk) -> [Format; MENDINGS] {
     let last = format.conversions.len();
     let follows_value = |index: usize| has_digit(before) && index > 0;
     let precedes_value = |index: usize| has_digit(after) && index < last;
@@ -146,7 +148,9 @@ fn is_trusted(old: &Format, new: &Format, expected: &Expected) -> bool {
 
 /// Other texts for a string, each with the number of its kind and its cost.
 fn rewordings(format: &Format, expected: &Expected) -> Vec<(usize, Format, f32)> {
-    let mut all: Vec<_> = expected.hunks.iter().flat_map(|hunk| mended(format, hunk)).map(|it| (it, 0.0)).collect();
+    let unlike = |other: &Format| 1.0 - likeness(&format.texts.concat(), &other.texts.concat());
+    let mut all: Vec<_> =
+        expected.hunks.iter().flat_map(|hunk| mended(format, hunk)).map(|it| (it.clone(), 0.4 * unlike(&it))).collect();
     let count = format.conversions.len();
     for gap in expected.separators.iter().map(Vec::as_slice).chain([&b""[..]]) {
         for end in [gap, b"", b"\n"] {
@@ -169,7 +173,7 @@ fn rewordings(format: &Format, expected: &Expected) -> Vec<(usize, Format, f32)>
         // A line may be printed by several calls, so any run of its numbers may be this one's.
         for window in [0, 1, texts.len().saturating_sub(count + 1)].map(|start| texts.get(start..=start + count)) {
             let fitted = window.map_or(format.clone(), |texts| Format { texts: texts.into(), ..format.clone() });
-            let cost = 0.8 * (1.0 - likeness(&format.texts.concat(), &fitted.texts.concat()));
+            let cost = 0.8 * unlike(&fitted);
             let (open, headless) =
                 (fitted.with(count, fitted.texts[count].trim_ascii_end().into()), fitted.with(0, Vec::new()));
             all.extend(expected.shapes.iter().map(|shape| (fitted.reshaped(shape), cost + 0.1)));
@@ -272,7 +276,11 @@ fn print(scene: &mut Scene, call: ExprId, format: &Format, arguments: &[ExprId])
     let (view, expected) = (scene.view, scene.expected);
     for (kind, other, cost) in rewordings(format, expected) {
         let splice = reprinted(scene, call, &other, arguments);
-        scene.add_alike(Schema::Wording, kind, splice).cost = cost;
+        // A line's words are those of one print, but a slip in them may have been copied to others.
+        let is_a_slip =
+            kind < expected.hunks.len() * MENDINGS || other.texts.iter().all(|it| it.trim_ascii().len() < 2);
+        if is_a_slip { scene.add_alike(Schema::Wording, kind, splice) } else { scene.add(Schema::Wording, [splice]) }
+            .cost = cost;
     }
     let suiting = |(old, &argument): (&Vec<u8>, &ExprId)| match (&view.expression(argument).ty, old.last()) {
         (ty, Some(b'd' | b'i')) if ty.is_float() => b"%f".to_vec(),

@@ -2,6 +2,7 @@
 
 pub mod assessor;
 pub mod berths;
+mod drift;
 pub mod stage;
 pub mod switchyard;
 pub mod trier;

@@ -12,6 +12,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::assessor::{self, Assessment};
 use super::berths::copies;
+use super::drift::drifts;
 use super::stage::Stage;
 use super::switchyard::{self, Copies};
 use crate::editing::candidate::Candidate;
@@ -35,6 +36,8 @@ const ENOUGH_BROKEN: usize = 4;
 const CURES: usize = 8;
 const LEADS: usize = 6;
 const UNTRIED: usize = 6;
+/// What it adds to the cost of a cure to change all other behaviour.
+const DRIFT: f32 = 3.0;
 
 /// What a candidate does. Tests are given by their places in the suite.
 #[derive(Clone, Debug, Default)]
@@ -238,7 +241,15 @@ impl Trial<'_> {
             }
             (effect.badness, effect.harmed) = (broken.len() as f32, broken);
         }
-        Ok(helpful.into_iter().map(|(entrant, effect)| (entrant.candidate.clone(), effect)).collect())
+        let cures = helpful.iter().filter(|(_, it)| it.badness == 0.0).take(2 * CURES);
+        let switches: Vec<_> = cures.map(|(it, _)| it.switch).collect();
+        let drifts = drifts(self.stage, build, (self.suite, &self.assessment.passing), &switches)?;
+        let priced = |(Entrant { candidate, switch, .. }, effect): (&Entrant, Effect)| {
+            let drift =
+                switches.iter().position(|it| it == switch).map_or(f32::from(effect.badness == 0.0), |at| drifts[at]);
+            (Candidate { cost: candidate.cost + DRIFT * drift, ..(*candidate).clone() }, effect)
+        };
+        Ok(helpful.into_iter().map(priced).collect())
     }
 
     fn broken(&self, build: &Build, entrant: &Entrant, tests: &[usize]) -> Result<Vec<usize>> {

@@ -30,7 +30,7 @@ pub(super) struct Args {
     /// Compare only trees (1), contexts too (2), or git history as well (3)
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..=3))]
     steps: u8,
-    /// Show the doubtful look-alikes too
+    /// Show every doubtful look-alike, however unlikely
     #[arg(long)]
     all: bool,
     /// Show on standard error who posted what, and why

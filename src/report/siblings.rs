@@ -2,12 +2,15 @@
 
 use std::io::{self, Write};
 
+use plansight_siblings::POSSIBLE;
+
 use super::{CODE, FAINT, HEADING, count, paint, with_code};
 use crate::{FoundSibling, Origin, SiblingReport};
 
-/// The doubtful ones are only counted, unless `all` are wanted.
+/// Doubtful ones of little confidence are only counted, unless `all` are wanted.
 pub fn draw(out: &mut dyn Write, report: &SiblingReport, all: bool) -> io::Result<()> {
-    let doubtful = report.doubtful.iter().filter(|_| all).map(|it| ("doubtful, ", it));
+    let doubtful =
+        report.doubtful.iter().filter(|it| all || it.confidence >= POSSIBLE.into()).map(|it| ("doubtful, ", it));
     let shown: Vec<_> = report.siblings.iter().map(|it| ("", it)).chain(doubtful).collect();
     for (at, origin) in report.origins.iter().enumerate() {
         let mut own = shown.iter().filter(|(_, it)| it.origin == at).peekable();
@@ -23,10 +26,11 @@ pub fn draw(out: &mut dyn Write, report: &SiblingReport, all: bool) -> io::Resul
     if report.origins.len() > 1 {
         write!(out, " of {}", count(report.origins.len(), "change"))?;
     }
-    match report.doubtful.len() {
-        0 => writeln!(out, "."),
-        more => writeln!(out, "; {}{}.", count(more, "doubtful look-alike"), if all { "" } else { " (see --all)" }),
+    if !report.doubtful.is_empty() {
+        write!(out, "; {}", count(report.doubtful.len(), "doubtful look-alike"))?;
     }
+    let hides_some = shown.len() < report.siblings.len() + report.doubtful.len();
+    writeln!(out, "{}.", if hides_some { " (--all shows each)" } else { "" })
 }
 
 fn place(Origin { file, line, function, .. }: &Origin) -> String {

@@ -67,8 +67,8 @@ impl Difference {
         Ok(Self { base, wanted, earlier })
     }
 
-    pub fn earlier_files(&self) -> impl Iterator<Item = &Arc<SourceFile>> {
-        self.earlier.values().map(|it| &it.0)
+    pub fn as_it_was(&self, path: &Path) -> Option<&Arc<SourceFile>> {
+        self.earlier.get(path).map(|it| &it.0)
     }
 
     fn changes_of(&self, path: &Path) -> &[Change] {

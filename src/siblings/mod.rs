@@ -10,7 +10,6 @@ use anyhow::ensure;
 use plansight_blackboard::{Board, Budget, Scheduler};
 use plansight_model::siblings::{Among, SiblingsWanted};
 use plansight_model::source::SourceFile;
-use plansight_model::syntax::Unit;
 use plansight_parser::Project;
 use plansight_siblings::{Inquiry, Step, worth_reading};
 use rayon::prelude::*;
@@ -44,19 +43,17 @@ pub fn find(sources: &Sources, of: &SiblingsOf, last_step: Step) -> anyhow::Resu
             (difference.wanted.clone(), Some(difference))
         }
     };
-    let own = wanted.iter().map(|it| &it.file).chain(difference.iter().flat_map(Difference::earlier_files));
-    let files = distinct(own.chain(&sources.files));
+    let others =
+        sources.files.iter().map(|file| difference.as_ref().and_then(|it| it.as_it_was(&file.path)).unwrap_or(file));
+    let files = distinct(wanted.iter().map(|it| &it.file).chain(others));
     let files = distinct(wanted.iter().flat_map(|it| worth_reading(it, &files)));
 
     let mut board = Board::default();
     board.give(Inquiry { last_step, commit: difference.as_ref().map(|it| it.base.clone()) });
     let project = Project::new(files.clone());
-    files
-        .par_iter()
-        .map(|file| project.unit(file))
-        .collect::<Vec<Unit>>()
-        .into_iter()
-        .for_each(|it| _ = board.give(it));
+    // The parser's own source would read the files one after another.
+    let units: Vec<_> = files.par_iter().map(|file| project.unit(file)).collect();
+    units.into_iter().for_each(|it| _ = board.give(it));
     wanted.into_iter().for_each(|it| _ = board.give(it));
     plansight_siblings::join(Scheduler::default()).run(&mut board, Budget::UNLIMITED);
 

@@ -3,7 +3,6 @@
 use plansight_blackboard::Board;
 use plansight_model::Name;
 use plansight_model::siblings::{Place, Replacement, Sibling, Siblings};
-use plansight_model::source::{SourceFile, Span};
 use plansight_transfer::carry;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
@@ -74,7 +73,7 @@ impl SiblingReport {
                     similarity: rounded(sibling.similarity),
                     confidence: rounded(sibling.confidence),
                     reasons: sibling.reasons.clone(),
-                    fixed: fix.map(|fix| fixed(&sibling.place.file, sibling.place.span, &fix)),
+                    fixed: fix.map(|fix| fixed(&sibling.place, &fix)),
                 }
             });
             found.collect()
@@ -88,10 +87,8 @@ fn rounded(share: f32) -> f64 {
     (f64::from(share) * 100.0).round() / 100.0
 }
 
-fn fixed(file: &SourceFile, statement: Span, Replacement { span, text }: &Replacement) -> String {
-    let around = statement.join(*span);
-    let [before, after] = [Span { end: span.start, ..around }, Span { start: span.end, ..around }];
-    on_one_line(&[&file.bytes[before.range()], text, &file.bytes[after.range()]].concat())
+fn fixed(Place { file, span, .. }: &Place, fix: &Replacement) -> String {
+    on_one_line(&fix.within(&file.bytes, span.join(fix.span)))
 }
 
 fn on_one_line(code: &[u8]) -> String {

@@ -92,9 +92,9 @@ fn new_lines_take_the_siblings_indentation_and_line_breaks() {
 
 #[test]
 fn a_name_can_answer_to_a_whole_expression() {
-    let original = "@if (a[i] + a[sum] * a[0] < n[[| && n * 2 > 0]]) sum++;";
-    let carried = statement(original, "@if (b[j] + b[sum] * b[0] < m - 1) sum++; }");
-    assert_eq!(carried.as_deref(), Some("if (b[j] + b[sum] * b[0] < m - 1 && (m - 1) * 2 > 0) sum++; }"));
+    let original = "@if (a[0] + sum * sum * sum * sum * 2 < n[[| && n * 2 > 0]]) sum++;";
+    let carried = statement(original, "@if (b[0] + sum * sum * sum * sum * 2 < m - 1) sum++; }");
+    assert_eq!(carried.as_deref(), Some("if (b[0] + sum * sum * sum * sum * 2 < m - 1 && (m - 1) * 2 > 0) sum++; }"));
 }
 
 #[test]

@@ -14,7 +14,7 @@ pub struct SiblingsWanted {
     /// A statement, its header, or any part of it.
     pub span: Span,
     pub among: Among,
-    /// The fix, where it is known. Only places that can take it, and do not have it yet, are siblings then.
+    /// The fix, where it is known. Places that can take it are likelier then, and those that have it are none.
     pub fix: Option<Replacement>,
 }
 
@@ -33,6 +33,14 @@ pub enum Among {
 pub struct Replacement {
     pub span: Span,
     pub text: Vec<u8>,
+}
+
+impl Replacement {
+    /// A stretch of the file that holds the span, as it becomes.
+    pub fn within(&self, file: &[u8], stretch: Span) -> Vec<u8> {
+        let [before, after] = [Span { end: self.span.start, ..stretch }, Span { start: self.span.end, ..stretch }];
+        [&file[before.range()], &self.text, &file[after.range()]].concat()
+    }
 }
 
 #[derive(Debug)]

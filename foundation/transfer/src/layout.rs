@@ -1,7 +1,6 @@
 //! Fits carried text to the place where it goes.
 
 use plansight_model::siblings::{Place, Replacement};
-use plansight_model::source::Span;
 
 /// With the indentation and the line breaks of the new place.
 pub fn moved(text: &[u8], from: &Place, to: &Place) -> Vec<u8> {
@@ -22,13 +21,9 @@ pub fn moved(text: &[u8], from: &Place, to: &Place) -> Vec<u8> {
 }
 
 /// The same edit of a body that has no braces, which gives it some.
-pub fn in_braces(Replacement { span, text }: Replacement, body: &Place) -> Option<Replacement> {
-    let Place { file, whole, .. } = body;
-    whole.contains(span).then(|| {
-        let [before, after] = [Span { end: span.start, ..*whole }, Span { start: span.end, ..*whole }];
-        let parts: [&[u8]; 5] = [b"{ ", &file.bytes[before.range()], &text, &file.bytes[after.range()], b" }"];
-        Replacement { span: *whole, text: parts.concat() }
-    })
+pub fn in_braces(edit: Replacement, Place { file, whole, .. }: &Place) -> Option<Replacement> {
+    let braced = || [b"{ ", &edit.within(&file.bytes, *whole)[..], b" }"].concat();
+    whole.contains(edit.span).then(|| Replacement { span: *whole, text: braced() })
 }
 
 fn line(Place { file, span, .. }: &Place) -> &[u8] {

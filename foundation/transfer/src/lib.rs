@@ -23,8 +23,8 @@ pub fn carry(sibling: &Sibling, span: Span, text: &[u8]) -> Option<Replacement> 
 
     // The edit as one of a stretch that holds the statement's header, less the tokens that it leaves as they are.
     let (bytes, around) = (&from.file.bytes, span.join(from.span));
-    let (before, after) = (Span { end: span.start, ..around }, Span { start: span.end, ..around });
-    let edited = [bytes.get(before.range())?, text, bytes.get(after.range())?].concat();
+    bytes.get(span.range())?;
+    let edited = Replacement { span, text: text.into() }.within(bytes, around);
     let (old, new) = (tokens(bytes, around, &arena), tokens(&edited, Span::new(0, edited.len()), &arena));
     let kept = Kept::of(&old, &new, from.span);
     let (removed, added) = (&old[kept.start..old.len() - kept.end], &new[kept.start..new.len() - kept.end]);

@@ -74,11 +74,13 @@ impl<'a> Translation<'a> {
             let Some(a) = a.filter(|it| it.span.start < limit) else { return Some(((here, there), b)) };
             let b = b?;
             let starting = pairs().filter(|it| (it.0.start, it.1.start) == (a.span.start, b.span.start));
-            (here, there) = match starting.filter(|it| it.0.end <= limit).max() {
-                Some((own, other)) => (own.end, other.end),
-                None if a.text == b.text || self.name(a.text) == Some(b.text) => (a.span.end, b.span.end),
-                None => return None,
-            };
+            (here, there) =
+                match starting.filter(|it| a.span.end <= it.0.end && it.0.end <= limit && b.span.end <= it.1.end).max()
+                {
+                    Some((own, other)) => (own.end, other.end),
+                    None if a.text == b.text || self.name(a.text) == Some(b.text) => (a.span.end, b.span.end),
+                    None => return None,
+                };
         };
         let (reached, next) = advance((own.start, other.start), span.start)?;
         let ((_, end), _) = advance(reached, span.end)?;

@@ -13,7 +13,7 @@ use crate::shortlist::{Candidate, Inquiry, Shortlist, Step};
 use crate::signals::Signal;
 
 /// Git is asked only about candidates that history could decide, and only about the files of the likeliest.
-const LEAST_CONFIDENCE: f32 = 0.05;
+const LEAST_CONFIDENCE: f32 = 0.2;
 const MOST_FILES: usize = 6;
 
 /// Keeps each log that it has read. A file that git does not know has none.
@@ -41,30 +41,15 @@ impl KnowledgeSource for Historian {
             let mut logs = std::mem::take(&mut *self.0.lock().unwrap_or_else(PoisonError::into_inner));
             let unread: Vec<_> = files.iter().filter(|&&path| !logs.contains_key(path)).collect();
             logs.par_extend(unread.into_par_iter().map(|&path| (path.clone(), Log::of(path, commit.as_deref()).ok())));
-            let past = |site: &Site| {
+            let events = |site: &Site| {
                 let log = logs[*files.iter().find(|it| ***it == site.file().path)?].as_ref()?;
-                Some([site.statement().span, site.routine.span].map(|span| log.events(site.file().lines(span))))
+                Some(log.events(site.file().lines(site.statement().span)))
             };
             let mut next = Shortlist { step: Step::History, ..list.clone() };
-            if let Some([own, own_function]) = past(&list.subject.site) {
-                next.candidates.par_iter_mut().filter(|it| list.confidence(it) >= LEAST_CONFIDENCE).for_each(
-                    |candidate| {
-                        if let Some([other, function]) = past(&candidate.site) {
-                            compare(&own, &other, candidate);
-                            let both =
-                                own_function.iter().filter(|a| function.iter().any(|b| a.commit == b.commit)).count();
-                            if !candidate.site.shares_routine(&list.subject.site) {
-                                candidate.evidence[Signal::Coupled] =
-                                    both as f32 / (own_function.len() + function.len() - both + 1) as f32;
-                            }
-                            if let (Some(a), Some(b)) = (own_function.first(), own.first()) {
-                                candidate.evidence[Signal::Young] = candidate.evidence[Signal::Born]
-                                    .max(candidate.evidence[Signal::Changed])
-                                    * f32::from(a.commit == b.commit);
-                            }
-                        }
-                    },
-                );
+            if let Some(own) = events(&list.subject.site) {
+                for candidate in next.candidates.iter_mut().filter(|it| is_hopeful(list, it)) {
+                    compare(&own, &events(&candidate.site).unwrap_or_default(), candidate);
+                }
             }
             *self.0.lock().unwrap_or_else(PoisonError::into_inner) = logs;
             posts.post(next, &[id.any()]);
@@ -72,8 +57,12 @@ impl KnowledgeSource for Historian {
     }
 }
 
+fn is_hopeful(list: &Shortlist, candidate: &Candidate) -> bool {
+    list.confidence(candidate) >= LEAST_CONFIDENCE
+}
+
 fn files_to_ask(list: &Shortlist) -> Vec<&PathBuf> {
-    let mut hopeful: Vec<_> = list.candidates.iter().filter(|it| list.confidence(it) >= LEAST_CONFIDENCE).collect();
+    let mut hopeful: Vec<_> = list.candidates.iter().filter(|it| is_hopeful(list, it)).collect();
     hopeful.sort_by(|a, b| list.confidence(b).total_cmp(&list.confidence(a)));
     let own = hopeful.first().map(|_| &list.subject.site);
     let mut files = Vec::new();
@@ -93,17 +82,14 @@ fn compare(own: &[Event], other: &[Event], Candidate { evidence, reasons, .. }: 
     let shared: Vec<_> = own.iter().filter_map(|event| Some((event, twin(event)?))).collect();
     let (born, changed): (Vec<_>, Vec<_>) = shared.iter().partition(|(a, b)| a.is_birth && b.is_birth);
     let total = |pairs: &[&(&Event, &Event)]| pairs.iter().map(|(a, b)| weight(a, b)).sum::<f32>().min(1.0);
-    evidence[Signal::Known] = 1.0;
     evidence[Signal::Born] = total(&born);
     evidence[Signal::Changed] = total(&changed);
 
     // Since both have been there, each edit of one that the other did not get sets them apart.
     let since = first.time.max(second.time);
-    let edits = own.iter().chain(other).filter(|it| !it.is_birth && it.time > since).count();
+    let edits = own.iter().chain(other).filter(|it| !it.is_birth && it.time >= since).count();
     let alone = edits.saturating_sub(2 * changed.len());
     evidence[Signal::Unlike] = (alone as f32).ln_1p();
-    evidence[Signal::Older] = (second.time + 86400 * 30 < first.time).into();
-    evidence[Signal::Gap] = (first.time.abs_diff(second.time) as f32 / 86400.0).ln_1p() / 8.0;
 
     let name =
         |(event, _): &(&Event, &Event)| event.commit.map_or("the working tree".into(), |it| format!("commit {it}"));

@@ -10,8 +10,10 @@ use crate::signals::Signal;
 
 /// Trees this similar look alike.
 const ALIKE: f32 = 0.8;
-/// The confidence that makes a sibling, where only the statement is known and where its fix is too.
-const ENOUGH: [f32; 2] = [0.65, 0.65];
+/// The confidence that makes a sibling. With less, more than one in ten fixes that belong in one place would get some.
+const ENOUGH: f32 = 0.7;
+/// The confidence that is worth a look, whatever the trees are like.
+pub const POSSIBLE: f32 = 0.25;
 
 pub struct Judge;
 
@@ -59,11 +61,11 @@ fn judge(board: &Board, list: &Shortlist) -> Siblings {
         let looks_alike = evidence[Signal::Tree] >= ALIKE;
         let (confidence, enough) = match list.step {
             Step::Trees => (evidence[Signal::Tree], ALIKE),
-            _ => (list.confidence(&candidate), ENOUGH[usize::from(list.subject.fix.is_some())]),
+            _ => (list.confidence(&candidate), ENOUGH),
         };
         if confidence >= enough {
             found.push(candidate.sibling(&list.subject, confidence));
-        } else if looks_alike || confidence >= enough / 2.0 && list.step > Step::Trees {
+        } else if looks_alike || confidence >= POSSIBLE && list.step > Step::Trees {
             doubtful.push(candidate.sibling(&list.subject, confidence));
         }
     }

@@ -29,6 +29,7 @@ mod tree;
 
 use plansight_blackboard::Scheduler;
 
+pub use judge::POSSIBLE;
 pub use scout::worth_reading;
 pub use shortlist::{Inquiry, Step};
 

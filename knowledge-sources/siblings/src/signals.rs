@@ -54,18 +54,11 @@ pub enum Signal {
     FunctionSize,
     FileName,
 
-    /// Git knows both.
-    Known,
     /// One commit wrote both, or changed both; the smaller the commit, the more.
     Born,
     Changed,
     /// How often one was changed without the other: a logarithm.
     Unlike,
-    /// The share of their functions' commits that changed both functions.
-    Coupled,
-    Older,
-    Young,
-    Gap,
 
     /// A failing test runs it.
     Failing,
@@ -78,40 +71,35 @@ impl Signal {
         match self {
             Self::Always => [-11.9, -14.0],
             Self::Tree => [2.0, 2.0],
-            Self::Identical => [1.3, 0.4],
-            Self::SameNames => [1.2, 1.0],
+            Self::Identical => [1.2, 0.4],
+            Self::SameNames => [1.1, 0.9],
             Self::Rivals => [-0.4, 0.0],
-            Self::RivalsInFile => [-0.9, -0.9],
+            Self::RivalsInFile => [-0.9, -1.0],
             Self::Part => [0.0, 0.5],
             Self::PartRivals => [0.0, -0.3],
-            Self::SameTokens => [0.0, 1.5],
-            Self::Replaced => [0.0, 4.0],
+            Self::SameTokens => [0.0, 1.4],
+            Self::Replaced => [0.0, 4.1],
             Self::TakesFix => [0.0, 1.0],
             Self::HasFix => [0.0, -2.3],
             Self::HasNames => [0.0, 1.3],
             Self::Inserts => [0.0, -0.6],
-            Self::Adds => [0.0, 0.9],
+            Self::Adds => [0.0, 0.8],
             Self::SwapsLocal => [0.0, -1.1],
-            Self::Exit => [0.0, 0.8],
-            Self::Definitions => [0.6, 0.5],
-            Self::Disagrees => [0.0, 0.0],
+            Self::Exit => [0.0, 0.7],
+            Self::Definitions => [0.5, 0.5],
+            Self::Disagrees => [-0.5, -0.5],
             Self::Before => [1.2, 1.1],
-            Self::After => [1.4, 1.1],
+            Self::After => [1.5, 1.1],
             Self::Parent => [1.1, 1.3],
-            Self::FixSide => [0.0, 0.9],
+            Self::FixSide => [0.0, 0.8],
             Self::SameBlock => [-0.9, -1.3],
-            Self::Near => [1.6, 1.6],
-            Self::FunctionName => [2.1, 2.1],
+            Self::Near => [1.6, 1.7],
+            Self::FunctionName => [2.1, 2.2],
             Self::FunctionSize => [0.4, 0.5],
             Self::FileName => [3.5, 3.3],
-            Self::Known => [-0.2, -0.1],
-            Self::Born => [1.9, 1.7],
-            Self::Changed => [0.5, 0.8],
-            Self::Unlike => [-0.3, -0.1],
-            Self::Coupled => [0.0, 0.0],
-            Self::Older => [0.0, 0.0],
-            Self::Young => [0.0, 0.0],
-            Self::Gap => [0.0, 0.0],
+            Self::Born => [1.5, 1.3],
+            Self::Changed => [0.4, 0.6],
+            Self::Unlike => [-0.9, -0.2],
             // Not fitted: the fixes came with no tests.
             Self::Failing => [1.5, 1.5],
         }
@@ -125,7 +113,7 @@ pub fn share(answers: impl Iterator<Item = bool>) -> f32 {
 }
 
 #[derive(Clone, Debug)]
-pub struct Evidence(pub [f32; Signal::COUNT]);
+pub struct Evidence([f32; Signal::COUNT]);
 
 impl Evidence {
     pub fn new() -> Self {

@@ -52,7 +52,7 @@ impl Subject {
             (Lexer::new(&file.bytes, edit.span, &arena).collect::<Vec<_>>(), plain_tokens(&edit.text, &arena));
         let (start, [removed, added]) = differing(&old, &new);
         let changed = match (removed, old.get(start).or(old.last())) {
-            ([], _) if added.is_empty() => return None,
+            _ if !changes_code(routine, edit) => return None,
             ([], Some(next)) => next.span,
             ([], None) => edit.span,
             ([first, ..], _) => first.span.join(removed[removed.len() - 1].span),
@@ -75,6 +75,13 @@ impl Subject {
         let fix = Fix { edit: edit.clone(), removed: spelled(removed), added: spelled(added), focus, side };
         Some(Self { site: site(at), fix: Some(fix) })
     }
+}
+
+/// Lines alone do not show whether they are within a comment, so the whole function is read.
+fn changes_code(Routine { file, span, .. }: &Routine, edit: &Replacement) -> bool {
+    let (around, arena) = (span.join(edit.span), Bump::new());
+    let edited = edit.within(&file.bytes, around);
+    spelled(&plain_tokens(&file.bytes[around.range()], &arena)) != spelled(&plain_tokens(&edited, &arena))
 }
 
 /// The first statement that shares text with a span.

@@ -15,7 +15,7 @@ const CLAMP: &str = "int clamp(int n, int low, int high) {\n if (n > high) retur
                      return n;\n}\n";
 const DECLARED: &str = "#include <stdio.h>\nint clamp(int, int, int);\n";
 
-fn example(name: &str) -> Sandbox {
+pub fn example(name: &str) -> Sandbox {
     let (sandbox, root) = (Sandbox::new(), in_repository("examples").join(name));
     for entry in ignore::Walk::new(&root).flatten().filter(|entry| entry.path().is_file()) {
         sandbox.write(entry.path().strip_prefix(&root).unwrap().to_str().unwrap(), fs::read(entry.path()).unwrap());
@@ -206,6 +206,19 @@ fn each_run_of_a_program_by_a_script_or_a_list_is_a_test() {
     assert_eq!(by_coverage(&sandbox, &["--", "make", "check"]), json!([2, ["make check: run #2"]]));
     sandbox.write("list", "\u{feff}# Bounds\r\ntest $(./clamp 9) = 5\r\n\r\ntest $(./clamp 0) = 1\r\n");
     assert_eq!(by_coverage(&sandbox, &["--commands", "list"]), json!([1, ["test $(./clamp 0) = 1"]]));
+}
+
+#[test]
+fn a_process_that_is_given_a_file_to_read_is_not_run_alone() {
+    let sandbox = project(
+        "void one(int n) { printf(\"%d\", clamp(n, 1, 5)); }\nint main(void) { int n = getchar(); if (n < 0) return 1; one(n - '0'); }",
+    );
+    sandbox.write("9", "9").write("0", "0");
+    sandbox.write(
+        "all.sh",
+        "cc clamp.c tests/run.c -o run\n[ $(./run <9) = 5 ]\n[ $(./run <0) = 1 ] || { echo FAIL; exit 1; }",
+    );
+    assert_eq!(by_coverage(&sandbox, &["--", "sh", "all.sh"]), json!([1, ["sh all.sh: one #2"]]));
 }
 
 #[test]

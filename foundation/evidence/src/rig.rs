@@ -1,6 +1,7 @@
 //! Builds a program with edits and runs its tests one by one, whether it is a few files with a tests folder or a
 //! project.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -76,8 +77,6 @@ pub struct Measured<'a> {
     /// Of a project's test it is known only if that was stopped.
     pub ending: Option<Ending>,
     pub counts: &'a [u32],
-    /// Of a project's test that fails, the place of the [`crate::Leg`] in which it does, if that is known.
-    pub failing_leg: Option<u32>,
     /// Empty for a project's test.
     pub output: &'a [u8],
     /// The fuel that it burnt; none for a project's test.
@@ -102,7 +101,10 @@ impl TestedProject {
             let (job, limits) = self.job(test);
             bench.run(job, limits, 0, &Setting::default()).and_then(|_| bench.output())
         };
-        Ok(self.workshop.with_sanitizers(|| self.workshop.each(tests, |bench| bench, run))?)
+        let jobs: BTreeMap<_, _> = tests.iter().map(|&test| (self.job_of[test], test)).collect();
+        let one_of_each: Vec<_> = jobs.values().copied().collect();
+        let outputs = self.workshop.with_sanitizers(|| self.workshop.each(&one_of_each, |bench| bench, run))?;
+        Ok(tests.iter().map(|&test| outputs[jobs.range(..self.job_of[test]).count()].clone()).collect())
     }
 }
 
@@ -206,7 +208,6 @@ impl Runner<'_, '_> {
                 Ok(Measured {
                     distance,
                     ending: Some(run.ending),
-                    failing_leg: None,
                     counts: run.counts,
                     output: run.output,
                     steps: run.steps,
@@ -253,8 +254,7 @@ impl Session<'_> {
         };
         let ending =
             verdict.and_then(|it| if let Some(Failure::Stopped(ending)) = it.failure { Some(ending) } else { None });
-        let failing_leg = verdict.and_then(|it| Some(it.laps[it.failure.as_ref().and(it.failing_lap)?].place));
-        Ok(Measured { distance, ending, failing_leg, counts: &self.counts, output: &[], steps: 0 })
+        Ok(Measured { distance, ending, counts: &self.counts, output: &[], steps: 0 })
     }
 }
 

@@ -39,8 +39,6 @@ pub enum Signal {
     HarmlessFix,
     /// A mutant fixes them all and breaks none.
     Cure,
-    /// A mutant that acts for just one statement of a test gets that test past its failure.
-    Mends,
     /// It prints the first wrong byte.
     WrongByte,
     /// The run ends there with output still to print.

@@ -21,8 +21,6 @@ pub struct Trail {
 /// What one statement of test code led to, or a whole test where those are not told apart.
 #[derive(Debug)]
 pub struct Leg {
-    /// Its place among those of the test's whole command.
-    pub place: u32,
     /// The statement of test code, or nothing.
     pub code: String,
     /// In the order in which they last began, each with how many statements began after that within the leg.

@@ -20,14 +20,12 @@ struct plansight_record {
     unsigned tests_left, output, process, log_words;
     char *frame;
     unsigned lap; /* the statement of test code that is running, or 0 */
-    unsigned laps_of_a_test, laps_left, entries;
-    unsigned window; /* one more than the only entry of the log during which the mutant acts, or 0 */
+    unsigned laps_of_a_test, laps_left;
 };
 
 #define PLANSIGHT_ADDRESS 0x70000000L
 #define PLANSIGHT_BYTES (240L << 20)
 #define PLANSIGHT_RECORD ((struct plansight_record *)PLANSIGHT_ADDRESS)
-#define PLANSIGHT_SWITCH ((volatile unsigned *)(PLANSIGHT_ADDRESS + 40))
 #define PLANSIGHT_COUNTERS ((unsigned *)(PLANSIGHT_ADDRESS + 128))
 #define PLANSIGHT_OUTPUT_PATH ((char *)PLANSIGHT_ADDRESS + (16L << 20) - 4096)
 #define PLANSIGHT_LOG ((unsigned *)(PLANSIGHT_ADDRESS + (16L << 20)))
@@ -77,11 +75,10 @@ PLANSIGHT_COLD void plansight_log(unsigned state) {
     entry[0] = record->test;
     entry[1] = state;
     entry[2] = record->output;
-    entry[3] = ++record->entries < record->window && state == PLANSIGHT_GOES_ON ? 0 : plansight_printed();
+    entry[3] = plansight_printed();
     entry[4] = record->lap;
     entry[5] = (unsigned)(next - entry - 6) / 2;
     record->log_words = (unsigned)(next - PLANSIGHT_LOG);
-    if (record->window) PLANSIGHT_SWITCH[0] = record->entries + 1 == record->window ? PLANSIGHT_SWITCH[4] : 0;
     if (state != PLANSIGHT_GOES_ON) record->test = record->lap = 0;
 }
 
@@ -134,12 +131,24 @@ static void plansight_quote(long to, const char *path) {
     plansight_call(PLANSIGHT_close, from);
 }
 
-/* Says how this process was started, so that it can be started again alone. Its children say nothing. */
+static int plansight_has_input(void) {
+    long place = plansight_call(PLANSIGHT_lseek, 0L, 0L, 1L), end = plansight_call(PLANSIGHT_lseek, 0L, 0L, 2L);
+    plansight_call(PLANSIGHT_lseek, 0L, place, 0L);
+    return end > 0;
+}
+
+/* Says how this process was started, so that it can be started again alone. Its children say nothing, and nor does one
+ * that is given a file to read, as whatever does that will judge it too. */
 static __attribute__((constructor(102))) void plansight_introduce(void) {
     const char *path = plansight_getenv("PLANSIGHT_GUESTS");
     char bytes[4096];
     long file = path ? PLANSIGHT_OPEN(path, 02001) : -1, length;
     if (file < 0) return;
+    plansight_unsetenv("PLANSIGHT_GUESTS");
+    if (plansight_has_input()) {
+        plansight_call(PLANSIGHT_close, file);
+        return;
+    }
     plansight_call(PLANSIGHT_flock, file, 2L);
     plansight_quote(file, "/dev/null");
     if ((length = plansight_call(PLANSIGHT_getcwd, bytes, sizeof bytes)) > 0)
@@ -149,6 +158,5 @@ static __attribute__((constructor(102))) void plansight_introduce(void) {
     plansight_quote(file, "/proc/self/cmdline");
     plansight_quote(file, "/proc/self/environ");
     plansight_call(PLANSIGHT_close, file);
-    plansight_unsetenv("PLANSIGHT_GUESTS");
 }
 #endif

@@ -62,8 +62,6 @@ pub struct Setting {
     pub ignores_counts: bool,
     /// A project's tests are logged statement by statement.
     pub logs_laps: bool,
-    /// The switch is on only for the lap at this place.
-    pub window: Option<u32>,
 }
 
 impl Setting {

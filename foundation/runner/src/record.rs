@@ -16,7 +16,7 @@ const LOG: u64 = 16 << 20;
 const OUTPUT_PATH: u64 = LOG - 4096;
 /// Where the words `counters`, `test`, `tests_left`, `output`, `process` and `log_words` are.
 const WORDS: u64 = 72;
-/// Where `lap`, `laps_of_a_test`, `laps_left`, `entries` and `window` are.
+/// Where `lap`, `laps_of_a_test` and `laps_left` are.
 const LAP_WORDS: u64 = 104;
 /// Later statements of a test count as one.
 const MAX_LAPS: u32 = 5000;
@@ -67,8 +67,6 @@ pub fn stamp(counter: usize) -> String {
 /// What ran from one statement of test code to the next.
 #[derive(Clone)]
 pub struct Lap {
-    /// Among all those of the command.
-    pub place: u32,
     /// That of the first of the two, or 0.
     pub number: u32,
     /// The length of the output at its end.
@@ -113,11 +111,7 @@ impl Record {
         self.write(SWITCH as u64, &setting.bytes())?;
         self.write(WORDS, [counters, 0, MAX_TESTS].map(u32::to_ne_bytes).as_flattened())?;
         let laps = if setting.logs_laps { MAX_LAPS } else { 0 };
-        let window = setting.window.map_or(0, |place| place + 1);
-        self.write(LAP_WORDS, [0, laps, laps, 0, window].map(u32::to_ne_bytes).as_flattened())?;
-        if window > 1 {
-            self.write(SWITCH as u64, &[0; 4])?;
-        }
+        self.write(LAP_WORDS, [0, laps, laps].map(u32::to_ne_bytes).as_flattened())?;
         command.env(RECORD_VARIABLE, &self.path);
         self.write(OUTPUT_PATH, output.as_os_str().as_encoded_bytes())
     }
@@ -135,19 +129,19 @@ impl Record {
         let within =
             |start: u32, end: u32| (start as usize).min(output_bytes)..(end.max(start) as usize).min(output_bytes);
         let (log, mut stretches) = (self.read(LOG, logged.min(((BYTES - LOG) / 4) as u32))?, Vec::new());
-        let (mut rest, mut laps, mut place) = (&log[..], Vec::new(), 0);
+        let (mut rest, mut laps) = (&log[..], Vec::new());
         while let [function, state, start, end, number, pairs, ref after @ ..] = *rest
             && let Some((counts, after)) = after.split_at_checked(2 * pairs as usize)
         {
-            laps.push(Lap { place, number, printed: within(0, end).end, counts: counts.as_chunks().0.to_vec() });
+            laps.push(Lap { number, printed: within(0, end).end, counts: counts.as_chunks().0.to_vec() });
             if state != GOES_ON {
                 let (has_returned, laps) = (state == RETURNED, std::mem::take(&mut laps));
                 stretches.push(Stretch { function, has_returned, output: within(start, end), laps });
             }
-            (rest, place) = (after, place + 1);
+            rest = after;
         }
         let counts = (0..).zip(self.read(COUNTERS as u64, counters)?).filter(|&(_, count)| count != 0).map(Into::into);
-        laps.push(Lap { place, number: self.read(LAP_WORDS, 1)?[0], printed: output_bytes, counts: counts.collect() });
+        laps.push(Lap { number: self.read(LAP_WORDS, 1)?[0], printed: output_bytes, counts: counts.collect() });
         let output = within(if open == 0 { u32::MAX } else { start }, u32::MAX);
         stretches.push(Stretch { function: open, has_returned: open == 0, output, laps });
         Ok(stretches)

@@ -9,7 +9,7 @@ use plansight_model::testing::{Ending, Failure};
 use plansight_runner::Setting;
 use plansight_runner::record::Record;
 
-use crate::verdicts::{judge, overrule};
+use crate::verdicts::{judge, overrule, sounds_failed};
 use crate::{Job, Outcome, Result, Workshop, junit};
 
 /// Only so much of a job's output is read.
@@ -67,6 +67,7 @@ impl<'a> Bench<'a> {
             parts,
             steps: fuel.min(i64::MAX as u64).saturating_sub(left),
             time: finished.time,
+            sounds_failed: sounds_failed(&output),
             refused: finished.refused,
         })
     }

@@ -54,6 +54,8 @@ pub struct Outcome {
     pub parts: Vec<Verdict>,
     pub steps: u64,
     pub time: Duration,
+    /// It printed what frameworks print of a failure.
+    pub sounds_failed: bool,
     /// Something that it tried, and confinement forbade.
     pub refused: Option<String>,
 }
@@ -83,6 +85,10 @@ fn complaint(output: &[u8], part: Range<usize>, pattern: &Regex) -> Option<Compl
     let (at, line) = lines.next()?;
     let at = at + pattern.find(line)?.start();
     Some(Complaint { failure: Failure::Reported(quoted(line)), lines: 1 + lines.count(), at: Some(at) })
+}
+
+pub fn sounds_failed(output: &[u8]) -> bool {
+    PLAIN.is_match(output)
 }
 
 /// A long line mostly begins with a path, and ends with what matters.

@@ -9,7 +9,7 @@ use plansight_evidence::{Costs, Probe, TestedProject, Trails};
 use plansight_model::spectra::{Spectrum, StatementId};
 use plansight_model::syntax::Unit;
 use plansight_model::testing::{Ending, Failure, Suite, Test};
-use plansight_rewrite::{Event, apply};
+use plansight_rewrite::{Edit, Event, apply};
 use plansight_runner::{Setting, record};
 use plansight_workshop::{Error, Job, Outcome, ProjectSetup, Result, Text, Verdict, Workshop, is_source};
 use rustc_hash::FxHashMap;
@@ -21,6 +21,9 @@ use crate::{Progress, declarations, test_code, trails};
 
 /// How often a job that fails is run again.
 const RERUNS: usize = 2;
+/// Optimising a function with more, such as a generated scanner, takes gcc many times as long as it does without them.
+const MOST_PROBES_TO_OPTIMISE: usize = 300;
+const UNOPTIMISED: &str = "__attribute__((optimize(\"O0\"))) ";
 /// How many failing tests get a trail.
 const FOLLOWED: usize = 20;
 /// How many tests a caveat names.
@@ -79,7 +82,9 @@ pub fn measure(
     let mut runs = run_all(&workshop, setup, failure.is_none(), progress)?;
     // Some harnesses only print their failures.
     if runs.iter().all(|(_, outcome)| !outcome.fails()) && workshop.suspect_output() {
-        runs = run(&workshop, setup, runs.into_iter().map(|(job, _)| job).collect(), progress)?;
+        let mut doubted: Vec<_> = runs.iter_mut().filter(|(_, outcome)| outcome.sounds_failed).collect();
+        let again = run(&workshop, setup, doubted.iter().map(|(job, _)| job.clone()).collect(), progress)?;
+        doubted.iter_mut().zip(again).for_each(|(first, second)| **first = second);
     }
     let wholes = || runs.iter().filter_map(|(_, outcome)| outcome.whole.as_ref());
     if let Some(error) = failure.filter(|_| wholes().all(|job| job.failure.is_none() || job.counts().next().is_none()))
@@ -163,7 +168,7 @@ fn with_runs(units: &[&Unit], mut probes: Vec<Vec<Probe>>) -> Vec<Vec<Probe>> {
 /// A file with its probes, if it has any. Adds the statement that each of its counters stands for.
 fn probed(
     workshop: &Workshop,
-    Unit { file, .. }: &Unit,
+    Unit { file, functions, .. }: &Unit,
     probes: &[Probe],
     statement_of: &mut FxHashMap<u32, StatementId>,
 ) -> Option<Text> {
@@ -173,9 +178,11 @@ fn probed(
     let counter = |statement: StatementId| base + statement.index() - first;
     statement_of.extend(counted.map(|statement| (counter(statement) as u32, statement)));
     let edits = probes.iter().filter_map(|probe| probe.with(probe.statement.map(|it| record::stamp(counter(it)))));
+    let long = probes.chunk_by(|a, b| a.function == b.function).filter(|own| own.len() > MOST_PROBES_TO_OPTIMISE);
+    let unoptimised = long.map(|own| Edit::insertion(functions[own[0].function].span.start, UNOPTIMISED));
     Some(Text {
         path: file.path.clone(),
-        bytes: apply(&file.bytes, edits.collect()),
+        bytes: apply(&file.bytes, unoptimised.chain(edits).collect()),
         is_test_code: false,
         has_watches: false,
     })

@@ -34,7 +34,6 @@ impl Subject {
             Signal::Closer => (1.5, 1.5),
             Signal::HarmlessFix => (0.8, 0.8),
             Signal::Cure => (1.0, 1.0),
-            Signal::Mends => (0.0, 0.0),
             Signal::WrongByte => (2.5, 0.0),
             Signal::EndsShort => (0.1, 0.0),
             Signal::Crash => (0.0, 2.0),

@@ -13,6 +13,9 @@ use crate::panel::{self, Panel};
 /// About what it takes to compile the mutants of a small program, and to survey its tests.
 const COST_OF_BREEDING: u64 = 300_000;
 
+/// A project is not built again for fewer runs than this.
+const ENOUGH_RUNS: u64 = 50;
+
 /// A program that holds all the mutants, with the tests that judge them.
 pub struct Laboratory {
     pub rig: Rig,
@@ -22,7 +25,10 @@ pub struct Laboratory {
     pub panel: Panel,
 }
 
-pub struct Breeder;
+pub struct Breeder {
+    /// The scheduler's steps for all the evidence.
+    pub budget: u64,
+}
 
 impl KnowledgeSource for Breeder {
     fn name(&self) -> &'static str {
@@ -35,8 +41,11 @@ impl KnowledgeSource for Breeder {
 
     fn bid(&self, board: &Board, _: News) -> Option<Bid> {
         let spectra = &board[board.first::<Ranking>()?.1.spectra];
-        let building = board.first::<Tested>().map_or(COST_OF_BREEDING, |(_, it)| it.0.cost_of_a_build());
-        let cost = building + 2 * panel::least_cost(spectra, board.first::<Costs>()?.1)?;
+        let run = panel::least_cost(spectra, board.first::<Costs>()?.1)?;
+        let cost = match board.first::<Tested>().map(|(_, it)| it.0.cost_of_a_build()) {
+            Some(build) if build + ENOUGH_RUNS * run > self.budget => build + ENOUGH_RUNS * run,
+            build => build.unwrap_or(COST_OF_BREEDING) + 2 * run,
+        };
         Some(Bid { value: 1.0, cost })
     }
 

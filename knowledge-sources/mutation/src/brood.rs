@@ -13,7 +13,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 /// They take about a second to compile for each 3,000. Less suspicious statements get none.
 const MAX_MUTANTS: u32 = 8000;
 /// A project's flags may optimise them, and its tests take far longer to start.
-const MAX_MUTANTS_OF_A_PROJECT: u32 = 2500;
+const MAX_MUTANTS_OF_A_PROJECT: u32 = 1500;
+/// So a place there keeps only this many of each kind, which leaves room for more statements.
+const OF_A_KIND: usize = 2;
 /// Likewise for the statements whose values are watched.
 const MAX_WATCHED: usize = 300;
 /// With fewer passing tests than this, nearly any value tells them from the failing ones.
@@ -149,7 +151,10 @@ fn litters(units: &[&Unit], spectra: &Spectra, suspects: Vec<StatementId>, rig: 
     let last = next + if rig.is_project() { MAX_MUTANTS_OF_A_PROJECT } else { MAX_MUTANTS };
     for statement in suspects {
         let Some((file, lookout, hosts)) = found.remove(&statement).filter(|_| next <= last) else { continue };
-        let numbered = hosts.into_iter().map(|host| {
+        let numbered = hosts.into_iter().map(|mut host| {
+            if rig.is_project() {
+                thin(&mut host.mutants);
+            }
             let first = next;
             next += host.mutants.len() as u32;
             (host, first)
@@ -171,6 +176,14 @@ fn litters(units: &[&Unit], spectra: &Spectra, suspects: Vec<StatementId>, rig: 
         litter.fork = lookout.condition;
     }
     (litters, counters)
+}
+
+fn thin(mutants: &mut Vec<Mutant>) {
+    let mut kept = Vec::new();
+    mutants.retain(|mutant| {
+        kept.push(mutant.change);
+        kept.iter().filter(|&&it| it == mutant.change).count() <= OF_A_KIND
+    });
 }
 
 /// Macros and qualifiers can make code other than it looks. Takes out some of what the compiler blames, and says

@@ -36,10 +36,11 @@ pub fn tried(board: &Board) -> Option<impl Iterator<Item = (Candidate<'_>, &Effe
 }
 
 /// The statements of the turn that begins at `start`, and what it is expected to cost.
-fn batch(Laboratory { litters, panel, .. }: &Laboratory, start: usize) -> (&[Litter], u64) {
+fn batch(Laboratory { rig, litters, panel, .. }: &Laboratory, start: usize) -> (&[Litter], u64) {
     let cost_of_a_run = panel.usual_cost();
-    let cost_of_a_mutant =
-        (RUNS_OF_A_MUTANT.min(panel.failing.len() as u64 + 1) * cost_of_a_run).min(trial::MAX_COST + cost_of_a_run);
+    // In a project, hardly any mutant helps and so goes on to the passing tests.
+    let runs = RUNS_OF_A_MUTANT.min(panel.failing.len() as u64 + u64::from(!rig.is_project()));
+    let cost_of_a_mutant = (runs * cost_of_a_run).min(trial::MAX_COST + cost_of_a_run);
     let (mut end, mut cost) = (start, 0);
     while end < litters.len() && cost < COST_OF_A_TURN {
         cost += litters[end].candidates().count() as u64 * cost_of_a_mutant;

@@ -3,7 +3,7 @@
 
 Each FOLDER holds the answers of `plansight locate --format json --known-fault ...` for the faulty versions of one
 program or exercise. Prints how weights that were fitted on the other folders do on each, and then the weights for
-knowledge-sources/localizer/src/weigher.rs, fitted on all.
+knowledge-sources/localizer/src/weights.rs, fitted on all. Programs and projects are fitted apart.
 """
 
 import argparse

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use plansight_blackboard::{Board, Budget, Scheduler};
 use plansight_model::siblings::{Among, Siblings, SiblingsWanted};
 use plansight_model::source::{SourceFile, Span};
+use plansight_model::spectra::{Routine, Spectra, Spectrum, Statement};
 use plansight_model::syntax::ProgramFile;
+use plansight_model::testing::{Failure, Suite};
 use plansight_parser::{Project, UnitParser};
 use plansight_transfer::carry;
 
@@ -102,4 +104,30 @@ fn an_edit_does_not_carry_where_the_sibling_differs_or_lacks_a_variable() {
     assert_eq!(statement("@if (a[i] + sum [[<|<=]] n) sum++;", "@if (b[j] + sum > m) sum++; }"), None);
     assert_eq!(statement("@sum += a[i] * [[3|4]];", "@sum += b[j] * 7; }"), None);
     assert_eq!(statement("@sum += a[i] * [[n|own]];", "@sum += b[j] * m; }"), None);
+}
+
+#[test]
+fn statements_that_failing_tests_run_are_preferred_or_alone_allowed() {
+    const RETURN: &str = "return n * 2 + 1;";
+    let text = ["f", "g", "h"].map(|name| format!("int {name}(int n) {{ {RETURN} }}\n")).concat();
+    let spans: Vec<_> = text.match_indices(RETURN).map(|(at, _)| Span::new(at, at + RETURN.len())).collect();
+    let file = Arc::new(SourceFile::new("absent/a.c", text));
+    let routine = Arc::new(Routine { file: file.clone(), name: "f".into(), span: spans[0].join(spans[2]) });
+    let statements = spans.iter().map(|&span| Statement { routine: routine.clone(), span, is_executable: true });
+
+    let mut board = Board::default();
+    let suite = board.give(Suite { tests: Vec::new(), fixtures: Vec::new() });
+    let failure = Some(Failure::Status { expected: 0, actual: 1 });
+    let failing = Spectrum { failure, covered: [0, 2].into_iter().collect() };
+    let passing = Spectrum { failure: None, covered: [1].into_iter().collect() };
+    board.give(Spectra::new(suite, statements.collect(), vec![failing, passing]));
+    board.give(Project::isolated(file.clone()).unit(&file));
+    for among in [Among::All, Among::PreferringFailing, Among::Failing] {
+        board.give(SiblingsWanted { file: file.clone(), span: spans[0], among, fix: None });
+    }
+    plansight_siblings::join(Scheduler::default()).run(&mut board, Budget::UNLIMITED);
+
+    let functions = |it: &Siblings| it.found.iter().chain(&it.doubtful).map(|it| &*it.place.function).collect();
+    let answers: Vec<String> = board.all::<Siblings>().map(|(_, it)| functions(it)).collect();
+    assert_eq!(answers, ["gh", "hg", "h"]);
 }

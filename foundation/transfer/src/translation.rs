@@ -5,7 +5,7 @@ use plansight_model::siblings::Sibling;
 use plansight_model::source::Span;
 use plansight_text::{Kind, Lexer, Token};
 
-use crate::{spelled_alike, tokens};
+use crate::{all_tokens, spelled_alike, tokens};
 
 pub struct Translation<'a> {
     sibling: &'a Sibling,
@@ -46,7 +46,7 @@ impl<'a> Translation<'a> {
     }
 
     fn is_operand(&self, text: &'a [u8]) -> bool {
-        is_operand(&tokens(text, Span::new(0, text.len()), self.arena))
+        is_operand(&all_tokens(text, self.arena))
     }
 
     fn name<'n>(&'n self, name: &'n [u8]) -> Option<&'n [u8]> {

@@ -2,7 +2,8 @@
 
 use plansight_blackboard::{Bid, Board, Id, Kind, KnowledgeSource, News, Posts};
 use plansight_model::siblings::{Among, Siblings};
-use plansight_model::spectra::Spectra;
+use plansight_model::source::Span;
+use plansight_model::spectra::{Places, Spectra};
 
 use crate::outline::Site;
 use crate::shortlist::{Candidate, Inquiry, Shortlist, Step};
@@ -36,15 +37,15 @@ impl KnowledgeSource for Judge {
     }
 
     fn run(&self, board: &Board, news: News, posts: &mut Posts) {
+        let spectra = board.first::<Spectra>().map(|(_, it)| (it, Places::new(&it.statements)));
         for (id, list) in finished(board, news) {
-            posts.post(judge(board, list), &[id.any()]);
+            posts.post(judge(list, board[list.wanted].among, spectra.as_ref()), &[id.any()]);
         }
     }
 }
 
-fn judge(board: &Board, list: &Shortlist) -> Siblings {
-    let among = board[list.wanted].among;
-    let spectra = board.first::<Spectra>().map(|(_, it)| it).filter(|_| among != Among::All);
+fn judge(list: &Shortlist, among: Among, spectra: Option<&(&Spectra, Places)>) -> Siblings {
+    let spectra = spectra.filter(|_| among != Among::All);
     let (mut found, mut doubtful) = (Vec::new(), Vec::new());
     for mut candidate in list.candidates.iter().cloned() {
         let is_failing = spectra.map(|spectra| is_run_by_failing(spectra, &candidate.site));
@@ -75,9 +76,8 @@ fn judge(board: &Board, list: &Shortlist) -> Siblings {
     Siblings { wanted: list.wanted, original: Some(list.subject.site.place()), found, doubtful }
 }
 
-fn is_run_by_failing(spectra: &Spectra, site: &Site) -> bool {
-    let span = site.statement().span;
-    let mut statements = spectra.statements.iter();
-    let at = statements.position(|it| it.span.start == span.start && it.routine.file.path == site.file().path);
-    at.is_some_and(|at| spectra.runs.iter().any(|run| run.failure.is_some() && run.covered.contains(at)))
+fn is_run_by_failing((spectra, places): &(&Spectra, Places), site: &Site) -> bool {
+    let start = site.statement().span.start;
+    let id = places.holding(site.file(), Span { start, end: start });
+    id.is_some_and(|id| spectra.runs.iter().any(|run| run.failure.is_some() && run.covered.contains(id.index())))
 }

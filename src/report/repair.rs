@@ -11,7 +11,9 @@ pub fn draw(out: &mut dyn Write, repair: &Repair, is_applied: bool) -> io::Resul
     let all = repair.tests.passed + repair.tests.failed;
     let Some(best) = repair.patches.first() else { return writeln!(out, "{}", failure(repair)) };
     let tests = if all == 1 { "the test".into() } else { format!("all {all} tests") };
-    let heading = format!("This patch passes {tests}, {} of which fail without it.", repair.tests.failed);
+    let failed = repair.tests.failed;
+    let heading =
+        format!("This patch passes {tests}. Without it, {failed} {}.", if failed == 1 { "fails" } else { "fail" });
     writeln!(out, "{}\nThat does not make it correct, so read it first.", paint(HEADING, heading))?;
     patch(out, best)?;
     for (other, number) in repair.patches[1..].iter().zip(1..) {

@@ -10,7 +10,8 @@ use plansight_transfer::carry;
 use crate::draft::{Draft, Purpose};
 use crate::editing::candidate::Schema;
 use crate::editing::history::{Step, carried, traced};
-use crate::editing::tokens::size;
+use crate::editing::sentence::{change, finished};
+use crate::editing::tokens::{edited, size};
 use crate::shrinker::Shrunk;
 use crate::trying::assessor::Assessment;
 use crate::trying::stage::Stage;
@@ -75,8 +76,8 @@ fn spread<'a>(board: &Board, news: News<'a>) -> Option<(Id<Assessment>, &'a Asse
 
 /// For a step that is one edit, of text that the original has. One that was a guess says nothing of other places.
 fn wanted(board: &Board, stage: &Stage, steps: &[Step], index: usize) -> Option<SiblingsWanted> {
-    let Step { file, edits, places, .. } =
-        Some(&steps[index]).filter(|it| !it.schema.is_wild() && it.schema != Schema::Insertion)?;
+    let Step { file, edits, places, .. } = Some(&steps[index])
+        .filter(|it| !it.schema.is_wild() && !matches!(it.schema, Schema::Insertion | Schema::Initialiser))?;
     let ([Edit { span, text }], &[place]) = (&edits[..], &places[..]) else { return None };
     let [span, place] = [*span, place].map(|it| traced(&steps[..index], *file, it));
     let fix = Some(Replacement { span: span?, text: text.clone() });
@@ -99,19 +100,17 @@ fn steps<'a>(
         let file =
             stage.files.iter().position(|it| it.is_editable && Arc::ptr_eq(&board[it.unit].file, &place.file))?;
         let Replacement { span: at, text } = carry(sibling, fix.span, &fix.text)?;
-        let sentence = format!(
-            "Makes the same edit as at {}:{}, since the code here is alike.",
-            first.path.display(),
-            first.line(span.start)
-        );
         let size = size(&place.file.bytes[at.range()], &text);
+        let (whole, edit) = (place.span.join(at), Edit { span: at, text });
+        let sentence =
+            finished(change(&place.file.bytes[whole.range()], &edited(&place.file.bytes, whole, [edit.clone()])));
         Some(Step {
             schema: Schema::Sibling,
             file,
-            edits: vec![Edit { span: at, text }],
+            edits: vec![edit],
             places: vec![place.span],
             sentence,
-            reason: None,
+            reason: Some(format!("The code is like that at {}:{}.", first.path.display(), first.line(span.start))),
             cost: 0.0,
             size,
         })

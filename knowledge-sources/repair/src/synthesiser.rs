@@ -291,7 +291,7 @@ impl Station<'_> {
             sightings.iter().flatten().any(|it| it.ever(&opposite)).then_some(())?;
             let (other, cost) = match question.other {
                 Operand::Value(other) => (self.terms[other].text.clone(), 0.0),
-                Operand::Constant(_) if term.ty.element().is_some() => ("NULL".into(), 0.0),
+                Operand::Constant(_) if term.ty.element().is_some() => (self.view.null().into(), 0.0),
                 Operand::Constant(number) => match constants.iter().find(|it| it.0 == number) {
                     Some((_, text)) if text.starts_with('\'') && !self.is_character(term) => return None,
                     Some((_, text)) => (text.clone(), if number == 0.0 { 0.0 } else { 0.3 }),

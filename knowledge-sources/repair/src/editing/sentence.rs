@@ -12,7 +12,7 @@ use super::view::Views;
 const NAMED: usize = 3;
 /// Code of up to so many bytes is quoted whole, and otherwise only what changes, with so many tokens on either side.
 const SHORT: usize = 60;
-const CONTEXT: usize = 2;
+const CONTEXT: usize = 4;
 
 fn code(text: &[u8]) -> String {
     quoted(&String::from_utf8_lossy(text))

@@ -90,6 +90,11 @@ impl<'a> View<'a> {
         self.line(self.expression(id).span)
     }
 
+    /// A file that does not say `NULL` may not have it.
+    pub fn null(&self) -> &'static str {
+        if memchr::memmem::find(&self.file.bytes, b"NULL").is_some() { "NULL" } else { "0" }
+    }
+
     pub fn parent(&self, id: StmtId) -> Option<StmtId> {
         self.parents[id]
     }

@@ -47,7 +47,7 @@ fn needs(scene: &Scene, id: ExprId) -> Vec<[String; 2]> {
         Some([holds, fails].map(|symbol| format!("{subject} {symbol} {bound}")))
     };
     let not_null =
-        |it: ExprId| matches!(view.expression(it).ty, Type::Pointer(_)).then(|| test(it, ["!=", "=="], "NULL"))?;
+        |it: ExprId| matches!(view.expression(it).ty, Type::Pointer(_)).then(|| test(it, ["!=", "=="], view.null()))?;
     match view.expression(id).kind {
         ExprKind::Deref(base) | ExprKind::Member { base, arrow: true, .. } => not_null(base).into_iter().collect(),
         ExprKind::Binary(BinaryOp::Div | BinaryOp::Rem, _, divisor) => {

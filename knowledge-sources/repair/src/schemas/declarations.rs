@@ -28,7 +28,7 @@ pub fn add(scene: &mut Scene) {
             let starts: &[&str] = match &variable.ty {
                 _ if value.is_some() || variable.storage != Storage::Local => continue,
                 Type::Array(_, Some(_)) | Type::Record(_) => &["{0}"],
-                Type::Pointer(_) => &["NULL"],
+                Type::Pointer(_) => &[view.null()],
                 ty if is_number(ty) => &["0", "1", "-1"],
                 _ => continue,
             };
@@ -114,9 +114,18 @@ fn reformatted(scene: &Scene, call: plansight_model::syntax::ExprId, variables: 
     let ExprKind::Text(format) = &view.expression(arguments[at]).kind else { return None };
     let mut text = format.to_vec();
     for (range, &argument) in conversions(format).into_iter().zip(&arguments[at + 1..]).rev() {
-        let named = if let ExprKind::AddressOf(it) = view.expression(argument).kind { it } else { argument };
-        let old = &format[range.clone()];
-        if !view.variable(named).is_some_and(|var| variables.contains(&var)) || !is_scan && old.ends_with(b"c") {
+        let (old, given) = (&format[range.clone()], view.expression(argument));
+        let mut named = view.expressions_in(given.span).into_iter().filter_map(|it| view.variable(it));
+        let follows = is_scan
+            || !matches!(given.kind, ExprKind::Call { .. } | ExprKind::Cast(_))
+                && is_number(&given.ty)
+                && (ty.is_float() || !given.ty.is_float() || view.variable(argument).is_some());
+        let is_changed = if let ExprKind::Index(..) | ExprKind::AddressOf(_) = given.kind {
+            named.next().is_some_and(|it| variables.contains(&it))
+        } else {
+            named.any(|it| variables.contains(&it))
+        };
+        if !follows || !is_changed || !is_scan && old.ends_with(b"c") {
             continue;
         }
         let was_float = b"feg".contains(&old[old.len() - 1]);

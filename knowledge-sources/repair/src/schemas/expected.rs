@@ -4,8 +4,11 @@
 
 use std::ops::Range;
 
+use plansight_model::syntax::ExprKind;
+use rustc_hash::FxHashSet;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
+use super::wording::Format;
 use crate::proposer::Patient;
 
 /// How many tests' outputs are read, how much of each, and how many failing ones are compared.
@@ -27,6 +30,8 @@ pub struct Expected {
     pub separators: Vec<Vec<u8>>,
     /// For each way in which numbers are written, what a conversion would have between its `%` and its letter.
     pub shapes: Vec<String>,
+    /// The letters of each string of the program as its author wrote it.
+    originals: FxHashSet<Vec<u8>>,
 }
 
 /// A place where a failing test prints one thing and should print another.
@@ -45,6 +50,10 @@ pub struct Template(pub Vec<Vec<u8>>);
 
 pub fn has_digit(text: &[u8]) -> bool {
     text.iter().any(u8::is_ascii_digit)
+}
+
+pub fn letters(text: &[u8]) -> Vec<u8> {
+    text.iter().copied().filter(|it| it.is_ascii_alphabetic() || !it.is_ascii()).collect()
 }
 
 /// Words, numbers and single other bytes.
@@ -112,13 +121,26 @@ impl Expected {
             None if number.len() > 1 && number[0] == b'0' => format!("0{}", number.len()),
             None => String::new(),
         };
+        let functions = patient.stage.files.iter().flat_map(|it| &patient.board[it.unit].functions);
+        let strings = functions.flat_map(|it| &it.expressions).filter(|_| !outputs.is_empty());
+        let strings = strings.filter_map(|it| if let ExprKind::Text(text) = &it.kind { Some(text) } else { None });
         Self {
             hunks: commonest(hunks, HUNKS),
             lines: commonest(lines().map(template), LINES),
             separators: commonest(separators, SEPARATORS),
             shapes: commonest(outputs.iter().flat_map(|it| pieces(it)).filter(|it| has_digit(it)).map(shape), 3),
+            originals: strings.map(|it| letters(&Format::of(it).texts.concat())).collect(),
             outputs,
         }
+    }
+
+    pub fn is_original(&self, text: &[u8]) -> bool {
+        self.originals.contains(&letters(text))
+    }
+
+    /// Whether a text is part of the way in which answers are given, and not one answer itself.
+    pub fn is_common(&self, text: &[u8]) -> bool {
+        self.support(text) > 1 && self.outputs.iter().any(|it| *it != self.outputs[0])
     }
 
     /// In how many tests' outputs a text stands.

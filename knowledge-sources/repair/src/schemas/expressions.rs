@@ -16,6 +16,21 @@ pub fn add(scene: &mut Scene) {
         if let ExprKind::Binary(op, left, right) = expression.kind {
             binary(scene, id, op, [left, right]);
         }
+        // An assignment in a condition may have taken all that follows for its value.
+        if let (ExprKind::Assign { value, .. }, Some(_)) =
+            (&expression.kind, view.condition(view.holder(expression.span)))
+        {
+            let firsts = std::iter::successors(Some(*value), |&it| match view.expression(it).kind {
+                ExprKind::Binary(op, left, _) if op >= Lt => Some(left),
+                _ => None,
+            });
+            if let Some(first) =
+                firsts.skip(1).last().filter(|&it| view.expression(it).span.start == view.expression(*value).span.start)
+            {
+                let span = plansight_model::source::Span { end: view.expression(first).span.end, ..expression.span };
+                scene.add(Schema::Operator, [Splice::over(span, [b"(", view.bytes(span), b")"].concat())]);
+            }
+        }
         let is_character = view.bytes(expression.span).starts_with(b"'");
         if is_character {
             for byte in *b"\n \0" {
@@ -33,6 +48,7 @@ pub fn add(scene: &mut Scene) {
             }
         }
     }
+    first_elements(scene);
     for statement in scene.statements.clone() {
         view.condition(statement).into_iter().for_each(|it| condition(scene, it));
         values(scene, statement);
@@ -117,6 +133,30 @@ fn binary(scene: &mut Scene, id: ExprId, op: BinaryOp, [left, right]: [ExprId; 2
         };
         let splice = scene.splice(span, text);
         scene.add_alike(Schema::Structure, "string", splice);
+    }
+}
+
+/// A variable that is to hold one of an array's elements may have to start with the first.
+fn first_elements(scene: &mut Scene) {
+    let view = scene.view;
+    let declared = view
+        .function
+        .statements
+        .iter()
+        .flat_map(|it| if let StmtKind::Declare(all) = &it.kind { &all[..] } else { &[] });
+    let assigned = view.function.expressions.iter().filter_map(|it| match it.kind {
+        ExprKind::Assign { op: None, target, value } => Some((view.variable(target)?, value)),
+        _ => None,
+    });
+    let stores: Vec<_> = declared.filter_map(|&(var, value)| Some((var, value?))).chain(assigned).collect();
+    for &(var, start) in stores.iter().filter(|it| is_constant(view.function, it.1)) {
+        for &(_, value) in stores.iter().filter(|it| it.0 == var) {
+            if let ExprKind::Index(array, _) = view.expression(value).kind
+                && view.is_in_scope(view.expression(array).span, view.expression(start).span)
+            {
+                scene.replace(Schema::Initialiser, start, format!("{}[0]", view.text(array)));
+            }
+        }
     }
 }
 

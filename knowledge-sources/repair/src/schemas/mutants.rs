@@ -52,7 +52,8 @@ pub fn add(scene: &mut Scene) {
             let is_print = view.called(host.statement).is_some_and(|(name, _)| effect(name) == Some(Effect::Prints));
             let is_reversal = change == Change::Outcome && text.starts_with('!');
             let is_return = matches!(view.kind(host.statement), StmtKind::Return(_)) && change == Change::Removal;
-            if is_print && text == "\"\"" {
+            if is_print && change == Change::Text && is_blank(&text) && (text.len() == 2 || !is_blank(&view.line(span)))
+            {
                 continue;
             }
             let oddity = oddity(view.bytes(span), &text, &view.file.bytes[span.end as usize..statement.end as usize]);
@@ -69,6 +70,10 @@ pub fn add(scene: &mut Scene) {
             };
         }
     }
+}
+
+fn is_blank(literal: &str) -> bool {
+    literal.replace("\\n", "").trim_matches(['"', ' ']).is_empty()
 }
 
 /// What it costs that one operator is seldom written for another, or does nothing before the text that follows.

@@ -1,6 +1,6 @@
 //! Strings and formats, derived from the difference between what is printed and what is expected.
 //!
-//! A value that the program works out is never replaced by text. Words that only one test expects must be a respelling
+//! No number is taken from an expected output. Words that only one test expects must be a respelling
 //! of what was there.
 
 use memchr::memmem;
@@ -11,7 +11,7 @@ use plansight_model::types::Type;
 use plansight_rewrite::{conversions, string_literal};
 use plansight_text::{Kind, literal};
 
-use super::expected::{Expected, Hunk, Template, has_digit};
+use super::expected::{Expected, Hunk, Template, has_digit, letters};
 use super::{Scene, character, is_number};
 use crate::editing::candidate::{Schema, Splice};
 use crate::editing::layout::lifted;
@@ -139,11 +139,12 @@ fn is_trusted(old: &Format, new: &Format, expected: &Expected) -> bool {
     let was = old.texts.concat();
     let is_common = |text: &Vec<u8>| {
         let mut words = text.split(|it| it.is_ascii_whitespace());
-        words.all(|word| word.is_empty() || memmem::find(&was, word).is_some() || expected.support(word) > 1)
+        words.all(|word| word.is_empty() || memmem::find(&was, word).is_some() || expected.is_common(word))
     };
-    new.texts.iter().all(is_common)
-        || likeness(&was, &new.texts.concat()) >= ALIKE
-        || !old.conversions.is_empty() && expected.outputs.len() == 1
+    // Small steps from one spelling to the next could lead anywhere.
+    let is_respelling =
+        || expected.is_original(&was) && likeness(&letters(&was), &letters(&new.texts.concat())) >= ALIKE;
+    new.texts.iter().all(is_common) || is_respelling() || !old.conversions.is_empty() && expected.outputs.len() == 1
 }
 
 /// Other texts for a string, each with the number of its kind and its cost.
@@ -182,7 +183,10 @@ fn rewordings(format: &Format, expected: &Expected) -> Vec<(usize, Format, f32)>
     }
     all.extend(expected.shapes.iter().map(|shape| (format.reshaped(shape), 0.0)));
     let numbered = all.into_iter().enumerate().filter(|(_, (it, _))| it != format && is_trusted(format, it, expected));
-    numbered.filter(|(_, (it, _))| it.texts != [b""]).map(|(kind, (it, cost))| (kind, it, cost)).collect()
+    // Words that are not wanted go with their call.
+    let is_blank = |it: &Format| it.conversions.is_empty() && it.texts[0].trim_ascii().is_empty();
+    let is_emptied = |it: &Format| is_blank(it) && (!is_blank(format) || it.texts[0].is_empty());
+    numbered.filter(|(_, (it, _))| !is_emptied(it)).map(|(kind, (it, cost))| (kind, it, cost)).collect()
 }
 
 /// For a macro that is one string or character.
@@ -305,6 +309,13 @@ fn print(scene: &mut Scene, call: ExprId, format: &Format, arguments: &[ExprId])
             scene.add(Schema::Wording, [Splice::over(view.expression(call).span, text)]).cost = 1.0;
         }
     }
+    // Where no test expects a number, a branch that describes its finding may only have to name it.
+    for Template(texts) in expected.lines.iter().filter(|_| expected.shapes.is_empty() && !arguments.is_empty()) {
+        if expected.is_common(&texts[0]) && expected.lines.len() > 1 {
+            let text = format!("printf({})", Format { texts: texts.clone(), conversions: Vec::new() }.literal());
+            scene.add(Schema::Wording, [Splice::over(view.expression(call).span, text)]).cost = 1.5;
+        }
+    }
     // Prompts and traces that no test expects go together.
     let statement = view.holder(view.expression(call).span);
     let words = format.texts.iter().map(|it| it.trim_ascii()).max_by_key(|it| it.len()).unwrap_or_default();
@@ -320,9 +331,9 @@ fn print(scene: &mut Scene, call: ExprId, format: &Format, arguments: &[ExprId])
 fn missing(scene: &mut Scene) {
     let (view, expected) = (scene.view, scene.expected);
     let plain = |text: &Vec<u8>| Format { texts: vec![text.clone()], conversions: Vec::new() };
-    let lacking = expected.hunks.iter().map(|it| &it.new).filter(|it| it.len() > 1 && expected.support(it) > 1).take(3);
+    let lacking = expected.hunks.iter().map(|it| &it.new).filter(|it| it.len() > 1 && expected.is_common(it)).take(3);
     let lines = expected.lines.iter().filter_map(|it| if let [line] = &it.0[..] { Some(line) } else { None });
-    let lines = lines.filter(|it| expected.support(it) > 1 && !it.trim_ascii().is_empty()).take(3);
+    let lines = lines.filter(|it| expected.is_common(it) && !it.trim_ascii().is_empty()).take(3);
     let separators =
         expected.separators.iter().filter(|it| expected.hunks.iter().any(|hunk| memmem::find(&hunk.new, it).is_some()));
     let mut prints: Vec<_> = separators

@@ -7,6 +7,7 @@ use plansight_model::source::Span;
 use plansight_model::syntax::Unit;
 use plansight_rewrite::{Edit, Switchboard};
 use plansight_runner::{Error, Result, probe};
+use rustc_hash::FxHashSet;
 
 use super::berths::{Berth, Form};
 use super::stage::Stage;
@@ -15,7 +16,7 @@ use crate::editing::history::Step;
 /// Each copy claims to be on a line of its own from here on, so that the compiler's messages name its candidate.
 const FIRST_LINE: u32 = 10_000_000;
 /// How often the compiler may turn candidates down.
-const ATTEMPTS: usize = 5;
+const ATTEMPTS: usize = 8;
 
 /// A candidate's file and copies. It is chosen by one more than its place among the others.
 pub type Copies = (usize, Vec<(Berth, String)>);
@@ -28,27 +29,34 @@ pub fn build(stage: &Stage, units: &[&Unit], steps: &[Step], candidates: &mut [C
             Err(Error::Compile(messages)) if attempts.next() < Some(ATTEMPTS) => messages,
             built => return built,
         };
-        let mut has_withdrawn = false;
-        for (file, line) in
-            units.iter().enumerate().flat_map(|(file, it)| blamed_lines(it, &messages).map(move |line| (file, line)))
-        {
-            let is_blamed = |number: usize, (own, copies): &Copies| match line.checked_sub(FIRST_LINE) {
-                Some(blamed) => blamed as usize == number,
-                // Macros can make code other than it looks.
-                None => {
-                    *own == file
-                        && !messages.contains(&format!(":{}", FIRST_LINE / 10_000))
-                        && copies.iter().any(|(it, _)| units[file].file.lines(it.span).contains(&line))
-                }
-            };
-            for (_, (_, copies)) in candidates.iter_mut().enumerate().filter(|(number, it)| is_blamed(*number, it)) {
-                has_withdrawn |= !std::mem::take(copies).is_empty();
-            }
-        }
-        if !has_withdrawn {
+        if !withdraw(units, candidates, &messages) {
             return Err(Error::Edited(messages));
         }
     }
+}
+
+/// Empties the copies of the candidates that a compiler blames, and says whether there were any.
+fn withdraw(units: &[&Unit], candidates: &mut [Copies], messages: &str) -> bool {
+    let lines: Vec<FxHashSet<u32>> = units.iter().map(|unit| blamed_lines(unit, messages).collect()).collect();
+    let names_a_copy = lines.iter().flatten().any(|&line| line >= FIRST_LINE);
+    // gcc reports a name that is not declared only once in a function.
+    let undeclared = messages.lines().filter_map(|line| line.split_once(" undeclared (")?.0.rsplit(' ').next());
+    let undeclared: Vec<_> =
+        undeclared.map(|it| it.trim_matches(|it: char| !it.is_ascii_alphanumeric() && it != '_')).collect();
+    let mut has_withdrawn = false;
+    for ((file, copies), line) in candidates.iter_mut().zip(FIRST_LINE..) {
+        let source = &units[*file].file;
+        let is_blamed = |(berth, text): &(Berth, String)| {
+            let is_new = |name: &&str| text.contains(name) && !source.text(berth.span).contains(name) && name.len() > 2;
+            // Macros can make the code around a copy other than it looks.
+            undeclared.iter().any(is_new)
+                || !names_a_copy && source.lines(berth.span).any(|it| lines[*file].contains(&it))
+        };
+        if lines[*file].contains(&line) || copies.iter().any(is_blamed) {
+            has_withdrawn |= !std::mem::take(copies).is_empty();
+        }
+    }
+    has_withdrawn
 }
 
 /// Each with whether it goes before a probe at the same place.

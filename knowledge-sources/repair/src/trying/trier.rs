@@ -148,7 +148,10 @@ impl KnowledgeSource for Trier<'_> {
         let (helpful, untried) = trial.of_all(board, candidates).unwrap_or_else(|error| {
             let cause = error.to_string();
             posts.post(
-                Caveat(format!("some edits were not tried, as {}", cause.lines().next().unwrap_or_default())),
+                Caveat(format!(
+                    "some edits were not tried, as {}",
+                    cause.lines().take(4).collect::<Vec<_>>().join("\n")
+                )),
                 &[id.any()],
             );
             Default::default()

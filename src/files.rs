@@ -72,10 +72,8 @@ impl Sources {
     }
 
     fn walk(&mut self, folder: PathBuf) -> Vec<PathBuf> {
-        // In a repository the rules are git's. Outside one, only ignore files within the folder count.
-        let in_repository = folder.canonicalize().is_ok_and(|real| real.ancestors().any(|at| at.join(".git").exists()));
         let mut found = Vec::new();
-        for entry in WalkBuilder::new(&folder).require_git(in_repository).parents(in_repository).build() {
+        for entry in walker(&folder).build() {
             match entry {
                 Ok(entry) => {
                     let is_c = entry.path().extension().is_some_and(|extension| extension == "c" || extension == "h");
@@ -95,6 +93,15 @@ impl Sources {
         }
         found
     }
+}
+
+/// Walks what is neither hidden nor ignored in a folder.
+pub fn walker(folder: &Path) -> WalkBuilder {
+    // In a repository the rules are git's. Outside one, only ignore files within the folder count.
+    let in_repository = folder.canonicalize().is_ok_and(|real| real.ancestors().any(|at| at.join(".git").exists()));
+    let mut walker = WalkBuilder::new(folder);
+    walker.require_git(in_repository).parents(in_repository);
+    walker
 }
 
 /// A path as results give it: relative to the working folder where it lies inside, and with no leading `./`.

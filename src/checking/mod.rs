@@ -18,11 +18,15 @@ use crate::recognition::{Recogniser, Settings, Unread, contained, team};
 
 pub fn critic(catalogue: &Catalogue) -> Critic<'_> {
     let read_bugs = |plan: &Plan| {
-        let Some(project) = catalogue.file(&plan.name).map(|file| Project::isolated(file.source.clone())) else {
-            return Vec::new();
-        };
-        let bugs = project.definitions(0).into_iter().filter(|it| Part::of(&it.name) == Part::Bug);
-        bugs.filter_map(|it| project.parse(&it).ok().map(|parsed| (it, parsed))).collect()
+        let mut bugs: Vec<(Definition, _)> = Vec::new();
+        // Of two bugs with one name, that of the nearer file counts.
+        for entry in catalogue.files(&plan.name).into_iter().rev() {
+            let project = Project::isolated(entry.file().source.clone());
+            let mut own = project.definitions(0);
+            own.retain(|it| Part::of(&it.name) == Part::Bug && bugs.iter().all(|(known, _)| known.name != it.name));
+            bugs.extend(own.into_iter().filter_map(|it| project.parse(&it).ok().map(|parsed| (it, parsed))));
+        }
+        bugs
     };
     let library = &catalogue.library;
     Critic::new(&library.plans, team(library, Settings::default()), Box::new(read_bugs))

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::{Format, LibraryArgs, Outcome};
 use crate::plans::lint::lint;
-use crate::plans::{Catalogue, PlanFile};
+use crate::plans::{Catalogue, file};
 use crate::report::{self, plans};
 
 const EXAMPLES: &str = "\
@@ -130,18 +130,22 @@ fn lint_targets(mut library: LibraryArgs, targets: &[String], format: Format) ->
         // A plan's name is not taken for a program of the same name that happens to lie here.
         let path = Path::new(target);
         if path.is_dir() || path.extension().is_some() || target.contains(std::path::is_separator) {
-            names.extend(PlanFile::under(path)?.into_iter().map(|file| file.name));
+            names.extend(file::named(path)?.iter().filter_map(|it| file::name_of(it)));
             library.library.push(path.into());
         } else {
             names.push(target.into());
         }
     }
     let catalogue = Catalogue::load(!library.no_built_in, &library.library)?;
-    if let Some(name) = names.iter().find(|name| catalogue.file(name).is_none()) {
+    if let Some(name) = names.iter().find(|name| catalogue.namesakes(name).is_empty()) {
         bail!(catalogue.unknown(name));
     }
-    let files: Vec<_> =
-        catalogue.files.iter().filter(|file| targets.is_empty() || names.contains(&file.name)).collect();
+    let files: Vec<_> = catalogue
+        .entries
+        .iter()
+        .map(|it| it.file())
+        .filter(|file| targets.is_empty() || names.contains(&file.name))
+        .collect();
 
     let progress = report::progress(files.len(), "plans");
     let verdicts: Vec<_> = files.par_iter().map(|file| lint(&catalogue, file)).inspect(|_| progress.inc(1)).collect();

@@ -8,16 +8,15 @@ use plansight_model::values::Values;
 use plansight_normaliser::Normaliser;
 use plansight_parser::{Parser, Project};
 
-use super::{Part, PlanFile, Problem};
+use super::{Effect, Part, PlanFile, Problem, header};
 use crate::recognition::contained;
 
-pub fn compile(file: &PlanFile) -> Result<Plan, Problem> {
-    let header = file.header()?;
-    header.validate().map_err(|cause| file.problem(file.line_of_mistake(&cause), format!("in the header: {cause}")))?;
+pub fn compile(file: &PlanFile) -> Result<(Effect, Plan), Problem> {
+    let (effect, header) = header::read(file)?;
     let project = Project::isolated(file.source.clone());
     let mut definitions = project.definitions(0);
     definitions.sort_by_key(|definition| Part::of(&definition.name));
-    if definitions.first().is_none_or(|first| Part::of(&first.name) != Part::Plan) {
+    if effect == Effect::Replaces && definitions.first().is_none_or(|first| Part::of(&first.name) != Part::Plan) {
         return Err(file.problem(1, "no function is named `plan`; write the plan's usual form under that name"));
     }
 
@@ -25,14 +24,14 @@ pub fn compile(file: &PlanFile) -> Result<Plan, Problem> {
     let mut plan = Plan { name: file.name.clone(), header, forms: Vec::new(), bugs: Vec::new() };
     for definition in &definitions {
         let forms = match Part::of(&definition.name) {
-            Part::Plan | Part::Variant => &mut plan.forms,
+            Part::Plan | Part::Variant | Part::Except => &mut plan.forms,
             Part::Bug => &mut plan.bugs,
             Part::Example | Part::Unlike | Part::Helper => continue,
         };
         let crashed = |cause| file.problem(file.source.line(definition.span.start), cause);
         forms.push(contained(|| form(file, &scheduler, definition)).map_err(crashed)??);
     }
-    Ok(plan)
+    Ok((effect, plan))
 }
 
 fn form(file: &PlanFile, scheduler: &Scheduler, definition: &Definition) -> Result<Form, Problem> {

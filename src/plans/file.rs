@@ -1,4 +1,4 @@
-//! A plan file as text: where it comes from, its header, and what the names of its functions mean.
+//! A plan file as text: where it comes from, and what the names of its functions mean.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -6,18 +6,21 @@ use std::sync::Arc;
 
 use include_dir::{Dir, include_dir};
 use plansight_model::Name;
-use plansight_model::plan::Header;
+use plansight_model::plan::EXCEPTION_PREFIX;
 use plansight_model::source::{SourceFile, Span};
 use serde::Serialize;
 
-use crate::{Skipped, Sources};
+use super::Layer;
+use crate::{Skipped, Sources, files};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/plan-library");
 
-const SUFFIX: &str = ".plan.c";
-const HEADER_START: &str = "/*---";
-const HEADER_END: &str = "---*/";
+const BUILT_IN_FOLDER: &str = "plan-library";
+pub const SUFFIX: &str = ".plan.c";
+pub const HEADER_START: &str = "/*---";
+pub const HEADER_END: &str = "---*/";
 
+#[derive(Clone)]
 pub struct PlanFile {
     pub name: Name,
     pub source: Arc<SourceFile>,
@@ -45,6 +48,8 @@ pub enum Part {
     Plan,
     /// `variant_*`: another form.
     Variant,
+    /// `except_*`: a form that rules the plan out.
+    Except,
     /// `bug_*`: a known way to get it wrong.
     Bug,
     /// `example_*`: a spelling that must match, and is no pattern.
@@ -63,36 +68,60 @@ impl Part {
             Some(("bug", _)) => Self::Bug,
             Some(("example", _)) => Self::Example,
             Some(("unlike", _)) => Self::Unlike,
+            _ if function.starts_with(EXCEPTION_PREFIX) => Self::Except,
             _ => Self::Helper,
         }
     }
 }
 
+/// The plan that a file of this path holds, if it is a plan file.
+pub fn name_of(path: &Path) -> Option<Name> {
+    Some(path.file_name()?.to_string_lossy().strip_suffix(SUFFIX)?.into())
+}
+
+pub(super) fn built_in() -> impl Iterator<Item = PathBuf> {
+    BUILT_IN
+        .dirs()
+        .flat_map(Dir::files)
+        .map(|file| Path::new(BUILT_IN_FOLDER).join(file.path()))
+        .filter(|it| name_of(it).is_some())
+}
+
+/// The plan files of a standing library, which count even where git ignores them.
+pub fn under(folder: &Path) -> Vec<PathBuf> {
+    found_by(ignore::WalkBuilder::new(folder).standard_filters(false).hidden(true))
+}
+
+/// The plan files in a folder that the user named, at any depth, or the one that `path` is.
+pub fn named(path: &Path) -> Result<Vec<PathBuf>, Skipped> {
+    let skipped = |cause: String| Skipped { path: path.into(), cause, named: true };
+    match found_by(&files::walker(path)) {
+        _ if !path.exists() => Err(skipped("no such file or folder".into())),
+        found if found.is_empty() => Err(skipped(format!("no plan files; the name of one ends in {SUFFIX}"))),
+        found => Ok(found),
+    }
+}
+
+fn found_by(walker: &ignore::WalkBuilder) -> Vec<PathBuf> {
+    let files = walker.build().flatten().filter(|it| it.file_type().is_some_and(|kind| !kind.is_dir()));
+    let paths = files.map(ignore::DirEntry::into_path);
+    paths.filter(|it| it.as_os_str().as_encoded_bytes().ends_with(SUFFIX.as_bytes())).collect()
+}
+
+impl Layer {
+    /// The bytes of one of its files, or why there are none.
+    pub fn read(self, path: &Path) -> Result<Vec<u8>, String> {
+        let built_in = path.strip_prefix(BUILT_IN_FOLDER).ok().filter(|_| self == Self::BuiltIn);
+        match built_in.and_then(|path| BUILT_IN.get_file(path)) {
+            Some(file) => Ok(file.contents().into()),
+            None => Sources::read(path).map(|source| source.bytes.clone()).map_err(|skipped| skipped.cause),
+        }
+    }
+}
+
 impl PlanFile {
-    fn new(source: Arc<SourceFile>) -> Option<Self> {
-        Some(Self { name: source.path.file_name()?.to_string_lossy().strip_suffix(SUFFIX)?.into(), source })
-    }
-
-    pub fn built_in() -> Vec<Self> {
-        let files = BUILT_IN.dirs().flat_map(Dir::files);
-        let source =
-            |file: &include_dir::File| SourceFile::new(Path::new("plan-library").join(file.path()), file.contents());
-        files.filter_map(|file| Self::new(Arc::new(source(file)))).collect()
-    }
-
-    /// The plan files in a folder, at any depth, or the one that `path` names.
-    pub fn under(path: &Path) -> Result<Vec<Self>, Skipped> {
-        let Sources { files, skipped } = Sources::find(&[PathBuf::from(path)]);
-        let is_wanted = |it: &Skipped| !path.exists() || it.path.to_string_lossy().ends_with(SUFFIX);
-        if let Some(skipped) = skipped.into_iter().find(is_wanted) {
-            return Err(skipped);
-        }
-        let files: Vec<_> = files.into_iter().filter_map(Self::new).collect();
-        if files.is_empty() {
-            let cause = format!("no plan files; the name of one ends in {SUFFIX}");
-            return Err(Skipped { path: path.into(), cause, named: true });
-        }
-        Ok(files)
+    pub fn named(name: &str, path: &Path, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { name: name.into(), source: Arc::new(SourceFile::new(path, bytes)) }
     }
 
     pub fn problem(&self, line: u32, message: impl Into<String>) -> Problem {
@@ -101,24 +130,6 @@ impl PlanFile {
 
     pub fn text(&self) -> std::borrow::Cow<'_, str> {
         String::from_utf8_lossy(&self.source.bytes)
-    }
-
-    pub fn header(&self) -> Result<Header, Problem> {
-        let text = self.text();
-        let line_at = |offset: usize| text[..offset].matches('\n').count() as u32 + 1;
-        let start = text.find(HEADER_START).ok_or_else(|| {
-            self.problem(
-                1,
-                format!("no header; open the file with `{HEADER_START}`, a summary, a family and `{HEADER_END}`"),
-            )
-        })? + HEADER_START.len();
-        let length = text[start..].find(HEADER_END).ok_or_else(|| {
-            self.problem(line_at(start), format!("the header is not closed; end it with `{HEADER_END}`"))
-        })?;
-        toml::from_str(&text[start..start + length]).map_err(|error: toml::de::Error| {
-            let line = line_at(start + error.span().map_or(0, |span| span.start));
-            self.problem(line, format!("in the header: {}", error.message()))
-        })
     }
 
     /// The line of the header that sets a key.

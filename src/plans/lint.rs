@@ -134,7 +134,7 @@ impl Linter<'_> {
                 }),
                 // A form has a parameter where the plan asks for a constant.
                 Part::Plan | Part::Variant if self.needs_a_constant(definition) => None,
-                Part::Plan | Part::Variant | Part::Example | Part::Unlike | Part::Bug => {
+                _ => {
                     run += 1;
                     let complaint = || {
                         let (mut board, _) = recogniser.board(definition);

@@ -1,111 +1,113 @@
-//! From plan files to a library: finds them, takes what the store has, and compiles the rest.
+//! From plan files to a library: finds them, takes what the store has, compiles the rest, and lays layer over layer.
 
 mod compile;
-mod file;
+mod entry;
+pub mod file;
+mod header;
+pub mod layer;
 pub mod lint;
 pub mod relations;
+mod shelf;
+mod stack;
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use plansight_library::{Key, Library, Store, Stored};
+use plansight_library::{Library, Store};
 use plansight_model::index::SignatureIndex;
 use plansight_model::plan::{PlanId, Plans};
-use rayon::prelude::*;
 
+pub use entry::{Effect, Entry};
 pub use file::{Part, PlanFile, Problem};
+pub use layer::Layer;
 
-use crate::{Skipped, cache, report};
+use crate::{Skipped, cache, files, report};
+
+/// The plans of a layer with more files than this are a crowd, of which a chunk is run against only the nearest.
+const CROWD: usize = 500;
 
 /// A library, with the files that it came from.
 pub struct Catalogue {
     pub library: Library,
-    /// Ordered by name. Those that did not compile are here too.
-    pub files: Vec<PlanFile>,
-    /// Why some files gave no plan.
+    /// Ordered by name, and then by layer. Those that are broken or replaced are here too.
+    pub entries: Vec<Arc<Entry>>,
+    /// Why some files are left out.
     pub problems: Vec<Problem>,
 }
 
 impl Catalogue {
-    /// The built-in plans, if wanted, and those under `folders`. Of plans with one name, that of the last folder wins.
+    /// The built-in plans, if wanted, the user's, the project's and those under `folders`. A later one wins.
     pub fn load(built_in: bool, folders: &[PathBuf]) -> Result<Self, Skipped> {
         Self::load_through(cache::folder(), built_in, folders)
     }
 
     /// The same, with the store in this cache folder. With none, every plan is compiled afresh.
     pub fn load_through(cache: Option<PathBuf>, built_in: bool, folders: &[PathBuf]) -> Result<Self, Skipped> {
-        let mut layers = Vec::from_iter(built_in.then(PlanFile::built_in));
-        for folder in folders {
-            layers.push(PlanFile::under(folder)?);
-        }
-        Ok(Self::of(layers, cache))
+        let named: Vec<_> = folders.iter().enumerate().map(|(at, it)| (Layer::Named(at), files::shown(it))).collect();
+        let standing = [(Layer::User, layer::user_folder()), (Layer::Project, Some(layer::project_folder()))];
+        let is_wanted = |folder: &PathBuf| {
+            folder
+                .canonicalize()
+                .is_ok_and(|real| folders.iter().all(|it| it.canonicalize().ok().as_ref() != Some(&real)))
+        };
+        let mut layers = Vec::from_iter(built_in.then(|| (Layer::BuiltIn, PathBuf::new())));
+        layers.extend(standing.into_iter().filter_map(|(layer, folder)| Some((layer, folder.filter(is_wanted)?))));
+        layers.extend(named);
+        let store = cache.zip(cache::build_identity()).map(|(cache, build)| Store::new(cache.join("plans"), build));
+        Ok(Self::of(shelf::read(&layers, store.as_ref())?.into_iter().map(Arc::new).collect()))
     }
 
-    fn of(layers: Vec<Vec<PlanFile>>, cache: Option<PathBuf>) -> Self {
-        let mut problems = Vec::new();
-        let mut by_name = BTreeMap::new();
-        for layer in layers {
-            let mut own: BTreeMap<_, PlanFile> = BTreeMap::new();
-            for file in layer {
-                match own.get(&file.name) {
-                    Some(first) => problems.push(file.problem(
-                        1,
-                        format!("{} has the same name; rename one of the two files", first.source.path.display()),
-                    )),
-                    None => _ = own.insert(file.name.clone(), file),
-                }
-            }
-            by_name.append(&mut own);
-        }
-        let files: Vec<_> = by_name.into_values().collect();
-        let library = compiled(&files, cache, &mut problems);
-        Self { library, files, problems }
+    pub fn of(mut entries: Vec<Arc<Entry>>) -> Self {
+        let mut sizes = std::collections::BTreeMap::<_, usize>::new();
+        entries.iter().for_each(|it| *sizes.entry(it.layer).or_default() += 1);
+        entries.sort_by(|a, b| (a.name(), a.layer).cmp(&(b.name(), b.layer)).then_with(|| a.path.cmp(&b.path)));
+        let (mut problems, mut in_crowd) = (Vec::new(), Vec::new());
+        let plans = entries.chunk_by(|a, b| a.name() == b.name()).filter_map(|namesakes| {
+            let files = stack::in_force(namesakes, &mut problems);
+            let layer = files.first()?.layer;
+            in_crowd.push(layer != Layer::BuiltIn && sizes[&layer] > CROWD);
+            Some(stack::merged(&files))
+        });
+        let plans: Plans = plans.collect();
+        let index = SignatureIndex::new(&plans, |plan| in_crowd[plan.index()]);
+        Self { library: Library { plans, index }, entries, problems }
     }
 
-    pub fn file(&self, name: &str) -> Option<&PlanFile> {
-        self.files.iter().find(|file| file.name == name)
+    /// Every file of this name, farthest first.
+    pub fn namesakes(&self, name: &str) -> &[Arc<Entry>] {
+        let rest = &self.entries[self.entries.partition_point(|it| it.name().as_str() < name)..];
+        &rest[..rest.partition_point(|it| it.name() == name)]
+    }
+
+    /// The file that defines a plan, and then those that extend it.
+    pub fn files(&self, name: &str) -> Vec<&Arc<Entry>> {
+        stack::in_force(self.namesakes(name), &mut Vec::new())
+    }
+
+    /// The file that disables a plan, if one does.
+    pub fn disabler(&self, name: &str) -> Option<&Arc<Entry>> {
+        self.namesakes(name)
+            .iter()
+            .rfind(|it| it.effect == Effect::Disables)
+            .filter(|_| self.library.find(name).is_none())
     }
 
     /// The plan of this name, or a message that helps to find it.
     pub fn plan(&self, name: &str) -> anyhow::Result<PlanId> {
-        self.library.find(name).ok_or_else(|| match self.file(name) {
-            Some(_) => anyhow::anyhow!("the plan `{name}` did not compile; `plansight plans lint {name}` says why"),
-            None => anyhow::anyhow!(self.unknown(name)),
+        self.library.find(name).ok_or_else(|| match (self.disabler(name), self.namesakes(name)) {
+            (Some(file), _) => anyhow::anyhow!(
+                "{} disables the plan `{name}`; `plansight plans add {name}` brings it back",
+                file.path.display()
+            ),
+            (_, []) => anyhow::anyhow!(self.unknown(name)),
+            _ => anyhow::anyhow!("the plan `{name}` did not compile; `plansight plans lint {name}` says why"),
         })
     }
 
     pub fn unknown(&self, name: &str) -> String {
-        match report::nearest(name, self.files.iter().map(|file| file.name.as_str())) {
+        match report::nearest(name, self.entries.iter().map(|it| it.name().as_str())) {
             Some(nearest) => format!("no plan is named `{name}`; did you mean `{nearest}`?"),
             None => format!("no plan is named `{name}`; `plansight plans list` names them all"),
-        }
-    }
-}
-
-fn compiled(files: &[PlanFile], cache: Option<PathBuf>, problems: &mut Vec<Problem>) -> Library {
-    let keys: Vec<_> = files.iter().map(|file| Key::of((&file.name, &file.source.bytes))).collect();
-    let store = cache.zip(cache::build_identity()).map(|(cache, build)| Store::new(cache.join("plans"), build));
-    let Stored { mut plans, index } = store.as_ref().map_or_else(|| Stored::nothing(&keys), |store| store.load(&keys));
-
-    let missing = plans.iter().filter(|plan| plan.is_none()).count();
-    let failures: Vec<_> = (plans.par_iter_mut().zip(files))
-        .filter(|(slot, _)| slot.is_none())
-        .filter_map(|(slot, file)| compile::compile(file).map(|plan| *slot = Some(plan)).err())
-        .collect();
-    let is_stored = missing == failures.len();
-    problems.extend(failures);
-
-    let keys_of_plans: Vec<_> =
-        keys.iter().zip(&plans).filter(|(_, plan)| plan.is_some()).map(|(&key, _)| key).collect();
-    let plans: Plans = plans.into_iter().flatten().collect();
-    match index {
-        Some(index) if is_stored => Library { plans, index },
-        _ => {
-            let library = Library { index: SignatureIndex::new(&plans), plans };
-            if let Some(store) = store {
-                store.save(&keys, &keys_of_plans, &library);
-            }
-            library
         }
     }
 }

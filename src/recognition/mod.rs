@@ -4,6 +4,7 @@ mod callees;
 mod explanation;
 mod loops;
 mod outline;
+mod parts;
 mod recogniser;
 mod results;
 mod selection;
@@ -22,6 +23,7 @@ use plansight_parser::Project;
 use rayon::prelude::*;
 
 pub use explanation::why_not;
+pub use parts::{Part, merge};
 pub use recogniser::{Recogniser, Settings, team};
 pub use results::{FoundPlan, Function, Recognition, Step, StepKind, Summary, Unread};
 pub use selection::{Reported, reported};

@@ -38,7 +38,7 @@ pub fn team(library: &Library, settings: Settings) -> Scheduler<'_> {
         .with(Signer)
         .with(if settings.exhaustive { retriever.exhaustive() } else { retriever })
         .with(if settings.explain { matcher.explaining() } else { matcher })
-        .with(Behaviour::new(&library.plans))
+        .with(Behaviour::new(&library.plans, &library.index))
 }
 
 impl<'a> Recogniser<'a> {

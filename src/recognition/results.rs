@@ -6,11 +6,11 @@ use plansight_library::Library;
 use plansight_model::Name;
 use plansight_model::plan::EACH;
 use plansight_model::syntax::Definition;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Finished, Reported};
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Recognition {
     /// Ordered by file and line.
     pub functions: Vec<Function>,
@@ -20,7 +20,7 @@ pub struct Recognition {
     pub summary: Summary,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Function {
     pub file: String,
     pub name: Name,
@@ -34,12 +34,12 @@ pub struct Function {
     /// The first line of each loop that has no plan, or only a trivial one.
     pub unexplained_loops: Vec<u32>,
     /// The first line of each part that could not be read.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub skipped_lines: Vec<u32>,
     /// Its board ran out of steps, so plans may be missing.
     pub partial: bool,
     /// Why the plan that was sought is not here, if an explanation was asked for.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub why_not: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trace: Option<String>,
@@ -49,7 +49,7 @@ pub struct Function {
     pub(super) plans_tried: usize,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct FoundPlan {
     pub plan: Name,
     pub lines: Vec<u32>,
@@ -65,7 +65,7 @@ pub struct FoundPlan {
 }
 
 /// One line of an outline. The steps of a step follow it, one level deeper.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Step {
     pub kind: StepKind,
     pub depth: usize,
@@ -80,11 +80,11 @@ pub struct Step {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub libc: Option<Name>,
     /// Why its plan matched or the nearest did not, if an explanation was asked for.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub reasons: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum StepKind {
     Plan,
@@ -99,7 +99,7 @@ pub enum StepKind {
 }
 
 /// A function that has no results.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Unread {
     pub file: String,
     pub name: Name,
@@ -107,7 +107,7 @@ pub struct Unread {
     pub cause: String,
 }
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Summary {
     pub functions: usize,
     pub unparsed: usize,

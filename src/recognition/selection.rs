@@ -6,7 +6,7 @@ use plansight_blackboard::{Board, Id};
 use plansight_library::Library;
 use plansight_model::normal::{ExprId, ExprKind, Function, StmtId, StmtKind, Storage};
 use plansight_model::plan::PlanId;
-use plansight_model::recognition::Instance;
+use plansight_model::recognition::{Exempt, Instance};
 use rustc_hash::FxHashMap;
 
 use crate::plans::relations::{builds_on, specialises};
@@ -49,10 +49,9 @@ impl Reported<'_> {
 pub fn reported<'a>(board: &'a Board, library: &Library) -> Vec<Reported<'a>> {
     let Some((_, function)) = board.first::<Function>() else { return Vec::new() };
     let mut found: Vec<_> = (board.all::<Instance>())
-        .filter(|(_, instance)| is_own(function, instance, library))
+        .filter(|(_, instance)| is_own(function, instance, library) && !is_exempt(board, function, instance))
         .filter_map(|(id, instance)| {
-            let first_loop = instance.statements.iter().copied().find(|&statement| function.is_loop(statement));
-            Some(Reported { id, instance, main: first_loop.or_else(|| last_work(function, instance))?, parent: None })
+            Some(Reported { id, instance, main: main_statement(function, instance)?, parent: None })
         })
         .collect();
 
@@ -77,6 +76,18 @@ pub fn reported<'a>(board: &'a Board, library: &Library) -> Vec<Reported<'a>> {
     found.sort_by_key(|it| (it.main, Reverse(it.len()), it.plan(), it.id.any()));
     nest(&mut found, library);
     found
+}
+
+/// An exception of the plan has the instance's loop or, with no loop, its last work.
+fn is_exempt(board: &Board, function: &Function, instance: &Instance) -> bool {
+    board.all::<Exempt>().any(|(_, Exempt(exception))| {
+        exception.form.plan == instance.form.plan
+            && main_statement(function, instance).is_some_and(|main| exception.statements.contains(&main))
+    })
+}
+
+fn main_statement(function: &Function, instance: &Instance) -> Option<StmtId> {
+    instance.statements.iter().copied().find(|&it| function.is_loop(it)).or_else(|| last_work(function, instance))
 }
 
 /// The statement does more than pass a value on.

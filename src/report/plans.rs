@@ -52,7 +52,7 @@ impl<'a> Entry<'a> {
             let others = catalogue.library.plans.iter().filter(|other| names(&other.header).contains(&plan.name));
             others.map(|other| &other.name).collect()
         };
-        let plan_file = catalogue.file(&plan.name).expect("each plan was compiled from a file");
+        let plan_file = catalogue.files(&plan.name)[0].file();
         Self {
             id: &plan.name,
             file: plan_file.source.path.display().to_string(),

@@ -27,7 +27,7 @@ fn database(sandbox: &Sandbox) -> PathBuf {
     let entries = fs::read_dir(sandbox.cache().join("plans")).unwrap().map(|entry| entry.unwrap().path());
     let stores: Vec<_> = entries.filter(|path| path.is_dir()).collect();
     assert_eq!(stores.len(), 1);
-    stores[0].join("db")
+    stores[0].join("index/db")
 }
 
 #[test]
@@ -55,7 +55,7 @@ fn a_damaged_store_is_rebuilt() {
     assert_recognised(sandbox.run(&RECOGNIZE));
     fs::write(database(&sandbox), "rubbish").unwrap();
     assert_recognised(sandbox.run(&RECOGNIZE));
-    assert!(fs::read(database(&sandbox)).unwrap().windows(7).any(|bytes| bytes == b"Adds up"));
+    assert!(fs::read(database(&sandbox)).unwrap().windows(5).any(|bytes| bytes == b"total"));
 }
 
 #[test]

@@ -46,6 +46,11 @@ impl Sandbox {
         self.0.path().join("cache")
     }
 
+    /// The user's library.
+    pub fn user_plans(&self) -> PathBuf {
+        self.0.path().join("plans")
+    }
+
     /// Writes a file, and makes the folders above it.
     pub fn write(&self, path: &str, content: impl AsRef<[u8]>) -> &Self {
         let path = self.folder().join(path);
@@ -58,6 +63,7 @@ impl Sandbox {
     pub fn command(&self, arguments: &[impl AsRef<OsStr>]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_plansight"));
         command.args(arguments).current_dir(self.folder()).env("PLANSIGHT_CACHE", self.cache());
+        command.env("PLANSIGHT_PLANS", self.user_plans());
         command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
         command
     }

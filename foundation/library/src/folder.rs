@@ -32,18 +32,20 @@ impl<'a> Lock<'a> {
 
     /// Removes the stores of all but the latest builds.
     pub fn prune(&self) {
-        let entries = fs::read_dir(self.folder).into_iter().flatten().flatten();
-        let mut stores: Vec<_> = entries
-            .filter(|entry| {
-                let analyser = entry.file_name().to_str().and_then(|name| u64::from_str_radix(name, 16).ok());
-                analyser.is_some_and(|analyser| entry.path() == self.store_of(analyser))
-            })
-            .collect();
-        stores.sort_by_cached_key(|entry| Reverse(entry.metadata().and_then(|it| it.modified()).ok()));
-        for stale in stores.iter().skip(BUILDS_KEPT) {
-            let _ = fs::remove_dir_all(stale.path());
-        }
+        let is_store = |path: &Path| {
+            let analyser = path.file_name().and_then(|name| u64::from_str_radix(name.to_str()?, 16).ok());
+            analyser.is_some_and(|analyser| path == self.store_of(analyser))
+        };
+        all_but_latest(self.folder, BUILDS_KEPT, is_store).iter().for_each(|stale| _ = fs::remove_dir_all(stale));
     }
+}
+
+/// The paths of some kind in a folder, without those that were changed last.
+pub(crate) fn all_but_latest(folder: &Path, kept: usize, is_of_kind: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut paths: Vec<_> = entries.map(|entry| entry.path()).filter(|path| is_of_kind(path)).collect();
+    paths.sort_by_cached_key(|path| Reverse(path.metadata().and_then(|it| it.modified()).ok()));
+    paths.split_off(kept.min(paths.len()))
 }
 
 /// Tries again for as long as the failure says that another process is in the way, up to [`PATIENCE`].

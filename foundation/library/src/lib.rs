@@ -1,15 +1,20 @@
-//! The plan store: compiled plans and their signature index, kept in sled between runs.
+//! The plan store: what was compiled from each folder of plan files, kept between runs.
 //!
 //! It only stores, and must not know how a plan is compiled or matched. The plan files are the truth, so nothing here
 //! can fail: a store that is missing, damaged, busy or unwritable holds nothing, and the caller compiles the plans.
 
 mod folder;
+mod pack;
 mod store;
+
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use plansight_model::index::SignatureIndex;
 use plansight_model::plan::{PlanId, Plans};
+use serde::{Deserialize, Serialize};
 
-pub use store::{Key, Store, Stored};
+pub use pack::Body;
+pub use store::Store;
 
 /// Plans, ordered by name, and the index of their signatures.
 pub struct Library {
@@ -19,6 +24,22 @@ pub struct Library {
 
 impl Library {
     pub fn find(&self, name: &str) -> Option<PlanId> {
-        self.plans.binary_search_by(|plan| plan.name.as_str().cmp(name)).ok()
+        self.plans.find(name)
+    }
+}
+
+/// The hash of what something was made from. A key means nothing to another build, which has a store of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Key(u64);
+
+impl Key {
+    pub fn of(content: impl Hash) -> Self {
+        let mut hasher = DefaultHasher::new();
+        content.hash(&mut hasher);
+        Self(hasher.finish())
+    }
+
+    fn bytes(self) -> [u8; 8] {
+        self.0.to_be_bytes()
     }
 }

@@ -1,50 +1,30 @@
-//! Reads and writes one build's store. sled admits one process, so it is open only while bytes are copied.
+//! Reads and writes one build's store: for each shelf, its records in sled and their bodies in a [`Pack`].
+//!
+//! sled admits one process, so it is open only while bytes are copied. A process that dies between writing a pack and
+//! its records leaves a seal that does not agree, and the shelf counts as empty.
 
 use std::fs;
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::panic::catch_unwind;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use plansight_model::index::SignatureIndex;
-use plansight_model::plan::Plan;
-use rayon::prelude::*;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use sled::{Batch, Db, IVec};
+use sled::{Db, IVec};
 
-use crate::Library;
-use crate::folder::{Lock, patiently};
+use crate::Key;
+use crate::folder::{Lock, all_but_latest, patiently};
+use crate::pack::{Body, Extent, Pack};
 
-/// How many entries that are not wanted may stay: those of an edited plan, or of a folder that is given only at times.
-const SPARE_ENTRIES: usize = 64;
+/// The version of this layout. A store of any other is rebuilt.
+const FORMAT: &str = "2";
+const FORMAT_KEY: &str = "format";
 
-/// The hash of what something was made from. A key means nothing to another build, which has a store of its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Key(u64);
+const DATABASE: &str = "index";
+const SHELVES_KEPT: usize = 64;
 
-impl Key {
-    pub fn of(content: impl Hash) -> Self {
-        let mut hasher = DefaultHasher::new();
-        content.hash(&mut hasher);
-        Self(hasher.finish())
-    }
-
-    fn bytes(self) -> [u8; 8] {
-        self.0.to_be_bytes()
-    }
-}
-
-/// What a store holds of a library.
-pub struct Stored {
-    /// One for each key.
-    pub plans: Vec<Option<Plan>>,
-    pub index: Option<SignatureIndex>,
-}
-
-impl Stored {
-    pub fn nothing(keys: &[Key]) -> Self {
-        Self { plans: vec![None; keys.len()], index: None }
-    }
-}
+/// sled's log only grows, so the database is made anew once it is this much larger than twice what it holds.
+const SPARE_BYTES: u64 = 4 << 20;
 
 pub struct Store {
     folder: PathBuf,
@@ -57,61 +37,86 @@ impl Store {
         Self { folder, analyser }
     }
 
-    /// The plans that have these keys, and the index that was saved with exactly these keys.
-    pub fn load(&self, keys: &[Key]) -> Stored {
-        let Some(mut values) = self.read(keys) else { return Stored::nothing(keys) };
-        let index = values.pop().flatten();
-        let (plans, index) = rayon::join(|| values.par_iter().map(decode).collect(), || decode(&index));
-        Stored { plans, index }
+    /// What was last saved on each of these shelves.
+    pub fn load<T: DeserializeOwned>(&self, shelves: &[Key]) -> Vec<Vec<(T, Body)>> {
+        let mut found = self.read(shelves).unwrap_or_default();
+        found.resize_with(shelves.len(), || None);
+        let decode = |(pack, bytes): (Arc<Pack>, IVec)| {
+            let (_, extents, records): (Key, Vec<Extent>, Vec<T>) = postcard::from_bytes(&bytes).ok()?;
+            Some(records.into_iter().zip(extents.into_iter().map(|extent| Body(pack.clone(), extent))).collect())
+        };
+        found.into_iter().map(|shelf| shelf.and_then(decode).unwrap_or_default()).collect()
     }
 
-    /// Stores the library that the files with `keys` gave. `compiled` has the key of each of its plans.
-    pub fn save(&self, keys: &[Key], compiled: &[Key], library: &Library) {
-        let plans = compiled.iter().zip(&library.plans).map(|(&key, plan)| (key, postcard::to_stdvec(plan)));
-        let entries = plans.chain([(Key::of(keys), postcard::to_stdvec(&library.index))]);
-        let entries: Vec<_> = entries.filter_map(|(key, bytes)| Some((key, bytes.ok()?))).collect();
-
+    /// Replaces a shelf with these records, each with its encoded body.
+    pub fn save<T: Serialize>(&self, shelf: Key, entries: &[(T, Vec<u8>)]) {
         let Some(lock) = Lock::take(&self.folder) else { return };
         let path = lock.store_of(self.analyser.0);
-        if write(&path, &entries).is_none() {
-            // sled's log only grows, so a new store is also the quickest to read.
+        if write(&path, shelf, entries).is_none() {
             let _ = fs::remove_dir_all(&path).or_else(|_| fs::remove_file(&path));
-            write(&path, &entries);
+            write(&path, shelf, entries);
         }
         lock.prune();
     }
 
-    /// The value of each key, and then the index.
-    fn read(&self, keys: &[Key]) -> Option<Vec<Option<IVec>>> {
+    fn read(&self, shelves: &[Key]) -> Option<Vec<Option<(Arc<Pack>, IVec)>>> {
         let lock = Lock::take(&self.folder)?;
         let path = Some(lock.store_of(self.analyser.0)).filter(|path| path.exists())?;
-        with_database(&path, |db| keys.iter().chain([&Key::of(keys)]).map(|key| db.get(key.bytes()).ok()).collect())
+        with_database(&path, |db| {
+            let read = |shelf: &Key| {
+                let bytes = db.get(shelf.bytes()).ok()??;
+                let (seal, _) = postcard::take_from_bytes(&bytes).ok()?;
+                Some((Arc::new(Pack::open(pack_of(&path, &shelf.bytes()), seal)?), bytes))
+            };
+            Some(shelves.iter().map(read).collect())
+        })
     }
 }
 
-/// Adds the entries that are not there. Fails if the store is damaged, or holds too much that is no longer wanted.
-fn write(path: &Path, entries: &[(Key, Vec<u8>)]) -> Option<()> {
-    with_database(path, |db| {
-        let mut batch = Batch::default();
-        let mut spare = db.iter().try_fold(0, |count, entry| entry.map(|_| count + 1)).ok()?;
-        for (key, bytes) in entries {
-            match db.get(key.bytes()).ok()? {
-                Some(stored) if stored == bytes => spare -= 1,
-                _ => batch.insert(&key.bytes(), bytes.as_slice()),
-            }
-        }
-        (spare <= SPARE_ENTRIES).then_some(())?;
-        db.apply_batch(batch).and_then(|()| db.flush()).ok().map(drop)
-    })
+fn pack_of(store: &Path, shelf: &[u8]) -> PathBuf {
+    store.join("packs").join(shelf.iter().map(|byte| format!("{byte:02x}")).collect::<String>())
 }
 
-fn with_database<T>(path: &Path, work: impl FnOnce(&Db) -> Option<T> + std::panic::UnwindSafe) -> Option<T> {
+/// Fails if the store is damaged.
+fn write<T: Serialize>(path: &Path, shelf: Key, entries: &[(T, Vec<u8>)]) -> Option<()> {
+    let packs = path.join("packs");
+    fs::create_dir_all(&packs).ok()?;
+    let (seal, extents) = Pack::write(&pack_of(path, &shelf.bytes()), entries.iter().map(|it| it.1.as_slice())).ok()?;
+    all_but_latest(&packs, SHELVES_KEPT, |_| true).iter().for_each(|stale| _ = fs::remove_file(stale));
+    let records: Vec<_> = entries.iter().map(|it| &it.0).collect();
+    let value = postcard::to_stdvec(&(seal, extents, records)).ok()?;
+
+    let database = path.join(DATABASE);
+    let (wanted, size) = with_database(path, |db| {
+        db.insert(shelf.bytes(), value).and_then(|_| db.flush()).ok()?;
+        let mut wanted: Vec<_> = db.iter().collect::<Result<_, _>>().ok()?;
+        wanted.retain(|(key, _)| pack_of(path, key).exists());
+        Some((wanted, db.size_on_disk().ok()?))
+    })?;
+    if size > SPARE_BYTES + 2 * wanted.iter().map(|(_, value)| value.len() as u64).sum::<u64>() {
+        fs::remove_dir_all(database).ok()?;
+        with_database(path, |db| {
+            wanted
+                .into_iter()
+                .try_for_each(|(key, value)| db.insert(key, value).map(drop))
+                .and_then(|()| db.flush())
+                .ok()
+        })?;
+    }
+    Some(())
+}
+
+fn with_database<T>(store: &Path, work: impl FnOnce(&Db) -> Option<T>) -> Option<T> {
     // sled's own lock can outlive its last user by a few milliseconds, and only its message tells that from damage.
     let is_busy = |error: &sled::Error| error.to_string().contains("could not acquire lock");
+    let open_and_work = || {
+        let db = patiently(|| sled::Config::new().path(store.join(DATABASE)).flush_every_ms(None).open(), is_busy)?;
+        match db.get(FORMAT_KEY).ok()? {
+            Some(format) => (format == FORMAT).then_some(())?,
+            None => drop(db.is_empty().then(|| db.insert(FORMAT_KEY, FORMAT))?.ok()?),
+        }
+        work(&db)
+    };
     // sled meets some damage, and a full disk, with a panic.
-    catch_unwind(|| work(&patiently(|| sled::Config::new().path(path).flush_every_ms(None).open(), is_busy)?)).ok()?
-}
-
-fn decode<T: DeserializeOwned>(bytes: &Option<IVec>) -> Option<T> {
-    postcard::from_bytes(bytes.as_ref()?).ok()
+    catch_unwind(AssertUnwindSafe(open_and_work)).ok()?
 }

@@ -1,46 +1,61 @@
 //! The signature index: finds the plans that a chunk has all the traits of, without looking at the others.
-
-use serde::{Deserialize, Serialize};
+//!
+//! The plans of a very large library are a *crowd*. They are indexed apart, and asked for more sparingly.
 
 use crate::flow_traits::Traits;
-use crate::plan::{FormId, Plans};
-use crate::signature::Flow;
+use crate::plan::{FormId, PlanId, Plans};
+use crate::signature::{Details, Flow, Signature};
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Debug)]
 pub struct SignatureIndex {
-    /// Each form is filed once, under the one of its traits that the fewest forms have.
-    by_rarest_trait: Vec<Vec<(FormId, Flow)>>,
+    pub core: Section,
+    pub crowd: Section,
+}
+
+#[derive(Debug)]
+pub struct Section {
+    /// Each form is filed once, under the one of its traits and details that the fewest forms have.
+    by_rarest: Vec<Vec<(FormId, Flow, Details)>>,
     /// The forms that can be run, which asks for no trait: those that do not repeat, and those that do.
     runnable: [Vec<(FormId, Traits)>; 2],
 }
 
 impl SignatureIndex {
-    pub fn new(plans: &Plans) -> Self {
-        let forms = || {
-            plans.iter_enumerated().flat_map(|(plan, it)| {
-                it.forms.iter().zip(0..).map(move |(it, form)| (FormId { plan, form }, it.signature.flow))
-            })
-        };
-        let mut frequency = [0; Flow::BITS];
-        forms().flat_map(|(_, flow)| flow.bits()).for_each(|bit| frequency[bit] += 1);
-        let mut by_rarest_trait = vec![Vec::new(); Flow::BITS];
-        for (form, flow) in forms() {
-            if let Some(rarest) = flow.bits().min_by_key(|&bit| frequency[bit]) {
-                by_rarest_trait[rarest].push((form, flow));
+    pub fn new(plans: &Plans, is_in_crowd: impl Fn(PlanId) -> bool) -> Self {
+        let (crowd, core): (Vec<_>, Vec<_>) = plans.indices().partition(|&plan| is_in_crowd(plan));
+        Self {
+            core: Section::new(plans, &core, |_| Details::default()),
+            crowd: Section::new(plans, &crowd, |signature| signature.details),
+        }
+    }
+}
+
+fn bits(flow: Flow, details: Details) -> impl Iterator<Item = usize> {
+    flow.bits().chain(details.bits().map(|bit| Flow::BITS + bit))
+}
+
+impl Section {
+    fn new(plans: &Plans, members: &[PlanId], details: fn(&Signature) -> Details) -> Self {
+        let forms = || members.iter().flat_map(|&plan| plans.forms(plan).zip(&plans.card(plan).forms));
+        let mut frequency = [0_u32; Flow::BITS + Details::BITS];
+        forms().for_each(|(_, (it, _))| bits(it.flow, details(it)).for_each(|bit| frequency[bit] += 1));
+        let mut section = Self { by_rarest: vec![Vec::new(); frequency.len()], runnable: Default::default() };
+        for (form, (signature, is_runnable)) in forms() {
+            let (flow, details) = (signature.flow, details(signature));
+            if let Some(rarest) = bits(flow, details).min_by_key(|&bit| frequency[bit]) {
+                section.by_rarest[rarest].push((form, flow, details));
+            }
+            if *is_runnable {
+                section.runnable[usize::from(signature.repeats())].push((form, flow.anywhere()));
             }
         }
-        let mut runnable = [Vec::new(), Vec::new()];
-        for (id, flow) in forms().filter(|(id, _)| plans[id.plan].is_runnable(id.form)) {
-            runnable[usize::from(plans[id.plan].forms[usize::from(id.form)].signature.repeats())]
-                .push((id, flow.anywhere()));
-        }
-        Self { by_rarest_trait, runnable }
+        section
     }
 
-    /// The forms that have no trait but these.
-    pub fn within(&self, flow: Flow) -> impl Iterator<Item = FormId> {
-        let filed = flow.bits().filter_map(|bit| self.by_rarest_trait.get(bit)).flatten();
-        filed.filter(move |(_, needed)| flow.contains(*needed)).map(|&(form, _)| form)
+    /// The forms that have no trait or detail but these.
+    pub fn within(&self, flow: Flow, details: Details) -> impl Iterator<Item = FormId> {
+        let filed = bits(flow, details).flat_map(|bit| &self.by_rarest[bit]);
+        filed.filter(move |it| details.contains(&it.2) && flow.contains(it.1)).map(|it| it.0)
     }
 
     pub fn runnable(&self, repeating: bool) -> &[(FormId, Traits)] {

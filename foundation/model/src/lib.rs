@@ -13,6 +13,7 @@ pub mod near_miss;
 pub mod normal;
 pub mod operator;
 pub mod plan;
+pub mod plans;
 pub mod ranking;
 pub mod recognition;
 pub mod shape;

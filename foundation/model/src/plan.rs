@@ -2,27 +2,24 @@
 
 use std::collections::BTreeMap;
 
-use index_vec::IndexVec;
 use serde::{Deserialize, Serialize};
 
 use crate::Name;
 use crate::hole::Hole;
 use crate::normal::{Function, StmtKind};
+pub use crate::plans::Plans;
 use crate::shape::{Condition, Constraint, Shape, Trace};
 use crate::signature::Signature;
 use crate::values::Values;
 
 index_vec::define_index_type! { pub struct PlanId = u32; }
 
-/// Every plan, ordered by name.
-pub type Plans = IndexVec<PlanId, Plan>;
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Plan {
     /// The file's name without `.plan.c`.
     pub name: Name,
     pub header: Header,
-    /// The function `plan`, then each `variant_*`.
+    /// The function `plan`, then each `variant_*`, then each `except_*`.
     pub forms: Vec<Form>,
     /// Each `bug_*`.
     pub bugs: Vec<Form>,
@@ -115,6 +112,9 @@ pub const EACH: &str = "each ";
 /// Calls to functions with this prefix are holes, which stand for any expression of their arguments.
 pub const HOLE_PREFIX: &str = "any_";
 
+/// Code that has the structure of a form with this prefix is not the plan, whatever other form it matches.
+pub const EXCEPTION_PREFIX: &str = "except_";
+
 impl Header {
     /// Says what is wrong with the first shape or condition that cannot be understood.
     pub fn validate(&self) -> Result<(), String> {
@@ -129,7 +129,8 @@ impl Header {
     pub fn can_run(&self, function: &Function) -> bool {
         let mut parameters = function.parameters.iter().map(|&var| &function.variables[var]);
         let is_hole = |callee| function.callee_name(callee).is_some_and(|name| name.starts_with(HOLE_PREFIX));
-        parameters.all(|it| it.ty.is_integer() || it.ty.is_float() || self.shapes.contains_key(&it.name))
+        !function.name.starts_with(EXCEPTION_PREFIX)
+            && parameters.all(|it| it.ty.is_integer() || it.ty.is_float() || self.shapes.contains_key(&it.name))
             && !function.statements.iter().any(|it| matches!(it.kind, StmtKind::Call { callee, .. } if is_hole(callee)))
     }
 }
@@ -146,6 +147,10 @@ impl Plan {
                 .terms
                 .indices()
                 .any(|it| values.hole(it).is_some_and(|kind| kind != Hole::Use) && !is_optional(it))
+    }
+
+    pub fn is_exception(&self, form: u16) -> bool {
+        self.forms[usize::from(form)].function.name.starts_with(EXCEPTION_PREFIX)
     }
 
     /// The form can be matched by behaviour.

@@ -75,6 +75,10 @@ pub struct Instance {
     pub proof: Proof,
 }
 
+/// A match of a plan's `except_*` form: these statements are not that plan.
+#[derive(Debug)]
+pub struct Exempt(pub Instance);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Proof {
     /// The dependences are the plan's. Where it is not `exact`, a bound, a start or a comparison differs.
@@ -118,6 +122,12 @@ impl Fact for NoPlanFits {
 impl Fact for Mismatch {
     fn describe(&self, _: &Board) -> String {
         format!("not {}: {}", self.candidate.name, self.reason)
+    }
+}
+
+impl Fact for Exempt {
+    fn describe(&self, _: &Board) -> String {
+        format!("not {}: it is one of the plan's exceptions", self.0.name)
     }
 }
 

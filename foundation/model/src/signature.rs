@@ -1,7 +1,9 @@
 //! Signatures: cheap attributes of a chunk or plan, at six levels of detail.
 
 use std::fmt;
+use std::hash::{BuildHasher, Hash};
 
+use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 pub use crate::flow_traits::Flow;
@@ -23,6 +25,36 @@ pub struct Signature {
     pub vocabulary: Vec<Word>,
     /// Level 6: the pattern of its data flow.
     pub flow: Flow,
+    /// What tells apart the loops that have one pattern of data flow.
+    pub details: Details,
+}
+
+/// A set of hashed features. It may seem to hold one that it does not, but never the reverse.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Details([u64; Self::BITS / 64]);
+
+impl Details {
+    pub const BITS: usize = 512;
+
+    pub fn add(&mut self, feature: impl Hash) {
+        let bit = (FxBuildHasher.hash_one(feature).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as usize % Self::BITS;
+        self.0[bit / 64] |= 1 << (bit % 64);
+    }
+
+    pub fn join(&mut self, other: &Self) {
+        self.0.iter_mut().zip(other.0).for_each(|(mine, theirs)| *mine |= theirs);
+    }
+
+    pub fn contains(&self, other: &Self) -> bool {
+        self.0.iter().zip(other.0).all(|(mine, theirs)| theirs & !mine == 0)
+    }
+
+    pub fn bits(self) -> impl Iterator<Item = usize> {
+        self.0.into_iter().enumerate().filter(|it| it.1 != 0).flat_map(|(index, word)| {
+            let rest = std::iter::successors(Some(word), |&bits| Some(bits & (bits - 1)).filter(|&it| it != 0));
+            rest.map(move |bits| index * 64 + bits.trailing_zeros() as usize)
+        })
+    }
 }
 
 impl Signature {

@@ -15,8 +15,9 @@ use plansight_blackboard::{Bid, Board, Fact, FactId, Id, Kind, KnowledgeSource, 
 use plansight_interpreter::oracle::Oracle;
 use plansight_interpreter::subject::Surroundings;
 use plansight_model::chunk::Chunk;
+use plansight_model::index::SignatureIndex;
 use plansight_model::normal::{Function, StmtId};
-use plansight_model::plan::{Form, FormId, PlanId, Plans};
+use plansight_model::plan::{FormId, PlanId, Plans};
 use plansight_model::recognition::{Candidate, Instance, NoPlanFits, Proof};
 use plansight_model::syntax::Definition;
 use subjects::Subjects;
@@ -33,8 +34,11 @@ type Runnable<'a> = (FormId, Oracle<'a>);
 
 pub struct Behaviour<'a> {
     plans: &'a Plans,
-    /// One for each form that can be run, in the library's order.
+    index: &'a SignatureIndex,
+    /// One for each form outside the crowd that can be run, in the library's order.
     oracles: OnceLock<Vec<Runnable<'a>>>,
+    /// The same for each plan of the crowd, made when it is first near some code.
+    crowd: Vec<OnceLock<Vec<Runnable<'a>>>>,
 }
 
 /// A chunk whose plan is in doubt, and the fact that says so.
@@ -46,20 +50,30 @@ struct Doubt<'a> {
 }
 
 impl<'a> Behaviour<'a> {
-    pub fn new(plans: &'a Plans) -> Self {
-        Self { plans, oracles: OnceLock::new() }
+    pub fn new(plans: &'a Plans, index: &'a SignatureIndex) -> Self {
+        Self { plans, index, oracles: OnceLock::new(), crowd: plans.indices().map(|_| OnceLock::new()).collect() }
     }
 
-    fn oracles(&self) -> &[Runnable<'a>] {
-        self.oracles.get_or_init(|| {
-            let forms = self.plans.iter_enumerated().filter(|(_, plan)| !plan.header.trivial).flat_map(|(id, plan)| {
-                let oracle = move |(form, it): (u16, &'a Form)| {
-                    Some((FormId { plan: id, form }, Oracle::new(&plan.header, &it.function)?))
-                };
-                (0..).zip(&plan.forms).filter_map(oracle)
-            });
-            forms.collect()
-        })
+    fn runnable(&self, form: FormId) -> Option<Runnable<'a>> {
+        let plan = Some(&self.plans[form.plan]).filter(|plan| !plan.header.trivial)?;
+        Some((form, Oracle::new(&plan.header, &plan.forms[usize::from(form.form)].function)?))
+    }
+
+    /// Every form outside the crowd, and those of the crowd that are among the nearest.
+    fn oracles(&self, nearest: &[Candidate]) -> impl Iterator<Item = &Runnable<'a>> {
+        let core = self.oracles.get_or_init(|| {
+            let forms = [false, true].into_iter().flat_map(|repeating| self.index.core.runnable(repeating));
+            let mut forms: Vec<_> = forms.map(|it| it.0).collect();
+            forms.sort_unstable();
+            forms.into_iter().filter_map(|form| self.runnable(form)).collect()
+        });
+        let mut near: Vec<_> = nearest.iter().map(|it| it.form.plan).collect();
+        near.retain(|plan| core.binary_search_by_key(plan, |it| it.0.plan).is_err());
+        near.sort_unstable();
+        near.dedup();
+        core.iter().chain(near.into_iter().flat_map(|plan| {
+            self.crowd[plan.index()].get_or_init(|| self.plans.forms(plan).filter_map(|it| self.runnable(it)).collect())
+        }))
     }
 
     /// Whether a plan is worth looking for in code that is known to be another.
@@ -82,7 +96,7 @@ impl<'a> Behaviour<'a> {
             };
             is_near && known.iter().all(|&known| self.improves_on(form.plan, known))
         };
-        self.oracles().iter().filter(is_wanted).collect()
+        self.oracles(nearest).filter(is_wanted).collect()
     }
 }
 

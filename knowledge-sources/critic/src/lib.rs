@@ -56,7 +56,7 @@ pub struct Critic<'a> {
 impl<'a> Critic<'a> {
     /// `team` finds the plans of a function that is given as `Parsed`.
     pub fn new(plans: &'a Plans, team: Scheduler<'a>, read_bugs: Box<BugReader<'a>>) -> Self {
-        let (lessons, oracles) = plans.iter().map(|_| (OnceLock::new(), OnceLock::new())).unzip();
+        let (lessons, oracles) = plans.indices().map(|_| (OnceLock::new(), OnceLock::new())).unzip();
         Self { plans, team, read_bugs, lessons, oracles }
     }
 

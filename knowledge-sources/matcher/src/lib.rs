@@ -32,7 +32,7 @@ use plansight_blackboard::{Bid, Board, Id, Kind, KnowledgeSource, News, Posts};
 use plansight_model::chunk::Chunk;
 use plansight_model::normal::Function;
 use plansight_model::plan::{FormId, PlanId, Plans};
-use plansight_model::recognition::{Candidates, Instance, Mismatch, Proof, Rejected};
+use plansight_model::recognition::{Candidate, Candidates, Exempt, Instance, Mismatch, Proof, Rejected};
 use plansight_model::syntax::Definition;
 use plansight_model::values::Values;
 use smallvec::SmallVec;
@@ -48,14 +48,14 @@ const UNTOLD: &str = "it fits, but what plays its roles is not written here, as 
 
 pub struct Matcher<'a> {
     plans: &'a Plans,
-    /// Made when a form is first a candidate.
-    patterns: IndexVec<PlanId, Vec<OnceLock<Pattern<'a>>>>,
+    /// Made when a plan is first a candidate.
+    patterns: IndexVec<PlanId, OnceLock<Vec<Pattern<'a>>>>,
     explaining: bool,
 }
 
 impl<'a> Matcher<'a> {
     pub fn new(plans: &'a Plans) -> Self {
-        let patterns = plans.iter().map(|plan| plan.forms.iter().map(|_| OnceLock::new()).collect()).collect();
+        let patterns = plans.indices().map(|_| OnceLock::new()).collect();
         Self { plans, patterns, explaining: false }
     }
 
@@ -65,7 +65,8 @@ impl<'a> Matcher<'a> {
     }
 
     fn pattern(&self, FormId { plan, form }: FormId) -> &Pattern<'a> {
-        self.patterns[plan][usize::from(form)].get_or_init(|| Pattern::new(&self.plans[plan], form))
+        let make = || self.plans.forms(plan).map(|it| Pattern::new(&self.plans[plan], it.form)).collect();
+        &self.patterns[plan].get_or_init(make)[usize::from(form)]
     }
 
     fn try_candidates(
@@ -88,6 +89,10 @@ impl<'a> Matcher<'a> {
         for candidate in in_order {
             let (form, pattern) = (candidate.form, self.pattern(candidate.form));
             search.restart(pattern);
+            if pattern.is_exception {
+                exemptions(&mut search, candidates.chunk, candidate).for_each(|it| _ = posts.post(it, &[id.any()]));
+                continue;
+            }
             // A loop may do the same thing to several variables.
             for _ in 0..MAX_MATCHES {
                 if !search.find(&|claim| claimed.contains(&(form.plan, claim))) {
@@ -127,6 +132,19 @@ impl<'a> Matcher<'a> {
             posts.post(Rejected { candidates: id, has_plan }, &[id.any()]);
         }
     }
+}
+
+/// Each match of an exception, whatever the plan's other forms have claimed.
+fn exemptions(search: &mut Search, chunk: Id<Chunk>, candidate: &Candidate) -> impl Iterator<Item = Exempt> {
+    let mut claimed = Vec::new();
+    (0..MAX_MATCHES).map_while(move |_| {
+        search.find(&|claim| claimed.contains(&claim)).then(|| {
+            claimed.extend(search.claims());
+            let Candidate { form, name, .. } = candidate.clone();
+            let proof = Proof::Structure { exact: search.is_exact() };
+            Exempt(Instance { chunk, form, name, statements: search.statements(), roles: Vec::new(), proof })
+        })
+    })
 }
 
 impl KnowledgeSource for Matcher<'_> {

@@ -14,6 +14,7 @@ pub struct Pattern<'a> {
     pub sentence: &'a str,
     pub anchor: Option<Anchor>,
     pub is_general: bool,
+    pub is_exception: bool,
     /// It is not general and has no sequence, so another plan that fits all the same code can only be a special case.
     pub is_closed: bool,
     pub constants: Vec<Constraint>,
@@ -39,7 +40,8 @@ pub enum Part {
 
 impl<'a> Pattern<'a> {
     pub fn new(plan: &'a Plan, form: u16) -> Self {
-        let (is_general, sentence) = (plan.is_general(form), plan.template(form));
+        let (is_general, is_exception, sentence) =
+            (plan.is_general(form), plan.is_exception(form), plan.template(form));
         let form = &plan.forms[usize::from(form)];
         let (function, values) = (&form.function, &form.values);
         let mut parts = index_vec![Part::Fixed; values.terms.len()];
@@ -77,6 +79,7 @@ impl<'a> Pattern<'a> {
             values,
             anchor: values.anchor(),
             is_general,
+            is_exception,
             parts,
             callee_ends,
         }

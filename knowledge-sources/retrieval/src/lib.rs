@@ -13,7 +13,7 @@ use plansight_model::flow_traits::{Flow, Level, Trait};
 use plansight_model::index::SignatureIndex;
 use plansight_model::plan::{FormId, PlanId, Plans};
 use plansight_model::recognition::{Candidate, Candidates, NoPlanFits, Rejected, Signed};
-use plansight_model::signature::{Control, Signature};
+use plansight_model::signature::{Control, Details, Signature};
 
 use closeness::Closeness;
 
@@ -32,18 +32,16 @@ pub struct Retriever<'a> {
     plans: &'a Plans,
     index: &'a SignatureIndex,
     closeness: Closeness,
-    /// For each plan: itself, all that it specialises or uses, directly or not, and those that use it.
+    /// For each plan: all that it specialises or uses, directly or not, and those that use it.
     related: IndexVec<PlanId, Vec<PlanId>>,
     exhaustive: bool,
 }
 
 impl<'a> Retriever<'a> {
     pub fn new(plans: &'a Plans, index: &'a SignatureIndex) -> Self {
-        let mut related: IndexVec<PlanId, Vec<_>> =
-            plans.indices().map(|plan| with_more_general(plans, plan)).collect();
-        for (user, plan) in plans.iter_enumerated() {
-            let used = plan.header.uses.iter().filter_map(|name| plans.binary_search_by(|it| it.name.cmp(name)).ok());
-            used.for_each(|it| related[it].push(user));
+        let mut related: IndexVec<PlanId, Vec<_>> = plans.indices().map(|plan| more_general(plans, plan)).collect();
+        for user in plans.indices() {
+            plans.card(user).uses.iter().filter_map(|name| plans.find(name)).for_each(|it| related[it].push(user));
         }
         Self { plans, index, closeness: Closeness::new(), related, exhaustive: false }
     }
@@ -53,23 +51,15 @@ impl<'a> Retriever<'a> {
         Self { exhaustive: true, ..self }
     }
 
-    fn signature(&self, id: FormId) -> &Signature {
-        &self.plans[id.plan].forms[usize::from(id.form)].signature
-    }
-
     fn candidate(&self, chunk: &Signature, form: FormId) -> Candidate {
-        let closeness = self.closeness.between(chunk, self.signature(form));
-        Candidate { form, name: self.plans[form.plan].name.clone(), closeness }
+        let closeness = self.closeness.between(chunk, self.plans.signature(form));
+        Candidate { form, name: self.plans.card(form.plan).name.clone(), closeness }
     }
 
     /// Every form that some query finds, with the strictest query that does.
     fn query(&self, signature: &Signature, cut: Cut) -> Vec<(u8, FormId)> {
         if self.exhaustive {
-            return self
-                .plans
-                .iter_enumerated()
-                .flat_map(|(plan, it)| (0..it.forms.len() as u16).map(move |form| (0, FormId { plan, form })))
-                .collect();
+            return self.plans.indices().flat_map(|plan| self.plans.forms(plan)).map(|form| (0, form)).collect();
         }
         // Each loop has been looked at in the first cut. What a later one can add is a plan of several statements.
         let mut flow = Flow::default();
@@ -82,9 +72,12 @@ impl<'a> Retriever<'a> {
         if signature.structure.len() > MAX_STRAIGHT_STRUCTURES && !flow.at(Level::Outside).has(Trait::Recurses) {
             flow = flow.in_loops();
         }
-        let step_of =
-            |form| RELAXATIONS.iter().position(|admits| admits(signature, self.signature(form))).unwrap_or(0) as u8;
-        let mut found: Vec<_> = self.index.within(flow).map(|form| (step_of(form), form)).collect();
+        let step_of = |form| {
+            RELAXATIONS.iter().position(|admits| admits(signature, self.plans.signature(form))).unwrap_or(0) as u8
+        };
+        let forms = self.index.core.within(flow, Details::default());
+        let mut found: Vec<_> =
+            forms.chain(self.index.crowd.within(flow, signature.details)).map(|form| (step_of(form), form)).collect();
         // A plan's forms go together, and no later than a plan that it would be preferred to or is a step of.
         let mut early: Vec<_> =
             found.iter().filter(|it| usize::from(it.0) + 1 < RELAXATIONS.len()).map(|it| (it.0, it.1.plan)).collect();
@@ -93,7 +86,7 @@ impl<'a> Retriever<'a> {
         for (step, form) in &mut found {
             let related = &self.related[form.plan];
             let mut earlier = early.iter().take_while(|it| it.0 < *step);
-            *step = earlier.find(|it| related.contains(&it.1)).map_or(*step, |it| it.0);
+            *step = earlier.find(|it| it.1 == form.plan || related.contains(&it.1)).map_or(*step, |it| it.0);
         }
         found.sort_unstable();
         found
@@ -168,18 +161,16 @@ fn closest_first(mut candidates: Vec<Candidate>) -> Vec<Candidate> {
     candidates
 }
 
-fn with_more_general(plans: &Plans, plan: PlanId) -> Vec<PlanId> {
-    let mut found = vec![plan];
-    let mut pending = vec![plan];
-    while let Some(next) = pending.pop() {
-        for name in plans[next].header.specialises.iter().chain(&plans[next].header.uses) {
-            if let Ok(general) = plans.binary_search_by(|it| it.name.cmp(name))
-                && !found.contains(&general)
-            {
+fn more_general(plans: &Plans, plan: PlanId) -> Vec<PlanId> {
+    let (mut found, mut visited, mut next) = (Vec::new(), 0, Some(plan));
+    while let Some(card) = next.map(|it| plans.card(it)) {
+        for general in card.specialises.iter().chain(&card.uses).filter_map(|name| plans.find(name)) {
+            if !found.contains(&general) {
                 found.push(general);
-                pending.push(general);
             }
         }
+        next = found.get(visited).copied();
+        visited += 1;
     }
     found
 }

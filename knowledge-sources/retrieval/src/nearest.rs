@@ -1,5 +1,6 @@
 //! The last and loosest query: the runnable plans that are most like a chunk whose structure fits none.
 
+use plansight_model::index::Section;
 use plansight_model::recognition::Candidate;
 use plansight_model::signature::Signature;
 
@@ -10,6 +11,7 @@ const SHORTLIST: usize = 8;
 
 /// Running a plan costs far more than comparing structures, so only so many forms are passed on.
 const KEPT: usize = 6;
+const KEPT_OF_CROWD: usize = 3;
 
 impl Retriever<'_> {
     pub(crate) fn nearest(&self, chunk: &Signature) -> Vec<Candidate> {
@@ -17,8 +19,15 @@ impl Retriever<'_> {
         if !chunk.repeats() && !(2..=MAX_STRAIGHT_STRUCTURES).contains(&chunk.structure.len()) {
             return Vec::new();
         }
+        // A crowd must not push the other plans out.
+        let mut nearest = self.nearest_in(&self.index.core, chunk, KEPT);
+        nearest.extend(self.nearest_in(&self.index.crowd, chunk, KEPT_OF_CROWD));
+        closest_first(nearest)
+    }
+
+    fn nearest_in(&self, section: &Section, chunk: &Signature, kept: usize) -> Vec<Candidate> {
         let traits = chunk.flow.anywhere();
-        let runnable = self.index.runnable(chunk.repeats()).iter();
+        let runnable = section.runnable(chunk.repeats()).iter();
         let mut shortlist: Vec<_> =
             runnable.map(|&(form, plan)| (closeness::trait_overlap(traits, plan), form)).collect();
         if !self.exhaustive && shortlist.len() > SHORTLIST {
@@ -27,7 +36,7 @@ impl Retriever<'_> {
         }
         let mut nearest = closest_first(shortlist.into_iter().map(|(_, form)| self.candidate(chunk, form)).collect());
         if !self.exhaustive {
-            nearest.truncate(KEPT);
+            nearest.truncate(kept);
         }
         nearest
     }

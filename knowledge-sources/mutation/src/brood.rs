@@ -14,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 const MAX_MUTANTS: u32 = 8000;
 /// A project's flags may optimise them, and its tests take far longer to start.
 const MAX_MUTANTS_OF_A_PROJECT: u32 = 1500;
-/// So a place there keeps only this many of each kind, which leaves room for more statements.
+/// So each piece of text there keeps only this many of each kind, which leaves room for more statements.
 const OF_A_KIND: usize = 2;
 /// Likewise for the statements whose values are watched.
 const MAX_WATCHED: usize = 300;
@@ -181,8 +181,8 @@ fn litters(units: &[&Unit], spectra: &Spectra, suspects: Vec<StatementId>, rig: 
 fn thin(mutants: &mut Vec<Mutant>) {
     let mut kept = Vec::new();
     mutants.retain(|mutant| {
-        kept.push(mutant.change);
-        kept.iter().filter(|&&it| it == mutant.change).count() <= OF_A_KIND
+        kept.push((mutant.change, mutant.span));
+        kept.iter().filter(|&&it| it == (mutant.change, mutant.span)).count() <= OF_A_KIND
     });
 }
 

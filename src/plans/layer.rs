@@ -29,6 +29,12 @@ impl fmt::Display for Layer {
     }
 }
 
+impl serde::Serialize for Layer {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
 /// `$PLANSIGHT_PLANS`, or else plansight's part of the user's configuration folder.
 pub fn user_folder() -> Option<PathBuf> {
     match std::env::var_os("PLANSIGHT_PLANS").filter(|folder| !folder.is_empty()) {

@@ -7,11 +7,13 @@ use plansight_blackboard::Board;
 use plansight_model::near_miss::NearMiss;
 use plansight_model::normal::Storage;
 use plansight_model::plan::{Form, HOLE_PREFIX, Plan, PlanId};
-use plansight_model::recognition::Instance;
+use plansight_model::plans::Shelved;
+use plansight_model::recognition::{Exempt, Instance};
 use plansight_model::syntax::{Definition, ExprKind, Unparsed};
 use plansight_parser::Project;
 
-use super::{Catalogue, Part, PlanFile, Problem, relations};
+use super::overlaps::Overlaps;
+use super::{Catalogue, Effect, Entry, Part, PlanFile, Problem, relations};
 use crate::checking::Checker;
 use crate::recognition::{Recogniser, Settings, contained, reported, why_not};
 
@@ -19,51 +21,93 @@ use crate::recognition::{Recogniser, Settings, contained, reported, why_not};
 const EXPECTED: [(&str, &[Part]); 3] = [
     ("`variant_*` or `example_*`", &[Part::Variant, Part::Example]),
     ("`bug_*`", &[Part::Bug]),
-    ("`unlike_*`", &[Part::Unlike]),
+    ("`unlike_*`", &[Part::Unlike, Part::Except]),
 ];
 
 /// What was found of one file.
+#[derive(Default)]
 pub struct Verdict {
     pub problems: Vec<Problem>,
     /// How many of its functions were run against the library.
     pub examples: usize,
     /// The kinds of function that a complete plan has, and this one has not.
     pub lacks: Vec<&'static str>,
-    /// There was a C compiler to try it with.
-    pub compiled: bool,
+    pub lacks_compiler: bool,
+    /// That it takes the place of a farther file, which may be meant.
+    pub note: Option<Problem>,
 }
 
-pub fn lint(catalogue: &Catalogue, file: &PlanFile) -> Verdict {
-    let mut problems: Vec<_> = catalogue.problems.iter().filter(|it| it.plan == file.name).cloned().collect();
-    let compiler = compiler_errors(file);
-    let compiled = compiler.is_some();
-    problems.extend(compiler.into_iter().flatten());
+pub struct Linter<'a> {
+    catalogue: &'a Catalogue,
+    overlaps: Overlaps<'a>,
+}
 
-    let (mut examples, mut lacks) = (0, Vec::new());
-    if let Some(id) = catalogue.library.find(&file.name) {
-        let mut linter = Linter { catalogue, file, id, plan: &catalogue.library.plans[id], problems: &mut problems };
-        linter.relations();
-        linter.sentences();
-        linter.shapes();
-        let project = Project::isolated(file.source.clone());
-        examples = linter.functions(&project);
-        let parts: Vec<_> = project.definitions(0).iter().map(|it| Part::of(&it.name)).collect();
-        lacks.extend(EXPECTED.iter().filter(|(_, kinds)| !kinds.iter().any(|it| parts.contains(it))).map(|it| it.0));
+impl<'a> Linter<'a> {
+    pub fn new(catalogue: &'a Catalogue) -> Self {
+        Self { catalogue, overlaps: Overlaps::new(catalogue) }
     }
-    problems.sort();
-    problems.dedup();
-    Verdict { problems, examples, lacks, compiled }
+
+    /// The problems of every file of a name.
+    pub fn problems_of(&self, name: &str) -> Vec<Problem> {
+        self.catalogue.namesakes(name).iter().flat_map(|it| self.lint(it).problems).collect()
+    }
+
+    /// A file that a nearer one replaces is held only to compiling.
+    pub fn lint(&self, entry: &Entry) -> Verdict {
+        let Self { catalogue, overlaps } = self;
+        let mut verdict = Verdict { problems: catalogue.problems_in(entry), ..Verdict::default() };
+        let (file, files) = (entry.file(), catalogue.files(entry.name()));
+        let position = files.iter().position(|it| std::ptr::eq(&***it, entry));
+        if position.is_some() || entry.breakage().is_some() {
+            let compiler = compiler_errors(file);
+            verdict.lacks_compiler = compiler.is_none();
+            verdict.problems.extend(compiler.into_iter().flatten());
+        }
+        if let Some((id, position)) = catalogue.library.find(entry.name()).zip(position) {
+            let projects: Vec<_> = files.iter().map(|it| Project::isolated(it.file().source.clone())).collect();
+            let functions = |from: usize| projects[from..].iter().flat_map(|it| it.definitions(0)).map(|it| it.name);
+            let (plan, replaced) = (&catalogue.library.plans[id], functions(position + 1).collect());
+            let mut it =
+                Inspection { catalogue, file, id, plan, own: entry.plan(), replaced, problems: &mut verdict.problems };
+            it.relations();
+            it.sentences();
+            it.shapes();
+            verdict.examples = it.functions(&projects[position]);
+            if position + 1 == files.len() {
+                let line = file.line_of_key("summary");
+                let complaints = overlaps.complaints(id).into_iter();
+                verdict.problems.extend(complaints.map(|it| file.problem(line, format!("`{}` {it}", file.name))));
+                let has = |kinds: &[Part]| functions(0).any(|it| kinds.contains(&Part::of(&it)));
+                verdict.lacks.extend(EXPECTED.iter().filter(|it| !has(it.1)).map(|it| it.0));
+            }
+            let farther = catalogue
+                .namesakes(entry.name())
+                .iter()
+                .rfind(|it| it.layer < entry.layer && it.effect == Effect::Replaces);
+            verdict.note = farther.filter(|_| position == 0).map(|it| {
+                file.problem(1, format!("takes the place of {}; `extends = true` would add to it", it.path.display()))
+            });
+        }
+        verdict.problems.sort();
+        verdict.problems.dedup();
+        verdict
+    }
 }
 
-struct Linter<'a> {
+/// The work on one file.
+struct Inspection<'a> {
     catalogue: &'a Catalogue,
     file: &'a PlanFile,
     id: PlanId,
+    /// With all its extensions, and as this file alone has it.
     plan: &'a Plan,
+    own: &'a Plan,
+    /// The functions of nearer files, which take the place of this one's.
+    replaced: Vec<plansight_model::Name>,
     problems: &'a mut Vec<Problem>,
 }
 
-impl Linter<'_> {
+impl Inspection<'_> {
     fn in_header(&mut self, key: &str, message: String) {
         self.problems.push(self.file.problem(self.file.line_of_key(key), message));
     }
@@ -74,8 +118,8 @@ impl Linter<'_> {
 
     fn relations(&mut self) {
         let library = &self.catalogue.library;
-        for (key, names) in [("uses", &self.plan.header.uses), ("specialises", &self.plan.header.specialises)] {
-            for name in names {
+        for (key, names) in [("uses", &self.own.header.uses), ("specialises", &self.own.header.specialises)] {
+            for name in names.iter().filter(|name| self.catalogue.disabler(name).is_none()) {
                 match self.catalogue.plan(name) {
                     Err(unknown) => self.in_header(key, format!("in `{key}`: {unknown}")),
                     Ok(other) if other == self.id || relations::builds_on(library, other, self.id) => {
@@ -93,6 +137,10 @@ impl Linter<'_> {
     fn sentences(&mut self) {
         for (index, form) in self.plan.forms.iter().enumerate() {
             let name = &form.function.name;
+            let is_own = self.own.forms.iter().any(|it| it.function.name == *name) && !self.replaced.contains(name);
+            if !is_own || self.plan.is_exception(index as u16) {
+                continue;
+            }
             let template = self.plan.template(index as u16);
             let place = if template == self.plan.header.summary { "the summary" } else { "its comment" };
             for role in template.split('{').skip(1).map(|piece| piece.split_once('}').map(|(role, _)| role)) {
@@ -106,14 +154,14 @@ impl Linter<'_> {
                 self.at(form.function.span.start, message);
             }
         }
-        for bug in self.plan.bugs.iter().filter(|bug| bug.comment.is_empty()) {
+        for bug in self.own.bugs.iter().filter(|bug| bug.comment.is_empty()) {
             let message = format!("`{}` needs a comment directly above it that says what is wrong", bug.function.name);
             self.at(bug.function.span.start, message);
         }
     }
 
     fn shapes(&mut self) {
-        for role in self.plan.header.shapes.keys() {
+        for role in self.own.header.shapes.keys() {
             if !self.plan.forms.iter().chain(&self.plan.bugs).any(|form| has_role(form, role)) {
                 self.in_header("shapes", format!("in `shapes`: no form has a parameter `{role}`"));
             }
@@ -129,6 +177,7 @@ impl Linter<'_> {
         for definition in &definitions {
             let part = Part::of(&definition.name);
             let complaint = match part {
+                _ if self.replaced.contains(&definition.name) => None,
                 Part::Helper => (!is_used(project, &definitions, definition)).then(|| {
                     "is never used; name it `plan`, or start its name with `variant_`, `example_`, `bug_` or `unlike_`".into()
                 }),
@@ -141,7 +190,7 @@ impl Linter<'_> {
                         checker.examine(&mut board);
                         match part {
                             Part::Bug => self.unreported(definition, &board),
-                            Part::Unlike => self.complaint(part, &board),
+                            Part::Unlike | Part::Except => self.complaint(part, &board),
                             _ => self.complaint(part, &board).or_else(|| self.false_alarm(&board)),
                         }
                     };
@@ -184,7 +233,7 @@ impl Linter<'_> {
         let reported = reported(board, &self.catalogue.library);
         let own = reported.iter().find(|found| found.instance.form.plan == self.id);
         let name = &self.plan.name;
-        if part == Part::Unlike {
+        if matches!(part, Part::Unlike | Part::Except) {
             return own.map(|found| {
                 let form = &self.plan.forms[usize::from(found.instance.form.form)].function.name;
                 let proof = board.entry(found.id.any()).fact().describe(board);
@@ -199,7 +248,10 @@ impl Linter<'_> {
             let others: Vec<_> = reported.iter().map(|found| found.instance.name.as_str()).collect();
             message += &format!(", but as {}", others.join(", "));
         }
-        if board.all::<Instance>().any(|(_, instance)| instance.form.plan == self.id) {
+        if let Some((_, Exempt(exception))) = board.all::<Exempt>().find(|(_, it)| it.0.form.plan == self.id) {
+            let form = &self.plan.forms[usize::from(exception.form.form)].function.name;
+            message += &format!("\n  `{form}` rules it out too; give that more of its code, or remove the plan");
+        } else if board.all::<Instance>().any(|(_, instance)| instance.form.plan == self.id) {
             message += "\n  it matches, but only inside a helper, or where a plan that specialises it matches too";
         } else {
             why_not(board, self.plan).iter().for_each(|reason| message += &format!("\n  {reason}"));

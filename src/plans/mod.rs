@@ -6,10 +6,12 @@ pub mod file;
 mod header;
 pub mod layer;
 pub mod lint;
+mod overlaps;
 pub mod relations;
 mod shelf;
 mod stack;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -58,7 +60,7 @@ impl Catalogue {
     }
 
     pub fn of(mut entries: Vec<Arc<Entry>>) -> Self {
-        let mut sizes = std::collections::BTreeMap::<_, usize>::new();
+        let mut sizes = BTreeMap::<_, usize>::new();
         entries.iter().for_each(|it| *sizes.entry(it.layer).or_default() += 1);
         entries.sort_by(|a, b| (a.name(), a.layer).cmp(&(b.name(), b.layer)).then_with(|| a.path.cmp(&b.path)));
         let (mut problems, mut in_crowd) = (Vec::new(), Vec::new());
@@ -70,7 +72,34 @@ impl Catalogue {
         });
         let plans: Plans = plans.collect();
         let index = SignatureIndex::new(&plans, |plan| in_crowd[plan.index()]);
-        Self { library: Library { plans, index }, entries, problems }
+        Self { library: Library { plans, index, has_crowd: in_crowd.contains(&true) }, entries, problems }
+    }
+
+    /// As it would be with this file in a layer, in place of any of its name there.
+    pub fn with(&self, layer: Layer, file: PlanFile) -> Self {
+        self.with_entries(&[Arc::new(Entry::compiled(layer, file))])
+    }
+
+    pub fn with_entries(&self, new: &[Arc<Entry>]) -> Self {
+        let replaced: BTreeSet<_> = new.iter().map(|it| (it.name(), it.layer)).collect();
+        let kept = self.entries.iter().filter(|it| !replaced.contains(&(it.name(), it.layer)));
+        Self::of(kept.chain(new).cloned().collect())
+    }
+
+    /// A library of one of its plans.
+    pub fn only(&self, plan: PlanId) -> Library {
+        Self::of(self.namesakes(&self.library.plans.card(plan).name).to_vec()).library
+    }
+
+    /// One layer's file of a name, whatever it does.
+    pub fn own_file(&self, name: &str, layer: Layer) -> Option<&Arc<Entry>> {
+        self.namesakes(name).iter().find(|it| it.layer == layer)
+    }
+
+    /// Why a file is left out.
+    pub fn problems_in(&self, entry: &Entry) -> Vec<Problem> {
+        let own = |it: &&Problem| it.plan == *entry.name() && it.file == entry.path.to_string_lossy();
+        self.problems.iter().filter(own).cloned().collect()
     }
 
     /// Every file of this name, farthest first.

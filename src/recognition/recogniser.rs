@@ -5,7 +5,7 @@ use plansight_blackboard::{Board, Budget, Scheduler, Stop};
 use plansight_chunker::Chunker;
 use plansight_library::Library;
 use plansight_matcher::Matcher;
-use plansight_model::syntax::Definition;
+use plansight_model::syntax::{Definition, Parsed};
 use plansight_normaliser::Normaliser;
 use plansight_parser::{Parser, Project};
 use plansight_retrieval::Retriever;
@@ -35,10 +35,23 @@ pub fn team(library: &Library, settings: Settings) -> Scheduler<'_> {
     Scheduler::default()
         .with(Normaliser)
         .with(Chunker)
-        .with(Signer)
+        .with(Signer { is_detailed: library.has_crowd })
         .with(if settings.exhaustive { retriever.exhaustive() } else { retriever })
         .with(if settings.explain { matcher.explaining() } else { matcher })
         .with(Behaviour::new(&library.plans, &library.index))
+}
+
+/// The finished board of a function that has been parsed already.
+pub fn settled(library: &Library, definition: &Definition, parsed: &Parsed) -> Board {
+    let mut board = Board::default();
+    board.give(definition.clone());
+    board.give(Parsed { function: parsed.function.clone(), helpers: parsed.helpers.clone() });
+    team(library, Settings::default()).run(&mut board, budget(definition));
+    board
+}
+
+fn budget(definition: &Definition) -> Budget<'static> {
+    Budget::steps(STEPS_FOR_ANY_FUNCTION + STEPS_PER_BYTE * definition.span.range().len() as u64)
 }
 
 impl<'a> Recogniser<'a> {
@@ -52,8 +65,7 @@ impl<'a> Recogniser<'a> {
 
     /// Runs one function's board.
     pub fn board(&self, definition: &Definition) -> (Board, Stop) {
-        let steps = STEPS_FOR_ANY_FUNCTION + STEPS_PER_BYTE * definition.span.range().len() as u64;
-        let budget = if self.settings.exhaustive { Budget::UNLIMITED } else { Budget::steps(steps) };
+        let budget = if self.settings.exhaustive { Budget::UNLIMITED } else { budget(definition) };
         let mut board = Board::default();
         board.give(definition.clone());
         let stop = self.scheduler.run(&mut board, budget);

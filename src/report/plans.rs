@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
+use std::sync::Arc;
 
 use plansight_model::Name;
 use plansight_model::plan::{Header, Plan};
+use plansight_model::plans::Card;
 use serde::Serialize;
 
 use super::{FAINT, HEADING, PLAN, count, paint, with_code};
-use crate::plans::{Catalogue, PlanFile, Problem};
+use crate::plans::{self, Catalogue, Layer, Problem};
 
 #[derive(Serialize)]
 pub struct Listing<'a> {
@@ -19,6 +21,9 @@ pub struct Listing<'a> {
 pub struct Entry<'a> {
     id: &'a Name,
     file: String,
+    layer: Layer,
+    /// The files of nearer layers that add to it.
+    extended_by: Vec<String>,
     #[serde(flatten)]
     header: &'a Header,
     used_by: Vec<&'a Name>,
@@ -28,7 +33,7 @@ pub struct Entry<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     source: Option<String>,
     #[serde(skip)]
-    plan_file: &'a PlanFile,
+    files: Vec<&'a Arc<plans::Entry>>,
 }
 
 #[derive(Serialize)]
@@ -36,44 +41,55 @@ pub struct Linted {
     pub plans: usize,
     pub examples: usize,
     pub problems: Vec<Problem>,
+    /// The files that take the place of farther ones, which is no problem.
+    pub notes: Vec<Problem>,
     /// For each kind of function that a complete plan has, the plans that have none. It is advice, and no problem.
     pub lacking: BTreeMap<&'static str, Vec<Name>>,
 }
 
 impl<'a> Listing<'a> {
     pub fn new(catalogue: &'a Catalogue, plans: impl IntoIterator<Item = &'a Plan>) -> Self {
-        Self { plans: plans.into_iter().map(|plan| Entry::new(catalogue, plan)).collect() }
+        let all = &catalogue.library.plans;
+        let mut related: Vec<_> = all.indices().map(|it| all.card(it)).collect();
+        related.retain(|it| !it.uses.is_empty() || !it.specialises.is_empty());
+        Self { plans: plans.into_iter().map(|plan| Entry::new(catalogue, &related, plan)).collect() }
     }
 }
 
 impl<'a> Entry<'a> {
-    pub fn new(catalogue: &'a Catalogue, plan: &'a Plan) -> Self {
-        let naming_it = |names: fn(&Header) -> &Vec<Name>| {
-            let others = catalogue.library.plans.iter().filter(|other| names(&other.header).contains(&plan.name));
-            others.map(|other| &other.name).collect()
+    /// `related` are the plans that name any other.
+    fn new(catalogue: &'a Catalogue, related: &[&'a Card], plan: &'a Plan) -> Self {
+        let naming_it = |names: fn(&Card) -> &Vec<Name>| {
+            related.iter().filter(|other| names(other).contains(&plan.name)).map(|other| &other.name).collect()
         };
-        let plan_file = catalogue.files(&plan.name)[0].file();
+        let files = catalogue.files(&plan.name);
         Self {
             id: &plan.name,
-            file: plan_file.source.path.display().to_string(),
+            file: files[0].path.display().to_string(),
+            layer: files[0].layer,
+            extended_by: files[1..].iter().map(|it| it.path.display().to_string()).collect(),
             header: &plan.header,
-            used_by: naming_it(|header| &header.uses),
-            specialised_by: naming_it(|header| &header.specialises),
+            used_by: naming_it(|card| &card.uses),
+            specialised_by: naming_it(|card| &card.specialises),
             forms: plan.forms.iter().map(|form| &form.function.name).collect(),
             bugs: plan.bugs.iter().map(|bug| &bug.function.name).collect(),
             source: None,
-            plan_file,
+            files,
         }
     }
 
     pub fn with_source(self) -> Self {
-        Self { source: Some(self.plan_file.text().into_owned()), ..self }
+        let texts: Vec<_> = self.files.iter().map(|it| it.file().text()).collect();
+        Self { source: Some(texts.join("\n")), ..self }
     }
 
-    /// The summary, with its roles shown as code.
     fn summary(&self) -> String {
-        with_code(&self.header.summary.replace(['{', '}'], "`"))
+        roles_as_code(&self.header.summary)
     }
+}
+
+pub(super) fn roles_as_code(summary: &str) -> String {
+    with_code(&summary.replace(['{', '}'], "`"))
 }
 
 pub fn by_family(out: &mut dyn Write, listing: &Listing) -> io::Result<()> {
@@ -107,6 +123,7 @@ pub fn show(out: &mut dyn Write, entry: &Entry) -> io::Result<()> {
         ("forms", joined(&entry.forms)),
         ("known bugs", joined(&entry.bugs)),
         ("file", entry.file.clone()),
+        ("extended by", joined(&entry.extended_by)),
     ];
     for (label, value) in rows.iter().filter(|(_, value)| !value.is_empty()) {
         writeln!(out, "  {:<14}  {value}", paint(FAINT, label))?;
@@ -114,10 +131,13 @@ pub fn show(out: &mut dyn Write, entry: &Entry) -> io::Result<()> {
     entry.source.iter().try_for_each(|source| writeln!(out, "\n{}", source.trim_end()))
 }
 
+pub(super) fn problem(out: &mut dyn Write, Problem { file, line, message, .. }: &Problem) -> io::Result<()> {
+    writeln!(out, "{} {}", paint(HEADING, format_args!("{file}:{line}:")), with_code(message))
+}
+
 pub fn problems(out: &mut dyn Write, linted: &Linted) -> io::Result<()> {
-    for Problem { file, line, message, .. } in &linted.problems {
-        writeln!(out, "{} {}", paint(HEADING, format_args!("{file}:{line}:")), with_code(message))?;
-    }
+    linted.problems.iter().try_for_each(|it| problem(out, it))?;
+    linted.notes.iter().try_for_each(|it| writeln!(out, "{}", paint(FAINT, format_args!("Note: {it}"))))?;
     for (kind, plans) in &linted.lacking {
         writeln!(out, "{}", with_code(&format!("No {kind} yet: {}.", plans.join(", "))))?;
     }

@@ -20,6 +20,8 @@ pub use store::Store;
 pub struct Library {
     pub plans: Plans,
     pub index: SignatureIndex,
+    /// Some of the plans are in the index's crowd.
+    pub has_crowd: bool,
 }
 
 impl Library {

@@ -3,6 +3,7 @@
 //! Reads the normal form, its value graph and each [`Chunk`]. Posts [`Signed`]. Must not know what is in the plan
 //! library: plans get their signatures from the same code, through [`of_plan`].
 
+mod details;
 mod traits;
 mod vocabulary;
 
@@ -15,15 +16,20 @@ use plansight_model::signature::{Control, Signature};
 use plansight_model::syntax::Definition;
 use plansight_model::values::{Anchor, Values};
 
+use details::StatementDetails;
 use traits::StatementTraits;
 use vocabulary::Vocabulary;
 
-pub struct Signer;
+pub struct Signer {
+    /// Give signatures their details too, which only a crowd of plans is worth.
+    pub is_detailed: bool,
+}
 
 /// What each statement adds to the signature of a chunk that holds it.
 struct Parts {
     traits: StatementTraits,
     vocabulary: Vocabulary,
+    details: Option<StatementDetails>,
 }
 
 impl KnowledgeSource for Signer {
@@ -53,7 +59,8 @@ impl KnowledgeSource for Signer {
         match board.first::<Parts>() {
             Some((_, parts)) => sign_all(parts, posts),
             None => {
-                let parts = Parts::new(function, values, &definition.name, &definition.file.bytes);
+                let details = self.is_detailed.then(|| StatementDetails::new(function, values, false));
+                let parts = Parts { details, ..Parts::new(function, values, &definition.name, &definition.file.bytes) };
                 sign_all(&parts, posts);
                 posts.post(parts, &[graph.any()]);
             }
@@ -76,16 +83,21 @@ pub fn of_plan(name: &str, function: &Function, values: &Values, source: &[u8]) 
         Some(Anchor::Value(term)) => flow.add(Level::Outside, parts.traits.of_value(values, term)),
         None => {}
     }
-    Signature { flow, ..parts.compose(function, &all) }
+    Signature { flow, details: details::of_plan(function, values), ..parts.compose(function, &all) }
 }
 
 impl Parts {
     fn new(function: &Function, values: &Values, name: &str, source: &[u8]) -> Self {
-        Self { traits: StatementTraits::new(function, values), vocabulary: Vocabulary::new(function, name, source) }
+        Self {
+            traits: StatementTraits::new(function, values),
+            vocabulary: Vocabulary::new(function, name, source),
+            details: None,
+        }
     }
 
     fn compose(&self, function: &Function, members: &[StmtId]) -> Signature {
-        let mut signature = Signature { vocabulary: self.vocabulary.of(members), ..Signature::default() };
+        let details = self.details.as_ref().map(|it| it.of(members.iter().copied())).unwrap_or_default();
+        let mut signature = Signature { vocabulary: self.vocabulary.of(members), details, ..Signature::default() };
         let mut open: Vec<(StmtId, Control)> = Vec::new();
         let (mut loops, mut stores) = (0, [0; 3]);
         for &id in members {

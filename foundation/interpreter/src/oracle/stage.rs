@@ -132,7 +132,7 @@ impl Builder<'_> {
             Source::Scalar(role, _) if self.setting.interface.roles[role].part == Part::Key => {
                 self.setting.oriented(values[role][0])
             }
-            Source::Scalar(role, offset) => values[role][0] + i64::from(offset),
+            Source::Scalar(role, offset) => values[role].first()? + i64::from(offset),
             Source::Length(role, offset) => values[role].len() as i64 + i64::from(offset),
             Source::Half(role) => values[role][0] / 2,
             Source::First(role) | Source::Holder(role) => self.setting.oriented(*values[role].first()?),

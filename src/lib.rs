@@ -4,11 +4,13 @@
 //! nothing itself.
 
 mod analyser;
+mod batch;
 mod budget;
 mod cache;
 mod checking;
 mod chunking;
 mod commands;
+mod curation;
 mod files;
 mod location;
 mod plans;
@@ -16,6 +18,7 @@ mod rating;
 mod recognition;
 mod repair;
 mod report;
+mod shard;
 mod siblings;
 
 pub use analyser::Analyser;

@@ -3,6 +3,7 @@
 //! A command is a module with `Args` and `run(Args) -> anyhow::Result<Outcome>`, and one line in each of `Command` and
 //! `dispatch`.
 
+mod batch;
 mod check;
 mod chunks;
 mod locate;
@@ -33,6 +34,7 @@ Examples:
   plansight locate main.c --tests tests    Find the fault that fails some tests
   plansight repair main.c --tests tests    Find a patch that passes them
   plansight siblings --diff HEAD           Find where else a fix belongs
+  plansight batch class --tests tests      Mark a whole class's submissions
   plansight plans list                     List the plans that are known
 
 Exit status: 0 done; 1 something was found to be wrong; 2 the job could not be done.";
@@ -62,8 +64,10 @@ enum Command {
     Repair(Box<repair::Args>),
     /// Find the other places that need the same change
     Siblings(siblings::Args),
-    /// List, show, search and test the plans of the library
+    /// Browse, learn, mine, test and share the plans of the libraries
     Plans(plans::Args),
+    /// Test a class's submissions, and find their approaches and mistakes
+    Batch(Box<batch::Args>),
 }
 
 fn dispatch(command: Command) -> anyhow::Result<Outcome> {
@@ -74,6 +78,7 @@ fn dispatch(command: Command) -> anyhow::Result<Outcome> {
         Command::Locate(args) => locate::run(*args),
         Command::Repair(args) => repair::run(*args),
         Command::Siblings(args) => siblings::run(args),
+        Command::Batch(args) => batch::run(*args),
         Command::Plans(args) => plans::run(args),
     }
 }
@@ -99,7 +104,7 @@ enum Format {
 /// Which plans a command knows.
 #[derive(clap::Args)]
 struct LibraryArgs {
-    /// Add the plan files in this folder, which win over built-in plans of the same name (may be repeated)
+    /// Add the plan files in this folder, which win over all others of the same name (may be repeated)
     #[arg(long, global = true, value_name = "DIR")]
     library: Vec<PathBuf>,
     /// Leave out the built-in plans

@@ -7,9 +7,11 @@ use plansight_model::plan::PlanId;
 use super::scope::{Scope, choose, open, report_unread};
 use super::{Format, LibraryArgs, Outcome, report_skipped};
 use crate::checking;
-use crate::plans::relations::specialises;
-use crate::recognition::{self, Recognition, Request, Settings};
+use crate::plans::Catalogue;
+use crate::plans::relations::is_a;
+use crate::recognition::{self, Part, Recognition, Request, Settings};
 use crate::report::{self, count, outline, overview};
+use crate::shard::Shard;
 
 /// From this many files on, the outlines open with an overview by folder.
 const LARGE_TREE_FILES: usize = 20;
@@ -47,6 +49,12 @@ pub(super) struct Args {
     format: Format,
     #[command(flatten)]
     library: LibraryArgs,
+    /// Do only the Kth of N parts, and write it as JSON for --merge
+    #[arg(long, value_name = "K/N", conflicts_with_all = ["merge", "format", "summary"])]
+    shard: Option<Shard>,
+    /// Take each PATH for the output of a shard, and give what one run would
+    #[arg(long, conflicts_with_all = ["function", "check"])]
+    merge: bool,
     /// Try every plan on every chunk, to measure what retrieval loses
     #[arg(long, hide = true)]
     exhaustive: bool,
@@ -54,6 +62,10 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     let places = args.scope.places();
+    if args.merge {
+        let (recognition, files) = recognition::merge(&Vec::from_iter(places.into_iter().map(|(path, _)| path)))?;
+        return print(&args, recognition, &args.library.load()?, files >= LARGE_TREE_FILES).map(|()| Outcome::Done);
+    }
     let (catalogue, sources, project) = open(&places, &args.library)?;
     let library = &catalogue.library;
     let sought = args.plan.as_deref().map(|name| catalogue.plan(name)).transpose()?;
@@ -63,7 +75,11 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     }
 
     let all = recognition::definitions(&project, &sources);
-    let chosen = choose(&all, &sources, &places, &args.scope.function)?;
+    let mut chosen = choose(&all, &sources, &places, &args.scope.function)?;
+    let all_functions = chosen.len();
+    if let Some(shard) = args.shard {
+        chosen = chosen[shard.range(all_functions)].into();
+    }
     let narrowed = !args.scope.function.is_empty() || places.iter().all(|(_, line)| line.is_some());
     let settings = Settings { explain: args.explain, exhaustive: args.exhaustive };
     let request = Request { settings, trace: args.trace, every_step: narrowed, sought };
@@ -80,6 +96,19 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     if let Some(plan) = sought.filter(|_| !(narrowed && args.explain)) {
         recognition.functions.retain(|function| function.plans.iter().any(|it| is_a(library, &it.plan, plan)));
     }
+    // Someone who names functions wants no overview.
+    let files = if narrowed { 1 } else { sources.files.len() };
+    match args.shard {
+        Some(shard) => report::print_json(&Part { shard, files, all_functions, recognition })?,
+        None => print(&args, recognition, &catalogue, files >= LARGE_TREE_FILES)?,
+    }
+    // The process is about to end, and freeing a large project piece by piece takes a while.
+    std::mem::forget((all, project, catalogue));
+    Ok(outcome)
+}
+
+fn print(args: &Args, mut recognition: Recognition, catalogue: &Catalogue, is_large: bool) -> anyhow::Result<()> {
+    let sought = args.plan.as_deref().map(|name| catalogue.plan(name)).transpose()?;
     match args.format {
         Format::Json => {
             if args.summary {
@@ -87,18 +116,10 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
             }
             report::print_json(&recognition)?;
         }
-        Format::Text => {
-            let is_large = sources.files.len() >= LARGE_TREE_FILES && !narrowed;
-            print_text(&args, &recognition, library, sought, is_large)?;
-        }
+        Format::Text => print_text(args, &recognition, &catalogue.library, sought, is_large)?,
     }
-    // The process is about to end, and freeing a large project piece by piece takes a while.
-    std::mem::forget((recognition, all, project, catalogue));
-    Ok(outcome)
-}
-
-fn is_a(library: &Library, name: &str, general: PlanId) -> bool {
-    library.find(name).is_some_and(|plan| plan == general || specialises(library, plan, general))
+    std::mem::forget(recognition);
+    Ok(())
 }
 
 fn print_text(

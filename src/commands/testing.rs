@@ -91,8 +91,8 @@ pub fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 impl TestArgs {
     pub fn options(self, project: ProjectArgs, cache: Option<PathBuf>) -> LocateOptions {
-        let Self { test: only, skip, steps, timeout, unconfined, .. } = self;
-        let Some(path) = self.tests else {
+        if self.tests.is_none() {
+            let Self { test: only, skip, steps, timeout, unconfined, .. } = self;
             let ProjectArgs { command, commands, configure, include, exclude, failure } = project;
             let usual = ProjectSetup::new(".".into());
             let (steps, time) = (steps.unwrap_or(usual.steps), timeout.unwrap_or(usual.time));
@@ -112,8 +112,13 @@ impl TestArgs {
                 ..usual
             };
             return LocateOptions { project: Some(project), ..LocateOptions::default() };
-        };
-        let usual = Limits::default();
+        }
+        self.of_a_folder(Limits::default().steps)
+    }
+
+    pub fn of_a_folder(self, usual_steps: u64) -> LocateOptions {
+        let Self { test: only, skip, steps, timeout, unconfined, .. } = self;
+        let (path, usual) = (self.tests.unwrap_or_default(), Limits { steps: usual_steps, ..Limits::default() });
         LocateOptions {
             tests: TestFolder { path, only, skip },
             comparison: Comparison {

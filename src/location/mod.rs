@@ -6,6 +6,7 @@ mod reference;
 mod results;
 mod summaries;
 
+use std::borrow::Borrow;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::thread;
@@ -14,7 +15,7 @@ use std::time::Duration;
 use anyhow::{Context, bail, ensure};
 use plansight_blackboard::{Board, Budget, Scheduler};
 use plansight_comparison::{Collator, Historian, PlanWitness};
-use plansight_coverage::{Coverage, Progress, Recorded};
+use plansight_coverage::{Coverage, Harness, Progress, Recorded};
 use plansight_evidence::Tested;
 use plansight_localizer::{Examiner, Explainer, Grouper, KnownFault, Localizer, Weigher};
 use plansight_model::ranking::Technique;
@@ -22,7 +23,7 @@ use plansight_model::spectra::Spectra;
 use plansight_model::syntax::{ProgramFile, STACK_BYTES};
 use plansight_model::testing::{Comparison, Limits, Obstacle, TestFolder, TestSetup};
 use plansight_parser::{Project, UnitParser};
-use plansight_runner::{toolchain_from_environment, with_included_files};
+use plansight_runner::{search_beside, toolchain_from_environment, with_included_files};
 use plansight_workshop::{ProjectSetup, project_files};
 
 pub use results::{FailedTest, LocatedCause, LocatedChunk, LocatedStatement, Location, Measures, TestCounts, caveats};
@@ -39,9 +40,13 @@ const LEAST_BUDGET: Duration = Duration::from_secs(2);
 #[derive(Clone, Debug, Default)]
 pub struct LocateOptions {
     pub tests: TestFolder,
+    /// Files of the program that judge it, and so are neither ranked nor edited.
+    pub harness: Vec<PathBuf>,
+    /// A real path. The program may include no file outside it, but for those that are named.
+    pub within: Option<PathBuf>,
     pub comparison: Comparison,
     pub limits: Limits,
-    /// A project in the working folder that has its own build and tests. With it, the three above are not used.
+    /// A project in the working folder that has its own build and tests. With it, those above are not used.
     pub project: Option<ProjectSetup>,
     /// Coverage to read, in place of running any test.
     pub recorded: Option<Recorded>,
@@ -70,14 +75,16 @@ pub struct Located(Board, Project);
 /// Runs the program's board, then those of its suspect functions, and then the program's again with what they found.
 /// `catalogue` is called on another thread while the tests run. `is_halted` is cleared while evidence is gathered, and
 /// setting it then gives the best ranking so far.
-pub fn locate(
+pub fn locate<C: Borrow<Catalogue> + Send>(
     sources: &Sources,
-    LocateOptions { tests, comparison, limits, project, recorded, technique, budget, reference, since, known_faults }: LocateOptions,
+    options: LocateOptions,
     depth: Depth,
-    catalogue: impl FnOnce() -> anyhow::Result<Catalogue> + Send,
+    catalogue: impl FnOnce() -> anyhow::Result<C> + Send,
     is_halted: &AtomicBool,
     progress: &dyn Progress,
 ) -> anyhow::Result<Located> {
+    let LocateOptions { tests, harness, within, comparison, limits, project, recorded, .. } = options;
+    let LocateOptions { technique, budget, reference, since, known_faults, .. } = options;
     let reference = reference.map(reference::find).transpose()?;
     let mut board = Board::default();
     let files = if let Some(recorded) = recorded {
@@ -88,13 +95,17 @@ pub fn locate(
         board.give(setup);
         sources.files.clone()
     } else {
-        let toolchain = toolchain_from_environment()?;
-        let files = with_included_files(sources.files.clone(), &toolchain);
+        let mut toolchain = toolchain_from_environment()?;
+        let files = with_included_files(sources.files.clone(), &toolchain, within.as_deref());
+        if !harness.is_empty() {
+            search_beside(&mut toolchain, &sources.files);
+            board.give(Harness(harness));
+        }
         board.give(TestSetup { compiled: compiled(sources)?, toolchain, tests, comparison, limits });
         files
     };
     if let Some(revision) = since {
-        board.give(changes::since(revision, &files)?);
+        board.give(changes::since(revision)?);
     }
     let project = Project::new(files.clone());
     let measuring = Scheduler::default().with(UnitParser::new(&project)).with(Coverage::new(progress)).with(Localizer);
@@ -117,8 +128,9 @@ pub fn locate(
         }
         loading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })?;
+    let catalogue = catalogue.borrow();
     if let Some(reference) = reference {
-        reference::give(&mut board, &reference, &catalogue.library, depth);
+        reference::give(&mut board, &reference, &catalogue.library);
     }
     // Plans are worked out for the functions at the top of one ranking, and are evidence for the next.
     let weighing = Scheduler::default().with(Collator).with(Historian).with(PlanWitness);
@@ -129,7 +141,7 @@ pub fn locate(
         }
     };
     weigh(&mut board);
-    summaries::give(&mut board, &files, &project, &catalogue);
+    summaries::give(&mut board, &files, &project, catalogue);
     weigh(&mut board);
     known_faults.into_iter().for_each(|fault| _ = board.give(fault));
     Scheduler::default().with(Explainer).with(Grouper).with(Examiner).run(&mut board, Budget::UNLIMITED);
@@ -169,6 +181,10 @@ fn compiled(sources: &Sources) -> anyhow::Result<Vec<PathBuf>> {
 }
 
 impl Located {
+    pub fn board(&self) -> &Board {
+        &self.0
+    }
+
     pub fn into_parts(self) -> (Board, Project) {
         (self.0, self.1)
     }

@@ -10,7 +10,6 @@ use plansight_model::ranking::PlanSummary;
 use plansight_parser::Project;
 use plansight_repair::Exemplar;
 
-use super::Depth;
 use crate::Sources;
 use crate::recognition::{definitions, recognise};
 
@@ -22,15 +21,13 @@ pub fn find(path: PathBuf) -> anyhow::Result<Sources> {
     Ok(sources)
 }
 
-pub fn give(board: &mut Board, sources: &Sources, library: &Library, depth: Depth) {
+pub fn give(board: &mut Board, sources: &Sources, library: &Library) {
     let project = Project::new(sources.files.clone());
     let all = definitions(&project, sources);
     let recognition = recognise(&project, library, &all, &Vec::from_iter(0..all.len()), Default::default(), || ());
     let plans = recognition.functions.into_iter().flat_map(|function| function.plans).filter(|found| !found.trivial);
     let units = || sources.files.iter().map(|file| project.unit(file)).collect();
-    if depth == Depth::ForRepair {
-        board.give(Exemplar(units()));
-    }
+    board.give(Exemplar(units()));
     board.give(Reference {
         units: units(),
         plans: plans.map(|found| PlanSummary { name: found.plan, sentence: found.sentence }).collect(),

@@ -11,7 +11,7 @@ use plansight_model::Name;
 use plansight_model::ranking::{RankedChunk, RankedStatement, Ranking, Reason, Technique};
 use plansight_model::source::{SourceFile, Span};
 use plansight_model::spectra::{Caveat, Spectra};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// The name of the ranking that weighs all the evidence.
 const COMBINED: &str = "combined";
@@ -57,13 +57,13 @@ pub struct Measures {
     pub average_improvement: f64,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct TestCounts {
     pub passed: usize,
     pub failed: usize,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct FailedTest {
     pub test: String,
     /// A predicate: "aborts (SIGABRT)".
@@ -115,6 +115,15 @@ pub fn caveats(board: &Board) -> Vec<String> {
     board.all::<Caveat>().map(|(_, Caveat(text))| text.clone()).collect()
 }
 
+impl FailedTest {
+    pub(crate) fn all(board: &Board, spectra: &Spectra) -> Vec<Self> {
+        let failures = board[spectra.suite].tests.iter().zip(&spectra.runs).filter_map(|(test, run)| {
+            Some(Self { test: test.name.clone(), failure: run.failure.as_ref()?.to_string() })
+        });
+        failures.collect()
+    }
+}
+
 impl Location {
     pub(super) fn read(board: &Board) -> Option<Self> {
         let (_, ranking) = board.all::<Ranking>().next_back()?;
@@ -127,9 +136,6 @@ impl Location {
             let known_fault = board.first::<Faulty>().is_some_and(|(_, it)| it.0.contains(&ranked.statement));
             LocatedStatement::new(spectra, ranked, &evidence[ranked.statement.index()], known_fault)
         };
-        let failures = board[spectra.suite].tests.iter().zip(&spectra.runs).filter_map(|(test, run)| {
-            Some(FailedTest { test: test.name.clone(), failure: run.failure.as_ref()?.to_string() })
-        });
         let chunks = board.all::<RankedChunk>().map(|(id, ranked)| {
             let reasons = board.all::<Reason>().filter(|(_, reason)| reason.chunk == id);
             let reasons = reasons.map(|(_, reason)| reason.text.clone()).collect();
@@ -142,7 +148,7 @@ impl Location {
         Some(Self {
             technique: board.first::<Weighed>().map_or(ranking.technique.name(), |_| COMBINED),
             tests: TestCounts { passed: spectra.passed(), failed: spectra.failed() },
-            failures: failures.collect(),
+            failures: FailedTest::all(board, spectra),
             statements: ranking.statements.iter().map(located).collect(),
             chunks: chunks.collect(),
             causes: causes.collect(),

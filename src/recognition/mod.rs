@@ -24,9 +24,9 @@ use rayon::prelude::*;
 
 pub use explanation::why_not;
 pub use parts::{Part, merge};
-pub use recogniser::{Recogniser, Settings, team};
+pub use recogniser::{Recogniser, Settings, settled, team};
 pub use results::{FoundPlan, Function, Recognition, Step, StepKind, Summary, Unread};
-pub use selection::{Reported, reported};
+pub use selection::{Reported, is_work, reported};
 pub use wording::excerpt;
 
 use crate::Sources;

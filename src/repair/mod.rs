@@ -16,7 +16,7 @@ use plansight_repair::Wanted;
 
 pub use results::{Repair, RepairEdit, RepairPatch, Sanitizers};
 
-use crate::location::{self, Depth, LocateOptions};
+use crate::location::{self, Depth, LocateOptions, Located};
 use crate::plans::Catalogue;
 use crate::{Sources, budget};
 
@@ -50,15 +50,26 @@ pub fn search(
     progress: &dyn Progress,
 ) -> anyhow::Result<Searched> {
     let given = locate.budget;
-    let (mut board, project) =
-        location::locate(sources, locate, Depth::ForRepair, catalogue, is_halted, progress)?.into_parts();
+    let located = location::locate(sources, locate, Depth::ForRepair, catalogue, is_halted, progress)?;
+    Ok(go_on(located, Wanted { alternatives, may_borrow: true }, given, is_halted, progress))
+}
+
+/// From a fault that has been located. `given` is the budget, if it is not the usual one.
+pub fn go_on(
+    located: Located,
+    wanted: Wanted,
+    given: Option<Duration>,
+    is_halted: &AtomicBool,
+    progress: &dyn Progress,
+) -> Searched {
+    let ((mut board, project), alternatives) = (located.into_parts(), wanted.alternatives);
     let paced = board.first::<Tested>().map_or(Duration::ZERO, |(_, it)| it.0.pace * BUILDS_OF_A_PROJECT);
-    board.give(Wanted { alternatives });
+    board.give(wanted);
     let cut_short = budget::spend(given.unwrap_or(paced.max(BUDGET_OF_A_PROGRAM)), is_halted, |budget, must_stop| {
         let others = plansight_siblings::join(Scheduler::default().with(UnitParser::new(&project)));
         plansight_repair::search(&mut board, others, budget, progress, must_stop)
     });
-    Ok(Searched { board, alternatives, cut_short })
+    Searched { board, alternatives, cut_short }
 }
 
 impl Searched {

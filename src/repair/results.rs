@@ -7,7 +7,7 @@ use plansight_blackboard::Board;
 use plansight_model::source::{SourceFile, normalised};
 use plansight_model::spectra::Spectra;
 use plansight_repair::{Explained, Patch};
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::TestCounts;
 
@@ -36,7 +36,7 @@ pub struct RepairPatch {
     pub(super) files: Vec<[Arc<SourceFile>; 2]>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct RepairEdit {
     pub file: String,
     /// Of the file as it is.

@@ -6,7 +6,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use plansight_model::source::Span;
 use rustc_hash::FxHashSet;
 
-use super::{CODE, ERROR, FAINT, HEADING, PLAN, count, paint, with_code};
+use super::{CODE, ERROR, FAINT, HEADING, PLAN, count, paint, printable, with_code};
 use crate::location::{LocatedCause, LocatedChunk, LocatedStatement, Location, Measures};
 use crate::recognition::excerpt;
 
@@ -153,9 +153,4 @@ fn list(names: &[impl AsRef<str>]) -> String {
     let shown: Vec<_> = names.iter().take(NAMED).map(AsRef::as_ref).collect();
     let more = if names.len() > NAMED { format!(" and {} more", names.len() - NAMED) } else { String::new() };
     printable(&shown.join(", ")) + &more
-}
-
-/// Names come from whoever wrote the program, and must not steer the terminal.
-fn printable(text: &str) -> String {
-    text.replace(char::is_control, "?")
 }

@@ -2,9 +2,12 @@
 //!
 //! Text is always written with its styles, which are dropped on the way out unless a terminal is listening.
 
+pub mod batch;
 pub mod check;
 pub mod chunks;
 pub mod chunks_dot;
+pub mod feedback;
+pub mod curation;
 pub mod locate;
 pub mod outline;
 pub mod overview;
@@ -59,6 +62,11 @@ pub fn percent(part: usize, whole: usize) -> String {
 pub fn with_code(sentence: &str) -> String {
     let piece = |(n, text): (usize, &str)| if n % 2 == 0 { text.into() } else { format!("`{}`", paint(CODE, text)) };
     sentence.split('`').enumerate().map(piece).collect()
+}
+
+/// The user's text must not steer a terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(|it: char| it.is_control() && it != '\t', "?")
 }
 
 /// The name that a mistyped one most likely stands for.

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 
-use super::{FAINT, HEADING, WARNING, count, paint, with_code};
+use super::{FAINT, HEADING, WARNING, count, paint, printable, with_code};
 use crate::{Repair, RepairEdit, RepairPatch, Sanitizers};
 
 pub fn draw(out: &mut dyn Write, repair: &Repair, is_applied: bool) -> io::Result<()> {
@@ -72,9 +72,4 @@ fn patch(out: &mut dyn Write, RepairPatch { edits, sanitizers, diff, .. }: &Repa
         writeln!(out, "{}", paint(style, printable(line)))?;
     }
     Ok(())
-}
-
-/// The user's text must not steer the terminal.
-fn printable(text: &str) -> String {
-    text.replace(|it: char| it.is_control() && it != '\t', "?")
 }

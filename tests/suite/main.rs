@@ -3,12 +3,15 @@
 mod support;
 
 mod architecture;
+mod batch;
 mod behaviour;
 mod check;
 mod chunks;
+mod curating;
 mod files;
 mod interpreter;
 #[cfg(target_os = "linux")]
+mod layers;
 mod locate;
 #[cfg(target_os = "linux")]
 mod locate_causes;

@@ -260,6 +260,19 @@ fn a_project_is_repaired_with_its_own_build() {
 }
 
 #[test]
+fn a_patch_that_only_takes_a_crash_away_does_not_pass_a_harness_that_prints_its_failures() {
+    let sandbox = Sandbox::with("first.c", "int first(const char *text) {\n    return *text;\n}\n");
+    sandbox.write("Makefile", "test: run\n\t./run\nrun: first.o tests/run.o\n\tcc -o $@ $^\n");
+    let tests = "#include <stdio.h>\nint first(const char *);\n\
+                 static void of_a_word(void) { if (first(\"a\") != 'a') puts(\"FAILED\"); }\n\
+                 static void of_nothing(void) { if (first(0) != 4711) puts(\"FAILED\"); }\n\
+                 int main(void) { of_a_word(); of_nothing(); return 0; }\n";
+    sandbox.write("tests/run.c", tests);
+    let run = sandbox.run(&["repair", "--budget", "3"]);
+    assert!(run.status == 1 && run.stdout.contains("No patch passes"), "{run:#?}");
+}
+
+#[test]
 fn a_given_patch_is_rated() {
     let sandbox = program(LARGER, &[]);
     let rating = |added: &str| {

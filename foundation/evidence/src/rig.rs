@@ -243,12 +243,13 @@ impl Session<'_> {
         let distance = match verdict.map(|it| (&it.failure, it.complaints)) {
             None | Some((Some(Failure::Stopped(_)), _)) => 2 * MAX_COMPLAINTS + DISTANCE_OF_A_STOP,
             Some((Some(_), complaints)) => 2 * complaints.clamp(1, MAX_COMPLAINTS),
-            // A failure that ends its job hides the tests after it, and a cure must pass those too.
+            // A failure that ends its job hides the tests after it, and a cure must pass those too. Where a job fails and
+            // no test of it is blamed, each is.
             Some((None, _)) => {
-                let mut tests = outcome.iter().flat_map(|it| it.tests());
+                let tests = outcome.map_or(&[][..], |it| it.tests());
+                let is_answerable = project.failing.contains(name) || tests.iter().all(|it| it.name != name);
                 usize::from(
-                    project.failing.contains(name)
-                        && tests.any(|it| it.failure.is_some() && !project.failing.contains(&it.name)),
+                    is_answerable && tests.iter().any(|it| it.failure.is_some() && !project.failing.contains(&it.name)),
                 )
             }
         };
@@ -259,14 +260,20 @@ impl Session<'_> {
 }
 
 impl Tested {
+    /// The failing tests that are flaky, or were not chosen.
+    pub fn set_aside(&self, suite: &Suite) -> Vec<&String> {
+        self.0.failing.iter().filter(|name| suite.tests.iter().all(|it| it.name != **name)).collect()
+    }
+
     /// Whether the project passes its tests, built as its user would with other text for some files. A command is excused
     /// if it runs a failing test that is not in the suite.
     pub fn passes_plainly(&self, changed: &[Replacement], suite: &Suite) -> Result<bool> {
-        let TestedProject { workshop, jobs, job_of, failing, .. } = &*self.0;
-        let is_chosen = |name: &String| suite.tests.iter().any(|it| it.name == *name);
-        let aside: Vec<_> = failing.iter().filter(|it| !is_chosen(it)).collect();
+        let (TestedProject { workshop, jobs, job_of, .. }, aside) = (&*self.0, self.set_aside(suite));
         let is_excused = |name: &String| match jobs.iter().position(|(job, ..)| job.name == *name) {
-            Some(job) => !job_of.contains(&job) || aside.iter().any(|it| it.starts_with(name)),
+            Some(job) => {
+                !job_of.contains(&job)
+                    || aside.iter().any(|it| it.strip_prefix(name).is_some_and(|rest| rest.starts_with(": ")))
+            }
             None => !aside.is_empty(),
         };
         Ok(workshop.failures_of_a_plain_build(changed)?.iter().all(is_excused))

@@ -21,9 +21,21 @@ static INCLUDE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"(?m-u)^[ \t]*#[ \t]*include[ \t]*(?:"([^"\n]+)"|<([^>\n]+)>|\w)"#).expect("the pattern is valid")
 });
 
-/// The given files, each once, and then the C files and headers that they include, directly or not.
-pub fn with_included_files(given: Vec<Arc<SourceFile>>, toolchain: &Toolchain) -> Vec<Arc<SourceFile>> {
+/// The given files, each once, and then the C files and headers that they include, directly or not. With `within`,
+/// only those under that real path or a folder that the flags name.
+pub fn with_included_files(
+    given: Vec<Arc<SourceFile>>,
+    toolchain: &Toolchain,
+    within: Option<&Path>,
+) -> Vec<Arc<SourceFile>> {
     let searched: Vec<PathBuf> = INCLUDE_OPTIONS.iter().flat_map(|option| paths_after(toolchain, option)).collect();
+    let open: Vec<_> = searched.iter().filter_map(|it| it.canonicalize().ok()).collect();
+    // A named folder that holds the enclosure holds its neighbours too.
+    let is_allowed = |real: &Path| {
+        within.is_none_or(|own| {
+            real.starts_with(own) || open.iter().any(|it| real.starts_with(it) && !own.starts_with(it))
+        })
+    };
     let mut seen = FxHashSet::default();
     let mut files = given;
     files.retain(|file| seen.insert(file.path.canonicalize().unwrap_or_else(|_| file.path.clone())));
@@ -33,6 +45,7 @@ pub fn with_included_files(given: Vec<Arc<SourceFile>>, toolchain: &Toolchain) -
         for path in included_by(&file, &searched) {
             if let Ok(real) = path.canonicalize()
                 && is_project_source(&real)
+                && is_allowed(&real)
                 && seen.insert(real)
                 && let Ok(bytes) = fs::read(&path)
             {

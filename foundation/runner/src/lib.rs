@@ -12,6 +12,7 @@ mod distance;
 mod error;
 mod includes;
 mod judge;
+mod layouts;
 pub mod probe;
 pub mod record;
 mod suite;
@@ -29,7 +30,7 @@ pub use includes::with_included_files;
 pub use judge::Judge;
 pub use suite::read_suite;
 pub use system::{Executable, Sandbox, Worker, Yard};
-pub use toolchain::toolchain_from_environment;
+pub use toolchain::{search_beside, toolchain_from_environment};
 use watch::{Operand, Question, Watch};
 
 /// Is told how a batch of test runs is going.

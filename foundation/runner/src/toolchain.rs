@@ -1,9 +1,12 @@
 //! The user's compiler and flags.
 
+use std::collections::BTreeSet;
 use std::env;
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use plansight_model::source::SourceFile;
 use plansight_model::testing::Toolchain;
 
 use crate::{Error, Result};
@@ -17,6 +20,14 @@ pub fn toolchain_from_environment() -> Result<Toolchain> {
     };
     let compiler = Some(words("CC", "")?).filter(|words| !words.is_empty()).unwrap_or_else(|| vec!["cc".into()]);
     Ok(Toolchain { compiler, flags: words("CFLAGS", "")?, libraries: words("LDLIBS", "-lm")? })
+}
+
+/// Lets each file include the others by their names alone. `-I` would let the compiler read all of their folders.
+pub fn search_beside(toolchain: &mut Toolchain, files: &[Arc<SourceFile>]) {
+    let folders: BTreeSet<_> = files.iter().map(|file| Path::new(".").join(&file.path).with_file_name("")).collect();
+    for folder in folders {
+        toolchain.flags.extend(["-iprefix".into(), folder.into(), "-iwithprefix".into(), ".".into()]);
+    }
 }
 
 /// Every word but the compiler's own name.

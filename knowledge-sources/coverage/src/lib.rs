@@ -23,6 +23,7 @@ use plansight_evidence::{Probes, Tested};
 use plansight_model::spectra::{Caveat, Spectra};
 use plansight_model::syntax::{ProgramFile, Unit};
 use plansight_model::testing::{Obstacle, TestSetup};
+pub use measure::Harness;
 pub use plansight_runner::Progress;
 use plansight_workshop::ProjectSetup;
 pub use recorded::{Recorded, save};
@@ -61,7 +62,8 @@ impl KnowledgeSource for Coverage<'_> {
         let (mut ids, units): (Vec<_>, Vec<_>) = board.all::<Unit>().unzip();
         let mut basis: Vec<_> = ids.iter().map(|id| id.any()).collect();
         let (given, measured) = if let Some((given, setup)) = board.first::<TestSetup>() {
-            (given.any(), measure::measure(setup, &units, self.progress).map_err(|error| error.to_string()))
+            let harness = board.first::<Harness>().map_or(&[][..], |(_, it)| &it.0);
+            (given.any(), measure::measure(setup, harness, &units, self.progress).map_err(|error| error.to_string()))
         } else if let Some((given, setup)) = board.first::<ProjectSetup>() {
             let measured =
                 project::measure(setup, &units, self.progress).map(|(measurement, ranked, tested, trails)| {

@@ -1,10 +1,11 @@
 //! From a program's text to its spectra.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::thread;
 
 use index_vec::IndexVec;
+use plansight_blackboard::{Board, Fact};
 use plansight_evidence::{Costs, Probe, build_with};
 use plansight_model::spectra::{Spectrum, Statement, StatementId};
 use plansight_model::syntax::Unit;
@@ -15,6 +16,15 @@ use crate::probes::{self, Probed};
 use crate::trial::Trial;
 use crate::{Progress, declarations};
 
+/// Given: files that are test code, though they are not in the tests folder.
+pub struct Harness(pub Vec<PathBuf>);
+
+impl Fact for Harness {
+    fn describe(&self, _: &Board) -> String {
+        format!("a harness of {} files", self.0.len())
+    }
+}
+
 pub struct Measurement {
     pub suite: Suite,
     pub statements: IndexVec<StatementId, Statement>,
@@ -24,7 +34,12 @@ pub struct Measurement {
     pub caveats: Vec<String>,
 }
 
-pub fn measure(setup: &TestSetup, units: &[&Unit], progress: &dyn Progress) -> Result<Measurement> {
+pub fn measure(
+    setup: &TestSetup,
+    harness: &[PathBuf],
+    units: &[&Unit],
+    progress: &dyn Progress,
+) -> Result<Measurement> {
     let judge = Judge::new(&setup.comparison)?;
     let sandbox = Sandbox::new(setup)?;
     let paths: Vec<_> = units.iter().map(|unit| unit.file.path.as_path()).collect();
@@ -38,7 +53,7 @@ pub fn measure(setup: &TestSetup, units: &[&Unit], progress: &dyn Progress) -> R
             let edits = probes.iter().map(|probes| probes.iter().filter_map(counting).collect());
             build_with(&sandbox, units.iter().copied().zip(edits), counters)
         };
-        let probed = probes::build(units, &test_code(setup, &paths), compile, || build_plain().is_ok());
+        let probed = probes::build(units, &test_code(setup, harness, &paths), compile, || build_plain().is_ok());
         (suite.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), probed)
     });
     // Errors in the user's own text come before those in the edited copy.
@@ -54,10 +69,9 @@ pub fn measure(setup: &TestSetup, units: &[&Unit], progress: &dyn Progress) -> R
 }
 
 /// Which files are kept with the tests, as a harness is. None are where the program itself lives there.
-fn test_code(setup: &TestSetup, paths: &[&Path]) -> Vec<bool> {
-    let tests = setup.tests.path.canonicalize();
-    let is_inside =
-        |path: &Path| tests.as_ref().is_ok_and(|tests| path.canonicalize().is_ok_and(|it| it.starts_with(tests)));
+fn test_code(setup: &TestSetup, harness: &[PathBuf], paths: &[&Path]) -> Vec<bool> {
+    let own: Vec<_> = harness.iter().chain([&setup.tests.path]).filter_map(|it| it.canonicalize().ok()).collect();
+    let is_inside = |path: &Path| path.canonicalize().is_ok_and(|real| own.iter().any(|it| real.starts_with(it)));
     let inside: Vec<_> = paths.iter().map(|path| is_inside(path)).collect();
     if inside.contains(&false) { inside } else { vec![false; paths.len()] }
 }

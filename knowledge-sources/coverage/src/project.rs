@@ -86,6 +86,10 @@ pub fn measure(
         let again = run(&workshop, setup, doubted.iter().map(|(job, _)| job.clone()).collect(), progress)?;
         doubted.iter_mut().zip(again).for_each(|(first, second)| **first = second);
     }
+    // One that crashes may also end with status 0 after a failure, once an edit has taken the crash away.
+    if runs.iter().all(|(_, outcome)| outcome.fails() || !outcome.sounds_failed) {
+        workshop.suspect_output();
+    }
     let wholes = || runs.iter().filter_map(|(_, outcome)| outcome.whole.as_ref());
     if let Some(error) = failure.filter(|_| wholes().all(|job| job.failure.is_none() || job.counts().next().is_none()))
     {

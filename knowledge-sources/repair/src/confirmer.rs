@@ -14,8 +14,6 @@ use crate::trying::stage::Stage;
 const SANITIZERS: [&str; 2] = ["-fsanitize=address,undefined", "-fsanitize-undefined-trap-on-error"];
 /// How many of the tests that failed run under them, and likewise of those that passed.
 const SANITIZED: usize = 6;
-/// A patch that trips them may pass by the luck of where memory lies, so it must pass this many times.
-const IF_UNCLEAN: usize = 4;
 
 /// A draft passed only with probes in it.
 struct Refuted(String);
@@ -40,8 +38,7 @@ impl KnowledgeSource for Confirmer {
         for (id, &Finished(assessment)) in news.of::<Finished>() {
             let draft = &board[board[assessment].draft];
             let (passes, is_clean) = rayon::join(|| passes(board, stage, draft), || is_clean(board, stage, draft));
-            let again = (1..IF_UNCLEAN).filter(|_| is_clean == Some(false));
-            match again.fold(passes, |passed, _| Ok(passed? && self::passes(board, stage, draft)?)) {
+            match passes {
                 Ok(true) => _ = posts.post(Patch::new(board, stage, draft, is_clean), &[id.any()]),
                 Ok(false) => _ = posts.post(Refuted("a test fails".into()), &[id.any()]),
                 Err(error) => _ = posts.post(Refuted(error.to_string()), &[id.any()]),

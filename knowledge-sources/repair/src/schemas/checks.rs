@@ -49,7 +49,10 @@ fn needs(scene: &Scene, id: ExprId) -> Vec<[String; 2]> {
     let not_null =
         |it: ExprId| matches!(view.expression(it).ty, Type::Pointer(_)).then(|| test(it, ["!=", "=="], view.null()))?;
     match view.expression(id).kind {
-        ExprKind::Deref(base) | ExprKind::Member { base, arrow: true, .. } => not_null(base).into_iter().collect(),
+        ExprKind::Deref(base) | ExprKind::Member { base, arrow: true, .. } => {
+            let is_array = matches!(view.expression(base).ty, Type::Array(..));
+            test(base, ["!=", "=="], view.null()).into_iter().filter(|_| !is_array).collect()
+        }
         ExprKind::Binary(BinaryOp::Div | BinaryOp::Rem, _, divisor) => {
             test(divisor, ["!=", "=="], "0").into_iter().collect()
         }

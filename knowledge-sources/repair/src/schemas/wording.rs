@@ -309,6 +309,23 @@ fn print(scene: &mut Scene, call: ExprId, format: &Format, arguments: &[ExprId])
             scene.add(Schema::Wording, [Splice::over(view.expression(call).span, text)]).cost = 1.0;
         }
     }
+    // A conversion may lack its argument, or be one too many.
+    if let Some(extra) = format.conversions.get(arguments.len()) {
+        let end = arguments.last().or(view.call(call).and_then(|it| it.1.first())).map(|&it| view.expression(it).span);
+        let is_float = b"feg".contains(&extra[extra.len() - 1]);
+        let suiting = view.variables_at(view.expression(call).span).into_iter().filter(|it| is_number(&it.1.ty) && it.1.ty.is_float() == is_float);
+        for (span, (_, variable)) in end.into_iter().cycle().zip(suiting) {
+            let splice = Splice::verbatim(span, [view.bytes(span), b", ", variable.name.as_bytes()].concat());
+            scene.add_alike(Schema::Call, &variable.name, splice);
+        }
+        let mut fewer = format.clone();
+        fewer.conversions.pop();
+        let tail = fewer.texts.pop().unwrap_or_default();
+        let last = fewer.conversions.len();
+        fewer.texts[last] = [fewer.texts[last].trim_ascii_end(), &tail].concat();
+        let splice = reprinted(scene, call, &fewer, arguments);
+        scene.add_alike(Schema::Wording, "conversion", splice).cost = 0.5;
+    }
     // Where no test expects a number, a branch that describes its finding may only have to name it.
     for Template(texts) in expected.lines.iter().filter(|_| expected.shapes.is_empty() && !arguments.is_empty()) {
         if expected.is_common(&texts[0]) && expected.lines.len() > 1 {

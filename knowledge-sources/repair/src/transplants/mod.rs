@@ -11,6 +11,7 @@ use crate::editing::candidate::{Candidate, Schema, Splice};
 use crate::editing::tokens::size;
 use crate::editing::view::{View, Views};
 use crate::proposer::Patient;
+use crate::trying::stage::Wanted;
 use names::Naming;
 use pieces::{Piece, Sort};
 
@@ -26,7 +27,10 @@ const MAX_PAIRS: usize = 30_000;
 pub struct Exemplar(pub Vec<Unit>);
 
 pub fn propose(patient: &Patient) -> Vec<Candidate> {
-    let Some((_, Exemplar(units))) = patient.board.first::<Exemplar>() else { return Vec::new() };
+    let may_borrow = patient.board.first::<Wanted>().is_some_and(|(_, it)| it.may_borrow);
+    let Some((_, Exemplar(units))) = patient.board.first::<Exemplar>().filter(|_| may_borrow) else {
+        return Vec::new();
+    };
     let views: Vec<_> = units.iter().map(Views::new).collect();
     let theirs: Vec<_> = views.iter().flat_map(|it| &it.all).collect();
     let mut candidates = Vec::new();

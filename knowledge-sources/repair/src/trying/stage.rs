@@ -1,11 +1,11 @@
 //! What stays the same throughout a search.
 
 use plansight_blackboard::{Bid, Board, Fact, Id, Kind, KnowledgeSource, News, Posts};
-use plansight_evidence::{Build, Costs, Measured, Probe, Probes, Rig, fuelled_sites};
+use plansight_evidence::{Build, Costs, Measured, Probe, Probes, Rig, Tested, fuelled_sites};
 use plansight_likelihood::Embeddings;
 use plansight_model::Name;
 use plansight_model::ranking::Ranking;
-use plansight_model::spectra::Spectra;
+use plansight_model::spectra::{Caveat, Spectra};
 use plansight_model::syntax::Unit;
 use plansight_model::testing::{Ending, Failure, Obstacle, Suite, Test, TestSetup};
 use plansight_rewrite::{Edit, Event};
@@ -36,6 +36,8 @@ const FAILING: f32 = 0.25;
 /// Given: a patch is wanted, and so many others.
 pub struct Wanted {
     pub alternatives: usize,
+    /// Whether it may hold pieces of a correct program.
+    pub may_borrow: bool,
 }
 
 pub struct Stage {
@@ -89,6 +91,10 @@ impl KnowledgeSource for Stager {
         let basis = [probed.any(), ranked.any()];
         match Stage::new(board, probes, ranking, costs) {
             Ok(Some(stage)) => {
+                if board.first::<Tested>().is_some_and(|(_, it)| !it.set_aside(&board[stage.suite]).is_empty()) {
+                    let caveat = "a command that also runs a failing test that is left out cannot confirm a patch in a plain build";
+                    posts.post(Caveat(caveat.into()), &basis);
+                }
                 let draft = Draft::new(board, &stage, Vec::new(), Purpose::Search);
                 let stage = posts.post(stage, &basis);
                 posts.post(draft, &[stage.any()]);

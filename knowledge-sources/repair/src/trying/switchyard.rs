@@ -29,20 +29,20 @@ pub fn build(stage: &Stage, units: &[&Unit], steps: &[Step], candidates: &mut [C
             Err(Error::Compile(messages)) if attempts.next() < Some(ATTEMPTS) => messages,
             built => return built,
         };
-        if !withdraw(units, candidates, &messages) {
+        if !withdraw(units, candidates, &messages, attempts.start > ATTEMPTS / 2) {
             return Err(Error::Edited(messages));
         }
     }
 }
 
 /// Empties the copies of the candidates that a compiler blames, and says whether there were any.
-fn withdraw(units: &[&Unit], candidates: &mut [Copies], messages: &str) -> bool {
+fn withdraw(units: &[&Unit], candidates: &mut [Copies], messages: &str, is_stubborn: bool) -> bool {
     let lines: Vec<FxHashSet<u32>> = units.iter().map(|unit| blamed_lines(unit, messages).collect()).collect();
     let names_a_copy = lines.iter().flatten().any(|&line| line >= FIRST_LINE);
-    // gcc reports a name that is not declared only once in a function.
-    let undeclared = messages.lines().filter_map(|line| line.split_once(" undeclared (")?.0.rsplit(' ').next());
-    let undeclared: Vec<_> =
-        undeclared.map(|it| it.trim_matches(|it: char| !it.is_ascii_alphanumeric() && it != '_')).collect();
+    // gcc reports a name that is not declared only once in a function, and a project's build stops at the first of the
+    // ways in which it compiles a file. So what brings in a name that is blamed goes too.
+    let errors = messages.lines().filter(|it| it.contains("undeclared") || it.contains("declared here") && is_stubborn);
+    let undeclared: Vec<_> = errors.filter_map(|line| line.split(['\'', '‘', '’']).nth(1)).collect();
     let mut has_withdrawn = false;
     for ((file, copies), line) in candidates.iter_mut().zip(FIRST_LINE..) {
         let source = &units[*file].file;

@@ -15,7 +15,7 @@ use super::berths::copies;
 use super::drift::drifts;
 use super::stage::Stage;
 use super::switchyard::{self, Copies};
-use crate::editing::candidate::Candidate;
+use crate::editing::candidate::{Candidate, Schema};
 use crate::editing::view::Views;
 use crate::proposer::Proposals;
 use crate::{MustStop, order};
@@ -149,8 +149,8 @@ impl KnowledgeSource for Trier<'_> {
             let cause = error.to_string();
             posts.post(
                 Caveat(format!(
-                    "some edits were not tried, as {}",
-                    cause.lines().take(4).collect::<Vec<_>>().join("\n")
+                    "some edits could not be tried: {}",
+                    cause.lines().find(|it| it.contains("error")).unwrap_or(&cause)
                 )),
                 &[id.any()],
             );
@@ -200,7 +200,13 @@ impl Trial<'_> {
         for (candidate, copies) in candidates.into_iter().zip(copied) {
             match copies {
                 Some(copies) => switched.push((candidate, (candidate.file, copies))),
-                None => untried.extend((untried.len() < UNTRIED).then(|| candidate.clone())),
+                None => {
+                    // Other kinds are too seldom right to be worth a build each.
+                    let is_global = views[candidate.file].around(candidate.splices[0].span).is_none();
+                    let is_likely =
+                        is_global || matches!(candidate.schema, Schema::Plan | Schema::Type | Schema::Reference);
+                    untried.extend((is_likely && untried.len() < UNTRIED).then(|| candidate.clone()));
+                }
             }
         }
         // Those of one berth get numbers in a row, which are quick to test for.

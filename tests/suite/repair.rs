@@ -116,7 +116,7 @@ fn formats_and_separators_come_from_the_expected_output_in_the_authors_layout() 
 
 #[test]
 fn each_kind_of_slip_gets_its_own_kind_of_edit() {
-    let cases: [(&str, &[(&str, &str)], &str); 7] = [
+    let cases: [(_, &[_], _); 7] = [
         (
             "int n; scanf(\"%d\", &n); printf(\"%d\\n\", n * n);",
             &[("100000", "10000000000\n"), ("3", "9\n")],

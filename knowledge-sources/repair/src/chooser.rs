@@ -9,7 +9,8 @@ use crate::editing::history::Step;
 use crate::editing::view::Views;
 use crate::trying::assessor::{self, Assessment};
 use crate::trying::stage::Stage;
-use crate::trying::trier::{Tried, behaviour};
+use crate::trying::trial::behaviour;
+use crate::trying::trier::Tried;
 use crate::{MustStop, order};
 
 /// No patch has more steps.

@@ -29,7 +29,7 @@ mod proposer;
 mod schemas;
 mod shrinker;
 mod spreader;
-mod synthesiser;
+mod synthesis;
 mod transplants;
 mod trying;
 
@@ -61,7 +61,7 @@ pub fn search<'a>(
         .with(Proposer::PLANS)
         .with(Proposer::REFERENCE)
         .with(trying::trier::Trier { progress, must_stop })
-        .with(synthesiser::Synthesiser { must_stop })
+        .with(synthesis::Synthesiser { must_stop })
         .with(chooser::Chooser { must_stop })
         .with(shrinker::Shrinker)
         .with(spreader::Spreader)

@@ -13,7 +13,7 @@ use crate::editing::tokens::size;
 use crate::editing::view::{View, Views};
 use crate::trying::assessor::Assessment;
 use crate::trying::stage::Stage;
-use crate::trying::trier::behaviour;
+use crate::trying::trial::behaviour;
 use crate::{planned, schemas, transplants};
 
 /// What each token that changes adds to a cost, and likewise the logarithms of the patch probability and the suspicion.

@@ -4,7 +4,7 @@ use memchr::memmem;
 use plansight_model::source::{SourceFile, Span, without_mark};
 use plansight_model::syntax::{StmtId, StmtKind};
 use plansight_rewrite::Edit;
-use plansight_text::Kind;
+use plansight_text::{Kind, Tokens};
 
 use super::candidate::{Side, Splice};
 use super::tokens::{edited, with_tokens};
@@ -25,7 +25,8 @@ pub fn missing_header(file: &SourceFile, name: &[u8]) -> Option<&'static str> {
     let &(header, _) = HEADERS.iter().find(|(_, names)| names.iter().any(|it| it.as_bytes() == name))?;
     let is_there = |word: &[u8]| memmem::find(&file.bytes, word).is_some();
     let is_called = || with_tokens(&file.bytes, |tokens| tokens.iter().any(|it| it.text == name));
-    (!is_there(header.as_bytes()) && !(is_there(name) && is_called())).then_some(header)
+    let is_declared = is_there(header.as_bytes()) || is_there(name) && is_called();
+    (!is_declared).then_some(header)
 }
 
 /// The white space that begins the line of an offset.
@@ -84,10 +85,12 @@ fn indented(view: &View, at: u32, text: &[u8]) -> Vec<u8> {
 
 /// Whether statements would mean something else as the body of `id`'s parent, unless they were in braces.
 fn needs_braces(view: &View, id: StmtId, text: &[u8]) -> bool {
-    let is_followed = |it: StmtId| matches!(view.kind(it), &StmtKind::If { then, otherwise: Some(_), .. } if view.span(then).end == view.span(id).end);
+    let is_followed = |it: StmtId| match *view.kind(it) {
+        StmtKind::If { then, otherwise: Some(_), .. } => view.span(then).end == view.span(id).end,
+        _ => false,
+    };
     !view.is_listed(id)
         && with_tokens(text, |tokens| {
-            use plansight_text::Tokens;
             let tops = std::iter::successors(Some(0), |&at| Some(tokens.after(at))).take_while(|&at| at < tokens.len());
             let tops: Vec<_> = tops.map(|at| tokens[at].kind).collect();
             let goes_on = |pair: &[Kind]| {

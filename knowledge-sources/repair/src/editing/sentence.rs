@@ -2,6 +2,7 @@
 
 use plansight_evidence::quoted;
 use plansight_model::source::Span;
+use plansight_rewrite::Edit;
 
 use super::candidate::{Side, Splice};
 use super::layout::spliced;
@@ -39,10 +40,7 @@ pub fn sentence(views: &Views, splices: &[Splice]) -> String {
             (_, Some(_)) => change(old(*span), text),
             (_, None) => {
                 let line = file.line_span(file.line(span.start)).join(*span);
-                change(
-                    old(line),
-                    &edited(&file.bytes, line, [plansight_rewrite::Edit { span: *span, text: text.clone() }]),
-                )
+                change(old(line), &edited(&file.bytes, line, [Edit { span: *span, text: text.clone() }]))
             }
         })
     };

@@ -1,9 +1,11 @@
 //! A function, with what schemas ask of it most.
 
 use index_vec::IndexVec;
+use memchr::memmem;
 use plansight_model::source::{SourceFile, Span};
-use plansight_model::syntax::{Expr, ExprId, ExprKind, Function, StmtId, StmtKind, Storage, Unit, VarId, Variable};
+use plansight_model::syntax::{Expr, ExprId, ExprKind, Function, StmtId, StmtKind, Unit, VarId, Variable};
 use plansight_rewrite::{is_constant, one_line};
+use rustc_hash::FxHashSet;
 
 pub struct View<'a> {
     pub unit: &'a Unit,
@@ -12,6 +14,10 @@ pub struct View<'a> {
     /// In source order, without the first clauses of `for` loops and what is inside an expression.
     pub statements: Vec<StmtId>,
     parents: IndexVec<StmtId, Option<StmtId>>,
+    /// In the order of their starts, the outer first.
+    expressions: Vec<ExprId>,
+    /// Names that are spelled as macros are.
+    macros: FxHashSet<VarId>,
 }
 
 /// A file's functions.
@@ -58,7 +64,13 @@ impl<'a> View<'a> {
                 waiting.push(child);
             }
         }
-        Self { unit, file: &unit.file, function, statements, parents }
+        let all = &function.expressions;
+        let mut expressions: Vec<_> = all.indices().collect();
+        expressions.sort_by_key(|&id| (all[id].span.start, u32::MAX - all[id].span.end));
+        let constants = all.indices().filter(|&id| is_constant(function, id));
+        let macros =
+            constants.filter_map(|id| if let ExprKind::Var(var) = all[id].kind { Some(var) } else { None }).collect();
+        Self { unit, file: &unit.file, function, statements, parents, expressions, macros }
     }
 
     pub fn kind(&self, id: StmtId) -> &'a StmtKind {
@@ -92,7 +104,7 @@ impl<'a> View<'a> {
 
     /// A file that does not say `NULL` may not have it.
     pub fn null(&self) -> &'static str {
-        if memchr::memmem::find(&self.file.bytes, b"NULL").is_some() { "NULL" } else { "0" }
+        if memmem::find(&self.file.bytes, b"NULL").is_some() { "NULL" } else { "0" }
     }
 
     pub fn parent(&self, id: StmtId) -> Option<StmtId> {
@@ -166,12 +178,17 @@ impl<'a> View<'a> {
             .unwrap_or(self.function.body)
     }
 
+    /// Those that begin in a span.
+    pub fn statements_in(&self, span: Span) -> &[StmtId] {
+        let before = |offset: u32| self.statements.partition_point(|&it| self.span(it).start < offset);
+        &self.statements[before(span.start)..before(span.end)]
+    }
+
     /// In the order of their starts, the outer first.
     pub fn expressions_in(&self, span: Span) -> Vec<ExprId> {
-        let all = &self.function.expressions;
-        let mut ids: Vec<_> = all.indices().filter(|&id| span.contains(all[id].span)).collect();
-        ids.sort_by_key(|&id| (all[id].span.start, u32::MAX - all[id].span.end));
-        ids
+        let before = |offset: u32| self.expressions.partition_point(|&it| self.expression(it).span.start < offset);
+        let begun = self.expressions[before(span.start)..before(span.end)].iter().copied();
+        begun.filter(|&it| span.contains(self.expression(it).span)).collect()
     }
 
     pub fn variable(&self, id: ExprId) -> Option<VarId> {
@@ -192,14 +209,12 @@ impl<'a> View<'a> {
 
     /// The variables that can be named at a place. One that an inner one hides is left out.
     pub fn variables_at(&self, place: Span) -> Vec<(VarId, &'a Variable)> {
-        let Function { expressions, variables, .. } = self.function;
-        let is_macro = |var: VarId, it: &Variable| {
-            let mut uses = expressions.indices().filter(|&id| self.variable(id) == Some(var));
-            it.storage == Storage::Global && uses.next().is_none_or(|id| is_constant(self.function, id))
-        };
+        let variables = &self.function.variables;
         let start = Span { end: place.start, ..place };
-        let mut seen: Vec<_> =
-            variables.iter_enumerated().filter(|&(var, it)| it.scope.contains(start) && !is_macro(var, it)).collect();
+        let mut seen: Vec<_> = variables
+            .iter_enumerated()
+            .filter(|&(var, it)| it.scope.contains(start) && !self.macros.contains(&var))
+            .collect();
         let all = seen.clone();
         seen.retain(|(_, it)| {
             !all.iter().any(|(_, other)| other.name == it.name && other.scope.start > it.scope.start)

@@ -1,7 +1,8 @@
 //! Calls that are changed or put in, above all those that read input.
 
+use memchr::memmem;
 use plansight_model::libc::{Effect, effect};
-use plansight_model::syntax::{ExprId, ExprKind, StmtId};
+use plansight_model::syntax::{ExprId, ExprKind, Function, StmtId};
 use plansight_model::types::Type;
 use plansight_rewrite::{conversions, string_literal};
 
@@ -52,14 +53,13 @@ pub fn add(scene: &mut Scene) {
 /// Functions that could be meant by a call of one.
 fn others(scene: &Scene, name: &str) -> Vec<String> {
     let (all, start) = (&scene.view.unit.functions, scene.view.function.span.start);
-    let types = |it: &plansight_model::syntax::Function| {
+    let types = |it: &Function| {
         (it.returns.clone(), it.parameters.iter().map(|&var| it.variables[var].ty.clone()).collect::<Vec<_>>())
     };
     let Some(own) = all.iter().find(|it| it.name == name) else {
         return CONFUSED.iter().filter(|it| it.contains(&name)).flat_map(|it| it.iter().map(|&it| it.into())).collect();
     };
-    let is_declared =
-        |name: &str| memchr::memmem::find(&scene.view.file.bytes[..start as usize], name.as_bytes()).is_some();
+    let is_declared = |name: &str| memmem::find(&scene.view.file.bytes[..start as usize], name.as_bytes()).is_some();
     let mut alike: Vec<_> =
         all.iter().filter(|it| it.name != "main" && types(it) == types(own) && is_declared(&it.name)).collect();
     alike.sort_by_key(|it| it.span.start.abs_diff(own.span.start));

@@ -2,6 +2,7 @@
 
 use plansight_model::libc::{Effect, effect};
 use plansight_model::operator::BinaryOp;
+use plansight_model::source::Span;
 use plansight_model::syntax::{ExprId, ExprKind, StmtId, StmtKind};
 use plansight_model::types::Type;
 use plansight_rewrite::{Subject, is_constant, is_pure};
@@ -107,11 +108,8 @@ fn guard(scene: &mut Scene, statement: StmtId, [holds, fails]: [&str; 2], return
     let ways_out = returns.iter().map(String::as_str).chain(["break;", "continue;"].into_iter().filter(|_| is_looped));
     let is_declared = |name: &str| {
         matches!(view.kind(statement), StmtKind::For { .. } | StmtKind::Declare(_)) && {
-            let inside = view
-                .function
-                .variables
-                .iter()
-                .filter(|it| span.contains(plansight_model::source::Span { end: it.scope.start, ..it.scope }));
+            let inside =
+                view.function.variables.iter().filter(|it| span.contains(Span { end: it.scope.start, ..it.scope }));
             inside
                 .into_iter()
                 .any(|it| name.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == it.name))
@@ -167,7 +165,7 @@ fn ends(scene: &mut Scene, statement: StmtId) {
 /// A string that a loop fills may have no end.
 fn terminators(scene: &mut Scene, statement: StmtId) {
     let (view, span) = (scene.view, scene.view.span(statement));
-    let after = plansight_model::source::Span { start: span.end, ..span };
+    let after = Span { start: span.end, ..span };
     for id in view.expressions_in(span) {
         let (ExprKind::Assign { target, .. } | ExprKind::AddressOf(target)) = view.expression(id).kind else {
             continue;

@@ -2,7 +2,7 @@
 
 use plansight_model::libc::{Effect, effect};
 use plansight_model::source::Span;
-use plansight_model::syntax::{ExprKind, StmtId, StmtKind, Storage, VarId};
+use plansight_model::syntax::{Expr, ExprId, ExprKind, StmtId, StmtKind, Storage, VarId};
 use plansight_model::types::Type;
 use plansight_rewrite::{conversions, string_literal};
 use plansight_text::{Kind, Tokens};
@@ -86,7 +86,7 @@ fn retype(scene: &mut Scene, statement: StmtId, declared: &[VarId]) {
         Type::Float { .. } => vec![("float", Type::Float { bits: 32 }), int],
         _ => return,
     };
-    let is_divided = |it: &plansight_model::syntax::Expr| {
+    let is_divided = |it: &Expr| {
         use plansight_model::operator::BinaryOp::Rem;
         let operands = match it.kind {
             ExprKind::Binary(Rem, a, b)
@@ -106,7 +106,7 @@ fn retype(scene: &mut Scene, statement: StmtId, declared: &[VarId]) {
 }
 
 /// A call's format, with the conversions of some variables made to suit a type.
-fn reformatted(scene: &Scene, call: plansight_model::syntax::ExprId, variables: &[VarId], ty: &Type) -> Option<Splice> {
+fn reformatted(scene: &Scene, call: ExprId, variables: &[VarId], ty: &Type) -> Option<Splice> {
     let view = scene.view;
     let (name, arguments) = view.call(call)?;
     let is_scan = matches!(effect(name)?, Effect::Scans(_));

@@ -1,7 +1,8 @@
 //! Edits of an expression that are more than a mutant's one token.
 
 use plansight_model::operator::BinaryOp::{self, And, Eq, Ge, Gt, Le, Lt, Ne, Or};
-use plansight_model::syntax::{ExprId, ExprKind, StmtKind};
+use plansight_model::source::Span;
+use plansight_model::syntax::{ExprId, ExprKind, StmtId, StmtKind};
 use plansight_model::types::Type;
 use plansight_rewrite::{Edit, is_constant, operator_between};
 
@@ -27,7 +28,7 @@ pub fn add(scene: &mut Scene) {
             if let Some(first) =
                 firsts.skip(1).last().filter(|&it| view.expression(it).span.start == view.expression(*value).span.start)
             {
-                let span = plansight_model::source::Span { end: view.expression(first).span.end, ..expression.span };
+                let span = Span { end: view.expression(first).span.end, ..expression.span };
                 scene.add(Schema::Operator, [Splice::over(span, [b"(", view.bytes(span), b")"].concat())]);
             }
         }
@@ -189,7 +190,7 @@ fn condition(scene: &mut Scene, id: ExprId) {
 }
 
 /// What is stored, returned, compared or passed on may have the wrong sign or type.
-fn values(scene: &mut Scene, statement: plansight_model::syntax::StmtId) {
+fn values(scene: &mut Scene, statement: StmtId) {
     let view = scene.view;
     let mut values: Vec<ExprId> = match view.kind(statement) {
         StmtKind::Block(_) => return,

@@ -1,5 +1,6 @@
 //! In a small function there is room to try any variable, and any short assignment, anywhere.
 
+use plansight_model::operator::BinaryOp;
 use plansight_model::syntax::{ExprKind, StmtKind, Storage, Variable};
 use plansight_rewrite::is_constant;
 
@@ -59,8 +60,7 @@ pub fn add(scene: &mut Scene) {
         let there = numbers(expression.span);
         let is_value = !places[id]
             && !matches!(expression.kind, ExprKind::Assign { .. } | ExprKind::Step { .. } | ExprKind::Call { .. });
-        let is_test =
-            matches!(expression.kind, ExprKind::Binary(op, ..) if op >= plansight_model::operator::BinaryOp::Lt);
+        let is_test = matches!(expression.kind, ExprKind::Binary(op, ..) if op >= BinaryOp::Lt);
         if view.variable(id).is_some() || is_value && !is_test {
             there.iter().for_each(|(_, it)| scene.replace(Schema::Guess, id, it.name.to_string()).cost = -1.0);
         }

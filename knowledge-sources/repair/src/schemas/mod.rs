@@ -3,19 +3,17 @@
 mod calls;
 mod checks;
 mod declarations;
-mod expected;
 mod expressions;
 mod guesses;
 mod mutants;
-mod separators;
+mod printing;
 mod structure;
 mod sweeps;
-mod wording;
 
 use std::hash::{BuildHasher, Hash};
 
 use plansight_model::source::Span;
-use plansight_model::syntax::{ExprId, StmtId};
+use plansight_model::syntax::{ExprId, StmtId, StmtKind};
 use plansight_model::types::Type;
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
@@ -24,7 +22,8 @@ use crate::editing::candidate::{Candidate, Schema, Splice};
 use crate::editing::parentheses::trimmed;
 use crate::editing::view::View;
 use crate::proposer::Patient;
-use expected::Expected;
+use printing::expected::Expected;
+use printing::separators;
 
 /// Only so many of the most suspicious statements are changed alone.
 const SUSPECTS: usize = 300;
@@ -54,7 +53,7 @@ pub fn propose(patient: &Patient) -> Vec<Candidate> {
         };
         let statements = view.statements.iter().copied().filter(is_wanted).collect();
         let mut scene = Scene { view, file, statements, expected, found: Vec::new() };
-        for add in [wording::add, mutants::add, expressions::add, calls::add, checks::add, structure::add] {
+        for add in [printing::add, mutants::add, expressions::add, calls::add, checks::add, structure::add] {
             add(&mut scene);
         }
         for add in [sweeps::add, separators::add, declarations::add, guesses::add] {
@@ -83,7 +82,8 @@ impl Scene<'_> {
 
     /// Other text for a part of a statement, without needless parentheses.
     fn splice(&self, span: Span, text: impl Into<Vec<u8>>) -> Splice {
-        let statement = self.view.span(self.view.holder(span));
+        let holder = self.view.holder(span);
+        let statement = Some(self.view.header(holder)).filter(|it| it.contains(span)).unwrap_or(self.view.span(holder));
         Splice::over(
             span,
             if statement == span { text.into() } else { trimmed(&self.view.file.bytes, statement, span, text.into()) },
@@ -98,8 +98,7 @@ impl Scene<'_> {
     /// Those of the statements' own, and not of their bodies.
     fn expressions(&self) -> Vec<ExprId> {
         let view = self.view;
-        let own =
-            self.statements.iter().filter(|&&it| !matches!(view.kind(it), plansight_model::syntax::StmtKind::Block(_)));
+        let own = self.statements.iter().filter(|&&it| !matches!(view.kind(it), StmtKind::Block(_)));
         own.flat_map(|&it| view.expressions_in(view.header(it))).collect()
     }
 
@@ -108,7 +107,7 @@ impl Scene<'_> {
         let view = self.view;
         let actions = self.statements.iter().copied().filter(|&it| view.is_action(it));
         let gaps = actions.flat_map(|it| {
-            let is_jump = view.is_simple(it) && !matches!(view.kind(it), plansight_model::syntax::StmtKind::Expr(_));
+            let is_jump = view.is_simple(it) && !matches!(view.kind(it), StmtKind::Expr(_));
             let is_chained = view.is_chained(it);
             let is_last = view.neighbour(it, 1).is_none() && !is_jump && !is_chained;
             let span = view.span(it);

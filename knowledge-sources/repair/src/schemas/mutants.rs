@@ -4,11 +4,12 @@ use plansight_model::libc::{Effect, effect};
 use plansight_model::operator::BinaryOp;
 use plansight_model::source::Span;
 use plansight_model::syntax::{Constant, StmtKind};
-use plansight_rewrite::{Change, Mutant, Role, Subject, of_constant};
+use plansight_rewrite::{Change, Edit, Mutant, Role, Subject, of_constant};
 use plansight_text::Kind;
 
-use super::expected::Expected;
-use super::{Scene, wording};
+use super::Scene;
+use super::printing::expected::Expected;
+use super::printing::rewordings;
 use crate::editing::candidate::{Candidate, Schema, Splice};
 use crate::editing::tokens::{edited, with_tokens};
 use crate::editing::view::Views;
@@ -107,7 +108,7 @@ pub fn of_constants(patient: &Patient, expected: &Expected) -> Vec<Candidate> {
             let suspicion = uses.iter().map(|&it| patient.assessment.suspicion(file, it)).fold(0.0, f32::max);
             let mutants = of_constant(source, constant).into_iter().take(MUTANTS_OF_A_CONSTANT);
             let mutants = mutants.map(|it| (schema(it.change), Splice::over(it.span, it.text)));
-            let texts = wording::of_constant(source, constant, expected).into_iter().map(|it| (Schema::Wording, it));
+            let texts = rewordings::of_constant(source, constant, expected).into_iter().map(|it| (Schema::Wording, it));
             for (schema, splice) in mutants.chain(texts).filter(|_| suspicion > 0.0) {
                 let stand_ins = stand_ins(views, constant, &uses, &splice);
                 // What a macro says once is better changed there than at one use.
@@ -125,6 +126,6 @@ fn stand_ins(views: &Views, constant: &Constant, uses: &[Span], splice: &Splice)
     let is_plain =
         text[constant.span.start as usize] == b'#' && constant.parameters.is_empty() && uses.len() <= MAX_USES;
     let Some(value) = constant.value.iter().copied().reduce(Span::join).filter(|_| is_plain) else { return Vec::new() };
-    let value = edited(text, value, [plansight_rewrite::Edit { span: splice.span, text: splice.text.clone() }]);
+    let value = edited(text, value, [Edit { span: splice.span, text: splice.text.clone() }]);
     uses.iter().map(|&span| Splice::over(span, value.clone())).collect()
 }

@@ -7,13 +7,19 @@ use super::Scene;
 use crate::editing::candidate::{Schema, Splice};
 use crate::editing::layout::lifted;
 use crate::editing::view::children;
+use crate::trying::berths::MAX_BYTES;
 
 /// How many places a statement moves within its block.
 const FURTHEST: isize = 3;
 
 pub fn add(scene: &mut Scene) {
     let view = scene.view;
-    for id in scene.statements.clone().into_iter().filter(|&it| view.is_action(it)) {
+    for id in scene
+        .statements
+        .clone()
+        .into_iter()
+        .filter(|&it| view.is_action(it) && view.span(it).range().len() <= MAX_BYTES)
+    {
         if view.is_listed(id) {
             moves(scene, id);
         }

@@ -4,7 +4,7 @@ mod names;
 mod pieces;
 
 use plansight_blackboard::{Board, Fact};
-use plansight_model::syntax::Unit;
+use plansight_model::syntax::{Constant, Unit};
 use rayon::prelude::*;
 
 use crate::editing::candidate::{Candidate, Schema, Splice};
@@ -48,7 +48,7 @@ pub fn propose(patient: &Patient) -> Vec<Candidate> {
 
 /// Macros and initialisers of one name that differ.
 fn constants(file: usize, ours: &Unit, theirs: &Unit) -> Vec<Candidate> {
-    let value = |it: &plansight_model::syntax::Constant| it.value.iter().copied().reduce(|a, b| a.join(b));
+    let value = |it: &Constant| it.value.iter().copied().reduce(|a, b| a.join(b));
     let differing = ours.constants.iter().filter_map(|own| {
         let other = theirs.constants.iter().find(|it| it.name == own.name && it.parameters == own.parameters)?;
         let splice = Splice::over(value(own)?, &theirs.file.bytes[value(other)?.range()]);

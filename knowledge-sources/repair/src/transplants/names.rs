@@ -1,9 +1,10 @@
 //! Which of one function's variables stand for another's.
 
 use index_vec::IndexVec;
+use memchr::memmem;
 use plansight_model::libc::effect;
 use plansight_model::source::Span;
-use plansight_model::syntax::{ExprKind, StmtKind, Storage, VarId, Variable};
+use plansight_model::syntax::{Constant, ExprKind, StmtKind, Storage, VarId, Variable};
 use plansight_model::types::Type;
 use plansight_rewrite::{is_constant, one_line};
 use plansight_text::Kind;
@@ -21,6 +22,9 @@ const BEAM: usize = 12;
 
 /// How often a variable stands beside each token, and at each depth of loops.
 type Habits = FxHashMap<(u8, Vec<u8>), f32>;
+
+/// A variable of the donor's, and the one that stands for it if it is not to be declared.
+type Pair = (VarId, Option<VarId>);
 
 pub struct Naming<'a> {
     ours: &'a View<'a>,
@@ -95,7 +99,7 @@ impl<'a> Naming<'a> {
     }
 
     fn is_mentioned(&self, name: &str) -> bool {
-        memchr::memmem::find(&self.ours.file.bytes, name.as_bytes()).is_some()
+        memmem::find(&self.ours.file.bytes, name.as_bytes()).is_some()
     }
 
     /// Whether all that a piece calls is there to be called.
@@ -113,7 +117,7 @@ impl<'a> Naming<'a> {
 
     /// The value of one of the donor's macros, where ours has none of that name.
     fn expanded(&self, name: &[u8], depth: usize) -> Option<String> {
-        let is_named = |it: &&plansight_model::syntax::Constant| it.name.as_bytes() == name;
+        let is_named = |it: &&Constant| it.name.as_bytes() == name;
         let constant =
             self.donor.unit.constants.iter().find(is_named).filter(|it| it.parameters.is_empty() && depth < 4)?;
         let is_macro = self.donor.file.bytes[constant.span.start as usize] == b'#';
@@ -143,7 +147,7 @@ impl<'a> Naming<'a> {
             all
         };
         let (there, own) = (ours.variables_at(site.span), mentioned(ours, site.span));
-        let mut namings: Vec<(f32, Vec<(VarId, Option<VarId>)>)> = vec![(0.0, Vec::new())];
+        let mut namings: Vec<(f32, Vec<Pair>)> = vec![(0.0, Vec::new())];
         for (place, var) in mentioned(donor, graft.span).into_iter().enumerate() {
             let variable = &donor.function.variables[var];
             let suiting = there.iter().filter(|(_, it)| can_stand_for(&it.ty, &variable.ty));
@@ -174,8 +178,8 @@ impl<'a> Naming<'a> {
         namings.iter().take(most).map(named).collect()
     }
 
-    fn named(&self, graft: &Piece, pairs: &[(VarId, Option<VarId>)], cost: f32) -> Named {
-        let name = |&(var, other): &(VarId, Option<VarId>)| {
+    fn named(&self, graft: &Piece, pairs: &[Pair], cost: f32) -> Named {
+        let name = |&(var, other): &Pair| {
             let Some(other) = other else {
                 let mut name = self.donor.function.variables[var].name.to_string();
                 while self.ours.function.variables.iter().any(|it| it.name == name) {

@@ -1,14 +1,17 @@
 //! The parts of a function that can be given or replaced whole.
 
+use std::hash::BuildHasher;
+
 use plansight_model::source::Span;
 use plansight_model::syntax::{ExprKind, StmtId, StmtKind};
 use plansight_text::Kind;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::editing::candidate::{Side, Splice};
 use crate::editing::parentheses::trimmed;
 use crate::editing::tokens::with_tokens;
 use crate::editing::view::View;
+use crate::trying::berths::MAX_BYTES;
 
 /// The most statements in a run.
 const LONGEST_RUN: usize = 6;
@@ -46,7 +49,11 @@ pub struct Piece {
 pub fn of(view: &View) -> Vec<Piece> {
     let mut pieces = Vec::new();
     for &id in &view.statements {
-        let mut add = |sort, span, side| pieces.push(Piece::new(view, id, sort, span, side));
+        let mut add = |sort, span: Span, side| {
+            pieces.extend(
+                (sort == Sort::Gap || span.range().len() <= MAX_BYTES).then(|| Piece::new(view, id, sort, span, side)),
+            );
+        };
         view.condition(id).into_iter().for_each(|it| add(Sort::Condition, view.expression(it).span, Side::Over));
         values(view, id).into_iter().for_each(|span| add(Sort::Value, span, Side::Over));
         if matches!(view.kind(id), StmtKind::For { .. } | StmtKind::While { .. }) {
@@ -92,15 +99,8 @@ pub fn keep_differing(mut both: [(&View, &mut Vec<Piece>); 2]) {
 
 impl Piece {
     fn new(view: &View, id: StmtId, sort: Sort, span: Span, side: Side) -> Self {
-        use std::hash::BuildHasher;
-        let hash = |it: &dyn Fn(&mut rustc_hash::FxHasher)| {
-            let mut hasher = rustc_hash::FxBuildHasher.build_hasher();
-            it(&mut hasher);
-            std::hash::Hasher::finish(&hasher)
-        };
         let (mut profile, mut words) = ([0; FEATURES], 0);
         with_tokens(if sort == Sort::Gap { &[] } else { view.bytes(span) }, |tokens| {
-            use std::hash::Hash;
             for (at, token) in tokens.iter().enumerate() {
                 let is_call = tokens.get(at + 1).is_some_and(|it| it.kind == Kind::OpenParen);
                 let text = if matches!(token.kind, Kind::Name | Kind::Text | Kind::Number) && !is_call {
@@ -108,12 +108,12 @@ impl Piece {
                 } else {
                     token.text
                 };
-                profile[hash(&|it| text.hash(it)) as usize % FEATURES] += 1;
+                profile[FxBuildHasher.hash_one(text) as usize % FEATURES] += 1;
             }
-            words = hash(&|hasher| tokens.iter().for_each(|it| it.text.hash(hasher)));
+            words = FxBuildHasher.hash_one(Vec::from_iter(tokens.iter().map(|it| it.text)));
         });
         let is_outward = |&it: &StmtId| {
-            let is_jump = span.contains(view.span(it)) && matches!(view.kind(it), StmtKind::Break | StmtKind::Continue);
+            let is_jump = matches!(view.kind(it), StmtKind::Break | StmtKind::Continue);
             let is_target = |&it: &StmtId| view.is_loop(it) || matches!(view.kind(it), StmtKind::Switch { .. });
             is_jump && view.ancestors(it).find(is_target).is_none_or(|it| !span.contains(view.span(it)))
         };
@@ -124,7 +124,7 @@ impl Piece {
             side,
             depth: view.ancestors(id).filter(|&it| view.is_loop(it)).count(),
             progress: (span.start - whole.start) as f32 / whole.range().len() as f32,
-            jumps_out: view.statements.iter().any(is_outward),
+            jumps_out: view.statements_in(span).iter().any(is_outward),
             profile,
             words,
         }

@@ -10,7 +10,7 @@ use plansight_model::syntax::{StmtKind, Unit};
 use plansight_model::testing::{Ending, Obstacle};
 use plansight_rewrite::Event;
 use plansight_runner::{Result, Setting, probe};
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::stage::Stage;
 use crate::draft::Draft;
@@ -138,7 +138,7 @@ impl Assessment {
         // Neighbours in a suite tend to be alike, and reversing the bits of their places parts them.
         tests.sort_by_key(|&test| (stage.allowances[test].1.ilog10(), test.reverse_bits()));
         let (failing, passing): (Vec<usize>, Vec<usize>) = tests.iter().partition(|&&it| runs[it].badness > 0.0);
-        let mut paths = rustc_hash::FxHashSet::default();
+        let mut paths = FxHashSet::default();
         let (novel, repeated): (Vec<usize>, Vec<_>) = failing.iter().partition(|&&it| paths.insert(&runs[it].covered));
         let failing = [novel, repeated].concat();
 

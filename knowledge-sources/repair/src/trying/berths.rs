@@ -1,8 +1,9 @@
 //! Finds the smallest piece of a function whose copy can stand in for it, with a splice made.
 
+use plansight_model::Name;
 use plansight_model::source::Span;
 use plansight_model::syntax::{ExprId, ExprKind, StmtId, StmtKind, Storage};
-use plansight_rewrite::{Role, one_line};
+use plansight_rewrite::{Edit, Role, apply, one_line};
 use plansight_runner::probe;
 use plansight_text::{Kind, Tokens};
 
@@ -12,7 +13,7 @@ use crate::editing::tokens::{renamed, with_tokens};
 use crate::editing::view::{View, Views};
 
 /// A longer piece costs less as a build of its own.
-const MAX_BYTES: usize = 5000;
+pub const MAX_BYTES: usize = 5000;
 
 /// They are in the order in which their code must come, where several begin at one place.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -25,7 +26,7 @@ pub enum Form {
     Statement,
     Clause,
     Condition,
-    Initialiser(plansight_model::Name),
+    Initialiser(Name),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -136,14 +137,13 @@ fn whole(view: &View, id: StmtId, span: Span) -> Option<Berth> {
         }
         _ => false,
     };
-    let mut inside = view.statements.iter().filter(|&&it| berth.span.contains(view.span(it)));
+    let mut inside = view.statements_in(berth.span).iter();
     (id != view.function.body || berth.form == Form::Run).then_some(()).filter(|()| !inside.any(is_entered))?;
     Some(berth)
 }
 
 /// A copy has no probes, so its loops get their fuel by their tokens.
 fn fuelled(text: &[u8]) -> Vec<u8> {
-    use plansight_rewrite::{Edit, apply};
     let edits = with_tokens(text, |tokens| {
         let prints = tokens.iter().any(|it| it.text == b"printf" || it.text == b"scanf");
         let burn = probe::burn(if prints { 20 } else { 1 });

@@ -5,4 +5,5 @@ pub mod berths;
 mod drift;
 pub mod stage;
 pub mod switchyard;
+pub mod trial;
 pub mod trier;

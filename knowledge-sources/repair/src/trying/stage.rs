@@ -92,7 +92,7 @@ impl KnowledgeSource for Stager {
         match Stage::new(board, probes, ranking, costs) {
             Ok(Some(stage)) => {
                 if board.first::<Tested>().is_some_and(|(_, it)| !it.set_aside(&board[stage.suite]).is_empty()) {
-                    let caveat = "a command that also runs a failing test that is left out cannot confirm a patch in a plain build";
+                    let caveat = "no patch is confirmed by a command that runs a failing test that is left out";
                     posts.post(Caveat(caveat.into()), &basis);
                 }
                 let draft = Draft::new(board, &stage, Vec::new(), Purpose::Search);

@@ -4,11 +4,13 @@
 
 use std::ops::Range;
 
+use memchr::memmem;
+use plansight_model::source::without_mark;
 use plansight_model::syntax::ExprKind;
 use rustc_hash::FxHashSet;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use super::wording::Format;
+use super::format::Format;
 use crate::proposer::Patient;
 
 /// How many tests' outputs are read, how much of each, and how many failing ones are compared.
@@ -94,10 +96,8 @@ impl Expected {
         let (tests, assessment) = (&patient.board[patient.stage.suite].tests, patient.assessment);
         let cut = |text: &[u8]| -> Vec<u8> { text.iter().copied().take(BYTES).filter(|&it| it != b'\r').collect() };
         let read = assessment.failing.iter().take(READ / 2).chain(&assessment.passing).take(READ);
-        let outputs: Vec<_> = read
-            .map(|&test| cut(plansight_model::source::without_mark(&tests[test].expected)))
-            .filter(|it| !it.is_empty())
-            .collect();
+        let outputs: Vec<_> =
+            read.map(|&test| cut(without_mark(&tests[test].expected))).filter(|it| !it.is_empty()).collect();
         let printed = assessment
             .failing
             .iter()
@@ -145,7 +145,7 @@ impl Expected {
 
     /// In how many tests' outputs a text stands.
     pub fn support(&self, text: &[u8]) -> usize {
-        self.outputs.iter().filter(|it| memchr::memmem::find(it, text).is_some()).count()
+        self.outputs.iter().filter(|it| memmem::find(it, text).is_some()).count()
     }
 }
 

@@ -4,9 +4,11 @@ use plansight_model::operator::BinaryOp::{Add, Ge, Gt, Le, Lt, Ne};
 use plansight_model::syntax::{ExprKind, StmtId, StmtKind};
 use plansight_rewrite::{is_pure, string_literal};
 
-use super::Scene;
-use super::wording::{as_printf, reprinted};
+use super::format::Format;
+use super::{as_printf, reprinted};
 use crate::editing::candidate::{Schema, Splice};
+use crate::editing::layout::{lifted_text, spliced};
+use crate::schemas::Scene;
 
 pub fn add(scene: &mut Scene) {
     let view = scene.view;
@@ -30,8 +32,8 @@ pub fn add(scene: &mut Scene) {
                     splices.retain(|it| it.span != span);
                     added = Splice::over(span, added.text);
                 } else if !view.is_listed(beside) {
-                    let own = crate::editing::layout::spliced(view, span, &splices);
-                    let own = crate::editing::layout::lifted_text(view, span.start, &own, 0);
+                    let own = spliced(view, span, &splices);
+                    let own = lifted_text(view, span.start, &own, 0);
                     let parts = if cost == 0.0 { [own, added.text] } else { [added.text, own] };
                     (splices, added) = (Vec::new(), Splice::over(span, parts.join(&b'\n')));
                 }
@@ -52,7 +54,7 @@ fn stripped(scene: &Scene, id: StmtId) -> Option<Vec<Splice>> {
         Some((it, call, as_printf(scene, call)?))
     });
     let prints: Vec<_> = prints.collect();
-    let strip = |(statement, call, (format, arguments)): &(StmtId, _, (super::wording::Format, Vec<_>))| {
+    let strip = |(statement, call, (format, arguments)): &(StmtId, _, (Format, Vec<_>))| {
         let (mut bare, last) = (format.clone(), format.conversions.len());
         let kept = bare.texts[last].iter().rposition(|it| !b" \t,".contains(it)).map_or(0, |at| at + 1);
         bare.texts[last].truncate(kept);

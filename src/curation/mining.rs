@@ -37,6 +37,9 @@ const LOOP_WEIGHT: usize = 3;
 /// Beyond this, saying more makes a draft no more useful.
 const ENOUGH_SUBSTANCE: usize = 6;
 
+/// A draft that is more often than this a mere part of other code is too general to mean anything.
+const STRAYS_PER_PLACE: usize = 2;
+
 const EXAMPLES: usize = 2;
 const PLACES_NAMED: usize = 3;
 const FAMILY: &str = "mined";
@@ -167,14 +170,22 @@ impl<'a> Mine<'a> {
                 reported(&board, &library).iter().filter_map(|it| Some((it, board.first::<Function>()?)))
             {
                 let explained = neighbours.iter().filter(|&&it| self.lodes[it].piece.is_explained_by(function, found));
-                pairs.extend(explained.map(|&it| (by_name[&found.instance.name], it)));
+                let draft = by_name[&found.instance.name];
+                pairs.extend(explained.clone().map(|&it| (draft, Some(it))));
+                pairs.extend((explained.count() == 0).then_some((draft, None)));
             }
             pairs
         };
         let by_function = indices.par_chunk_by(|&a, &b| self.lodes[a].function == self.lodes[b].function);
         let pairs: Vec<_> = by_function.flat_map_iter(|it| contained(|| matches_in(it)).unwrap_or_default()).collect();
         let mut clusters: FxHashMap<_, _> = firsts.values().map(|&it| (it, BTreeSet::from([it]))).collect();
-        pairs.into_iter().for_each(|(draft, lode)| _ = clusters.entry(draft).or_default().insert(lode));
+        let mut strays = FxHashMap::<_, usize>::default();
+        for (draft, lode) in pairs {
+            clusters.entry(draft).or_default().extend(lode);
+            *strays.entry(draft).or_default() += usize::from(lode.is_none());
+        }
+        clusters
+            .retain(|draft, members| strays.get(draft).is_none_or(|&it| it <= STRAYS_PER_PLACE * (members.len() + 1)));
         clusters
     }
 

@@ -2,7 +2,7 @@
 
 use plansight_blackboard::{Board, Budget, Scheduler};
 use plansight_model::normal;
-use plansight_model::plan::{Form, Plan};
+use plansight_model::plan::{Form, Header, Plan};
 use plansight_model::syntax::{Definition, Parsed, Unparsed};
 use plansight_model::values::Values;
 use plansight_normaliser::Normaliser;
@@ -29,12 +29,12 @@ pub fn compile(file: &PlanFile) -> Result<(Effect, Plan), Problem> {
             Part::Example | Part::Unlike | Part::Helper => continue,
         };
         let crashed = |cause| file.problem(file.source.line(definition.span.start), cause);
-        forms.push(contained(|| form(file, &scheduler, definition)).map_err(crashed)??);
+        forms.push(contained(|| form(file, &plan.header, &scheduler, definition)).map_err(crashed)??);
     }
     Ok((effect, plan))
 }
 
-fn form(file: &PlanFile, scheduler: &Scheduler, definition: &Definition) -> Result<Form, Problem> {
+fn form(file: &PlanFile, header: &Header, scheduler: &Scheduler, definition: &Definition) -> Result<Form, Problem> {
     let mut board = Board::default();
     board.give(definition.clone());
     scheduler.run(&mut board, Budget::UNLIMITED);
@@ -51,7 +51,7 @@ fn form(file: &PlanFile, scheduler: &Scheduler, definition: &Definition) -> Resu
     };
     Ok(Form {
         comment: file.comment_above(definition.span),
-        signature: plansight_signatures::of_plan(&file.name, function, values, &file.source.bytes),
+        signature: plansight_signatures::of_plan(&file.name, header, function, values, &file.source.bytes),
         function: function.clone(),
         values: values.clone(),
     })

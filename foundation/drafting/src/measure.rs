@@ -5,7 +5,7 @@ use std::mem::discriminant;
 
 use plansight_model::hole::Hole;
 use plansight_model::plan::Header;
-use plansight_model::values::{Fate, Op, TermId, Values};
+use plansight_model::values::{Anchor, Fate, Op, TermId, Values};
 use rustc_hash::FxBuildHasher;
 
 fn hash(value: impl Hash) -> u64 {
@@ -45,7 +45,8 @@ pub fn substance(header: &Header, values: &Values) -> usize {
     let actions = || values.actions.iter().filter(|it| it.fate != Fate::Replaced);
     let roots = exits
         .chain(updates().flat_map(|it| [it.guard, it.value]))
-        .chain(actions().flat_map(|it| [it.guard, it.value]).chain(values.result));
+        .chain(actions().flat_map(|it| [it.guard, it.value]))
+        .chain(values.result.filter(|&it| values.anchor() == Some(Anchor::Value(it))));
     let mut count = actions().filter(|it| it.address.is_some() || it.landing.is_some()).count();
     count += values
         .loops
@@ -79,11 +80,12 @@ pub fn substance(header: &Header, values: &Values) -> usize {
 pub fn operations(values: &Values) -> usize {
     let mut count = 0;
     values.walk(values.actions.iter().filter(|it| it.fate == Fate::Lasts).map(|it| it.value), |term| {
+        let is_choice = matches!(values.op(term), Op::Select | Op::IsZero | Op::IsPositive | Op::Not | Op::All);
         let is_plain = matches!(
             values.op(term),
             Op::Int(_) | Op::Symbol(_) | Op::Input(_) | Op::Address(_) | Op::Load | Op::Field(_)
         );
-        count += usize::from(!is_plain);
+        count += usize::from(!is_plain && !is_choice);
         true
     });
     count

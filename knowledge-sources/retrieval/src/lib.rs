@@ -6,6 +6,8 @@
 mod closeness;
 mod nearest;
 
+use std::cmp::Reverse;
+
 use index_vec::IndexVec;
 use plansight_blackboard::{Bid, Board, FactId, Id, Kind, KnowledgeSource, News, Posts};
 use plansight_model::chunk::Cut;
@@ -28,12 +30,17 @@ const RELAXATIONS: [fn(&Signature, &Signature) -> bool; 4] = [
 
 const MAX_STRAIGHT_STRUCTURES: usize = 8;
 
+/// A chunk is matched against at most so many forms of a crowd, which bounds its cost whatever the library's size.
+const MOST_OF_CROWD: usize = 24;
+
 pub struct Retriever<'a> {
     plans: &'a Plans,
     index: &'a SignatureIndex,
     closeness: Closeness,
     /// For each plan: all that it specialises or uses, directly or not, and those that use it.
     related: IndexVec<PlanId, Vec<PlanId>>,
+    /// For each plan, how many details its first form has.
+    demands: IndexVec<PlanId, usize>,
     exhaustive: bool,
 }
 
@@ -43,7 +50,9 @@ impl<'a> Retriever<'a> {
         for user in plans.indices() {
             plans.card(user).uses.iter().filter_map(|name| plans.find(name)).for_each(|it| related[it].push(user));
         }
-        Self { plans, index, closeness: Closeness::new(), related, exhaustive: false }
+        let demands =
+            plans.indices().map(|plan| plans.card(plan).forms.first().map_or(0, |it| it.0.details.bits().count()));
+        Self { plans, index, closeness: Closeness::new(), related, demands: demands.collect(), exhaustive: false }
     }
 
     /// Makes every plan a candidate for every chunk, as a yardstick for what retrieval loses.
@@ -77,7 +86,7 @@ impl<'a> Retriever<'a> {
         };
         let forms = self.index.core.within(flow, Details::default());
         let mut found: Vec<_> =
-            forms.chain(self.index.crowd.within(flow, signature.details)).map(|form| (step_of(form), form)).collect();
+            forms.chain(self.likeliest_of_crowd(flow, signature.details)).map(|form| (step_of(form), form)).collect();
         // A plan's forms go together, and no later than a plan that it would be preferred to or is a step of.
         let mut early: Vec<_> =
             found.iter().filter(|it| usize::from(it.0) + 1 < RELAXATIONS.len()).map(|it| (it.0, it.1.plan)).collect();
@@ -90,6 +99,16 @@ impl<'a> Retriever<'a> {
         }
         found.sort_unstable();
         found
+    }
+
+    /// The more of a chunk's details a plan asks for, the more of the chunk it can explain.
+    fn likeliest_of_crowd(&self, flow: Flow, details: Details) -> impl Iterator<Item = FormId> {
+        let mut forms: Vec<_> =
+            self.index.crowd.within(flow, details).map(|it| (Reverse(self.demands[it.plan]), it)).collect();
+        if forms.len() > MOST_OF_CROWD {
+            forms.select_nth_unstable(MOST_OF_CROWD);
+        }
+        forms.into_iter().take(MOST_OF_CROWD).map(|(_, form)| form)
     }
 
     /// Posts what the strictest of the remaining queries finds or, with none left, that no plan fits.

@@ -9,8 +9,10 @@ use std::mem::discriminant;
 
 use index_vec::{IndexVec, index_vec};
 use plansight_model::normal::{Function, StmtId};
+use plansight_model::plan::Header;
 use plansight_model::signature::Details;
 use plansight_model::values::{Anchor, Fate, Op, TermId, Values};
+use plansight_model::words::{ends, words};
 use rustc_hash::FxBuildHasher;
 
 /// Counts are told apart up to this.
@@ -139,6 +141,18 @@ impl StatementDetails {
         Self(all)
     }
 
+    /// Adds the words of all that each statement calls as it is written, by which holes are known.
+    pub fn with_callees(mut self, function: &Function, source: &[u8]) -> Self {
+        for (id, statement) in function.statements.iter_enumerated().filter(|(_, it)| !it.inlined) {
+            let text = &source[statement.span.range()];
+            let before_brackets = text.split_inclusive(|&it| it == b'(').filter_map(|it| it.strip_suffix(b"("));
+            let names = before_brackets
+                .filter_map(|it| it.trim_ascii_end().rsplit(|&it| !it.is_ascii_alphanumeric() && it != b'_').next());
+            names.flat_map(words).for_each(|word| self.0[id].details.add(("word", ends(word)[0])));
+        }
+        self
+    }
+
     pub fn of(&self, members: impl Iterator<Item = StmtId>) -> Details {
         let mut all = Part::default();
         members.for_each(|it| all.join(&self.0[it]));
@@ -150,8 +164,16 @@ impl StatementDetails {
 }
 
 /// Those of a form's anchor alone, as with its traits.
-pub fn of_plan(function: &Function, values: &Values) -> Details {
-    let all = StatementDetails::new(function, values, true);
+pub fn of_plan(header: &Header, function: &Function, values: &Values) -> Details {
+    let mut all = StatementDetails::new(function, values, true);
+    for sighting in &values.sightings {
+        // A word that only ends a longer one is missed, and one of several cannot be asked for.
+        if let Op::Call { name, .. } = values.op(sighting.term)
+            && let Some([word]) = name.split('#').next().and_then(|it| header.calls.get(it)).map(Vec::as_slice)
+        {
+            all.0[sighting.statement].details.add(("word", ends(word.as_bytes())[0]));
+        }
+    }
     match values.anchor() {
         Some(Anchor::Loop(id)) => all.of(function.subtree(values.loops[id].statement)),
         Some(Anchor::Action(_)) => all.of(function.statements.indices()),

@@ -11,6 +11,7 @@ use plansight_blackboard::{Bid, Board, Fact, Kind, KnowledgeSource, News, Posts}
 use plansight_model::chunk::Chunk;
 use plansight_model::flow_traits::{Flow, Level, Trait, Traits};
 use plansight_model::normal::{Function, StmtId, StmtKind};
+use plansight_model::plan::Header;
 use plansight_model::recognition::Signed;
 use plansight_model::signature::{Control, Signature};
 use plansight_model::syntax::Definition;
@@ -59,7 +60,9 @@ impl KnowledgeSource for Signer {
         match board.first::<Parts>() {
             Some((_, parts)) => sign_all(parts, posts),
             None => {
-                let details = self.is_detailed.then(|| StatementDetails::new(function, values, false));
+                let details = self.is_detailed.then(|| {
+                    StatementDetails::new(function, values, false).with_callees(function, &definition.file.bytes)
+                });
                 let parts = Parts { details, ..Parts::new(function, values, &definition.name, &definition.file.bytes) };
                 sign_all(&parts, posts);
                 posts.post(parts, &[graph.any()]);
@@ -69,7 +72,7 @@ impl KnowledgeSource for Signer {
 }
 
 /// The signature of one form of a plan. Its flow is that of its anchor alone, since the rest may lie in other chunks.
-pub fn of_plan(name: &str, function: &Function, values: &Values, source: &[u8]) -> Signature {
+pub fn of_plan(name: &str, header: &Header, function: &Function, values: &Values, source: &[u8]) -> Signature {
     let mut parts = Parts::new(function, values, name, source);
     // How the plan happens to be spelled is not asked of the code.
     parts.traits.on_the_way.iter_mut().for_each(|it| *it = Traits::NONE);
@@ -83,7 +86,7 @@ pub fn of_plan(name: &str, function: &Function, values: &Values, source: &[u8]) 
         Some(Anchor::Value(term)) => flow.add(Level::Outside, parts.traits.of_value(values, term)),
         None => {}
     }
-    Signature { flow, details: details::of_plan(function, values), ..parts.compose(function, &all) }
+    Signature { flow, details: details::of_plan(header, function, values), ..parts.compose(function, &all) }
 }
 
 impl Parts {

@@ -97,5 +97,8 @@ fn diff([old, new]: &[Arc<SourceFile>; 2]) -> Vec<u8> {
     options
         .set_original_filename(format!("a/{}", path.display()))
         .set_modified_filename(format!("b/{}", path.display()));
-    options.create_patch_bytes(&old.bytes, &new.bytes).to_bytes()
+    let diff = options.create_patch_bytes(&old.bytes, &new.bytes).to_bytes();
+    // `patch` takes a name to end at its first space, unless a tab follows it.
+    let end: &[u8] = if path.to_string_lossy().contains(' ') { b"\t\n" } else { b"\n" };
+    diff.splitn(3, |&byte| byte == b'\n').collect::<Vec<_>>().join(end)
 }

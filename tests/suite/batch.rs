@@ -119,6 +119,20 @@ fn no_submission_reads_another_or_an_expected_output() {
 }
 
 #[test]
+fn no_submission_stops_another() {
+    let sandbox = Sandbox::with("class/zoe.c", largest(">"));
+    add_tests(&sandbox, &[("only", "1 2 3", "3\n")]);
+    sandbox.write("class/forks.c", "int fork(void);\nint main(void) { for (;;) fork(); }\n");
+    sandbox.write("class/floods.c", "#include <stdio.h>\nint main(void) { for (;;) printf(\"%9999d\", 1); }\n");
+    sandbox.write("class/utf16.c", b"\xFF\xFEi\0").write("class/empty/notes.txt", "");
+    sandbox.write("class/piped/main.c", "#include \"pipe.h\"\nint main(void) {}\n");
+    Run::of(Command::new("mkfifo").args(["class/pipe.c", "class/piped/pipe.h"]).current_dir(sandbox.folder())).text();
+    batch(&sandbox, &["--hint", "none"]).text();
+    let statuses: Vec<_> = results(&sandbox).into_values().map(|it| it["status"].clone()).collect();
+    assert_eq!(statuses, ["not_run", "failed", "failed", "not_run", "not_compiled", "not_run", "passed"]);
+}
+
+#[test]
 fn each_of_the_graders_layouts_gives_the_same_verdicts_and_hides_its_answers() {
     let layouts = [
         ["#.in", "#.ans"],

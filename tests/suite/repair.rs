@@ -74,6 +74,17 @@ fn git_takes_the_diff_and_apply_makes_the_same_change_in_a_file_as_windows_saves
 }
 
 #[test]
+fn patch_takes_the_diff_of_a_file_with_a_space_in_its_name() {
+    let sandbox = program(LARGER, &LARGER_TESTS);
+    fs::rename(sandbox.folder().join("main.c"), sandbox.folder().join("my café.c")).unwrap();
+    sandbox.write("fix.diff", sandbox.run(&["repair", "my café.c", "--tests", "tests", "--format", "diff"]).text());
+    for command in [&["git", "apply", "--check", "fix.diff"][..], &["patch", "-p1", "-i", "fix.diff"]] {
+        Run::of(Command::new(command[0]).args(&command[1..]).current_dir(sandbox.folder())).text();
+    }
+    assert!(fs::read_to_string(sandbox.folder().join("my café.c")).unwrap().contains("a > b"));
+}
+
+#[test]
 fn a_file_that_cannot_be_changed_is_named_and_the_patch_is_still_shown() {
     let sandbox = program(LARGER, &LARGER_TESTS);
     fs::set_permissions(sandbox.folder().join("main.c"), fs::Permissions::from_mode(0o444)).unwrap();

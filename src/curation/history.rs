@@ -12,6 +12,7 @@ use plansight_model::Name;
 use plansight_model::normal::Function;
 use plansight_model::source::SourceFile;
 use plansight_model::syntax::{Definition, Parsed};
+use plansight_model::words::says;
 use plansight_parser::Project;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -26,6 +27,9 @@ use crate::recognition::{contained, reported, settled};
 
 /// What the message of a fix says.
 const FIX_WORDS: &str = "--grep=fix|bug|wrong|incorrect|overflow|overrun|off.by.one|out.of.bounds|crash|leak";
+
+/// A fix whose subject says one of these mends how the code builds or reads, and not what it does.
+const CHORES: [&str; 7] = ["warning", "build", "compile", "compiler", "compilation", "typo", "comment"];
 
 /// A commit that changes more lines of C than this does more than mend one mistake.
 const LARGEST_FIX: usize = 8;
@@ -82,7 +86,8 @@ pub fn fixes(path: &Path, commits: usize) -> anyhow::Result<Vec<Fix>> {
             path: file.path,
             changes: file.changes,
         };
-        (size <= LARGEST_FIX).then(|| files.into_iter().map(fix).collect::<Vec<_>>())
+        (size <= LARGEST_FIX && !says(subject.as_bytes(), &CHORES))
+            .then(|| files.into_iter().map(fix).collect::<Vec<_>>())
     };
     Ok(log.split(|&it| it == 0).filter_map(of_commit).flatten().collect())
 }

@@ -7,7 +7,7 @@ use plansight_model::Name;
 use serde::Serialize;
 
 use super::plans::{problem, roles_as_code};
-use super::{FAINT, HEADING, PLAN, count, outline, paint, with_code};
+use super::{FAINT, HEADING, PLAN, count, outline, paint, printable, with_code};
 use crate::curation::Place;
 use crate::curation::changes::Changes;
 use crate::curation::exchange::{Deed, Done};
@@ -93,7 +93,7 @@ pub fn mining(out: &mut dyn Write, mining: &Mining) -> io::Result<()> {
         writeln!(out, "     {}: {}{more}", count(draft.places.len(), "place"), paint(FAINT, some.join(", ")))?;
     }
     for bug in &mining.bugs {
-        writeln!(out, "bug  {}  {} {}", paint(PLAN, &bug.plan), paint(FAINT, &bug.commit), bug.subject)?;
+        writeln!(out, "bug  {}  {} {}", paint(PLAN, &bug.plan), paint(FAINT, &bug.commit), printable(&bug.subject))?;
         let remark = bug.problem.as_ref().map(|it| format!("; {}", with_code(it))).unwrap_or_default();
         writeln!(out, "     was at {}{remark}", paint(FAINT, &bug.place))?;
     }

@@ -26,6 +26,9 @@ const SHELVES_KEPT: usize = 64;
 /// sled's log only grows, so the database is made anew once it is this much larger than twice what it holds.
 const SPARE_BYTES: u64 = 4 << 20;
 
+/// A shelf's pack, and its records as they are stored.
+type Shelf = (Arc<Pack>, IVec);
+
 pub struct Store {
     folder: PathBuf,
     analyser: Key,
@@ -41,7 +44,7 @@ impl Store {
     pub fn load<T: DeserializeOwned>(&self, shelves: &[Key]) -> Vec<Vec<(T, Body)>> {
         let mut found = self.read(shelves).unwrap_or_default();
         found.resize_with(shelves.len(), || None);
-        let decode = |(pack, bytes): (Arc<Pack>, IVec)| {
+        let decode = |(pack, bytes): Shelf| {
             let (_, extents, records): (Key, Vec<Extent>, Vec<T>) = postcard::from_bytes(&bytes).ok()?;
             Some(records.into_iter().zip(extents.into_iter().map(|extent| Body(pack.clone(), extent))).collect())
         };
@@ -59,7 +62,7 @@ impl Store {
         lock.prune();
     }
 
-    fn read(&self, shelves: &[Key]) -> Option<Vec<Option<(Arc<Pack>, IVec)>>> {
+    fn read(&self, shelves: &[Key]) -> Option<Vec<Option<Shelf>>> {
         let lock = Lock::take(&self.folder)?;
         let path = Some(lock.store_of(self.analyser.0)).filter(|path| path.exists())?;
         with_database(&path, |db| {

@@ -31,7 +31,7 @@ const RELAXATIONS: [fn(&Signature, &Signature) -> bool; 4] = [
 const MAX_STRAIGHT_STRUCTURES: usize = 8;
 
 /// A chunk is matched against at most so many forms of a crowd, which bounds its cost whatever the library's size.
-const MOST_OF_CROWD: usize = 24;
+const MOST_OF_CROWD: usize = 96;
 
 pub struct Retriever<'a> {
     plans: &'a Plans,

@@ -13,6 +13,9 @@ const SHORTLIST: usize = 8;
 const KEPT: usize = 6;
 const KEPT_OF_CROWD: usize = 3;
 
+/// Among thousands, a form that has more traits than this which the chunk lacks is not worth rating.
+const MOST_MISSING_OF_CROWD: u32 = 1;
+
 impl Retriever<'_> {
     pub(crate) fn nearest(&self, chunk: &Signature) -> Vec<Candidate> {
         // Straight code with fewer than two decisions has too few spellings for the matcher to miss one.
@@ -20,14 +23,15 @@ impl Retriever<'_> {
             return Vec::new();
         }
         // A crowd must not push the other plans out.
-        let mut nearest = self.nearest_in(&self.index.core, chunk, KEPT);
-        nearest.extend(self.nearest_in(&self.index.crowd, chunk, KEPT_OF_CROWD));
+        let mut nearest = self.nearest_in(&self.index.core, chunk, KEPT, u32::MAX);
+        nearest.extend(self.nearest_in(&self.index.crowd, chunk, KEPT_OF_CROWD, MOST_MISSING_OF_CROWD));
         closest_first(nearest)
     }
 
-    fn nearest_in(&self, section: &Section, chunk: &Signature, kept: usize) -> Vec<Candidate> {
+    fn nearest_in(&self, section: &Section, chunk: &Signature, kept: usize, most_missing: u32) -> Vec<Candidate> {
         let traits = chunk.flow.anywhere();
-        let runnable = section.runnable(chunk.repeats()).iter();
+        let runnable =
+            section.runnable(chunk.repeats()).iter().filter(|it| it.1.without(traits).count() <= most_missing);
         let mut shortlist: Vec<_> =
             runnable.map(|&(form, plan)| (closeness::trait_overlap(traits, plan), form)).collect();
         if !self.exhaustive && shortlist.len() > SHORTLIST {

@@ -53,7 +53,7 @@ pub fn read(layers: &[(Layer, PathBuf)], store: Option<&Store>) -> Result<Vec<En
         let files: Vec<_> = listing.into_iter().map(with_record).collect();
         let (now, own): (Vec<_>, Vec<_>) = files
             .into_par_iter()
-            .map(|(path, identity, old)| refresh(*layer, path, identity, old.map(|it| *it)))
+            .filter_map(|(path, identity, old)| refresh(*layer, path, identity, old.map(|it| *it)))
             .unzip();
         if let Some(store) = store.filter(|_| now != before) {
             let record = |(it, identity): (&Entry, Identity)| {
@@ -94,25 +94,27 @@ fn stamp(metadata: &Metadata, settled: SystemTime) -> Option<Key> {
     (changed < settled).then(|| Key::of((metadata.len(), modified, changed)))
 }
 
-fn refresh(layer: Layer, path: PathBuf, now: Identity, old: Option<(Record, Body)>) -> (Identity, Entry) {
+/// `None` for a file that another command has removed since it was listed.
+fn refresh(layer: Layer, path: PathBuf, now: Identity, old: Option<(Record, Body)>) -> Option<(Identity, Entry)> {
     let reuse =
         |path, (record, body): (Record, Body)| Entry::stored(layer, path, record.effect, record.card, Some(body));
     let old = match old {
         Some(old) if now.stamp.is_some() && old.0.identity.stamp == now.stamp => {
-            return (old.0.identity, reuse(path, old));
+            return Some((old.0.identity, reuse(path, old)));
         }
         old => old,
     };
     let name = file::name_of(&path).unwrap_or_default();
     match layer.read(&path) {
-        Err(cause) => (Identity { stamp: None, ..now }, Entry::broken(layer, path, name, 1, cause)),
+        Err(_) if path.symlink_metadata().is_err() => None,
+        Err(cause) => Some((Identity { stamp: None, ..now }, Entry::broken(layer, path, name, 1, cause))),
         Ok(bytes) => {
             let content = Some(Key::of(&bytes));
             let entry = match old.filter(|old| old.0.identity.content == content) {
                 Some(old) => reuse(path, old),
                 None => Entry::compiled(layer, PlanFile::named(&name, &path, bytes)),
             };
-            (Identity { content, ..now }, entry)
+            Some((Identity { content, ..now }, entry))
         }
     }
 }

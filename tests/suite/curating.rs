@@ -120,6 +120,23 @@ fn code_with_no_loop_and_no_headers_can_be_learnt() {
 }
 
 #[test]
+fn a_formula_and_a_recursion_can_be_learnt() {
+    let code = "struct t { struct t *l, *r; int w; };
+        int weigh(struct t *n) { if (!n) return 1; return (weigh(n->l) ^ n->w) | weigh(n->r); }
+        int heft(struct t *p) { if (p == 0) return 1; int x = heft(p->l); return heft(p->r) | (p->w ^ x); }
+        void f(int a, int b) {
+            int d = a / 3;
+            int e = (d | b) % 7;
+            while (e < a) e = next(e);
+        }
+        int g(int x, int y) { return (y | x / 3) % 7; }";
+    let sandbox = Sandbox::with("a.c", code);
+    assert!(run(&sandbox, "plans learn a.c:2 --name weigh").text().contains("calls itself"));
+    run(&sandbox, "plans learn a.c:5-6 --name blend").text();
+    assert_eq!([functions_with(&sandbox, "weigh"), functions_with(&sandbox, "blend")], [["weigh", "heft"], ["f", "g"]]);
+}
+
+#[test]
 fn a_variant_is_added_without_changing_a_byte_of_the_file() {
     let sandbox = Sandbox::with("a.c", MIXING);
     sandbox.write("b.c", "int g(int *v, int n) {\n  int r = 0;\n  for (int k = 0; k < n; k++) r = (r >> 5) ^ (r | v[k]);\n  return r;\n}\n");

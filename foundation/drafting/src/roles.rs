@@ -169,6 +169,10 @@ impl<'a> Cast<'a> {
             let values =
                 (0..self.roles.len()).filter(|&it| !matches!(self.roles[it].ty, Type::Record(_) | Type::Array(..)));
             self.result = values.filter(|&it| self.is_used_later(it)).min_by_key(|&it| self.is_counter(it));
+        } else if self.manner.frame {
+            // What straight code writes to its parameters is seen without being returned.
+            self.result =
+                (0..self.roles.len()).rfind(|&it| self.roles[it].standing == Standing::Inner && self.is_used_later(it));
         }
     }
 

@@ -48,8 +48,11 @@ pub fn description(cast: &Cast, types: &Types) -> String {
         () => format!("goes through {}", named(role)),
     }));
     let calls = || cast.callees().filter(|it| it.word.is_some() || !it.name.starts_with(HOLE_PREFIX));
-    let called =
-        calls().map(|it| if it.word.is_some() { format!("{{{}}}", it.name) } else { format!("`{}`", it.name) });
+    let called = calls().map(|it| match it.word {
+        Some(_) => format!("{{{}}}", it.name),
+        None if it.name == function.name => "itself".into(),
+        None => format!("`{}`", it.name),
+    });
     clauses.extend(listed(first_few(called)).map(|it| format!("calls {it}")));
     let is_indirect = |&it: &ExprId| matches!(cast.kind(it), ExprKind::Call { .. }) && cast.callee(it).is_none();
     clauses.extend(cast.expressions.iter().any(is_indirect).then(|| "calls through a pointer".into()));
@@ -67,8 +70,9 @@ pub fn description(cast: &Cast, types: &Types) -> String {
         .find(|&it| cast.is_stored_through(it))
         .map(|it| if Some(it) == walked { "it".into() } else { named(it) });
     clauses.extend(fields.map(|it| format!("sets {it}")).or(filled.map(|it| format!("writes to {it}"))));
-    let result =
-        cast.result.filter(|&it| Some(it) != walked && !cast.is_counter(it) && types.of_role(it).element().is_none());
+    let result = cast
+        .result
+        .filter(|&it| is_loop && Some(it) != walked && !cast.is_counter(it) && types.of_role(it).element().is_none());
     clauses.extend(result.map(|it| format!("works out {}", named(it))));
     let changed = cast.parameters.iter().find(|&&it| cast.roles[it].is_written).filter(|_| clauses.is_empty());
     clauses.extend(changed.map(|&it| format!("updates {}", named(it))));

@@ -18,12 +18,12 @@ mod trial;
 
 use std::sync::Arc;
 
+pub use measure::Harness;
 use plansight_blackboard::{Bid, Board, Kind, KnowledgeSource, News, Posts};
 use plansight_evidence::{Probes, Tested};
 use plansight_model::spectra::{Caveat, Spectra};
 use plansight_model::syntax::{ProgramFile, Unit};
 use plansight_model::testing::{Obstacle, TestSetup};
-pub use measure::Harness;
 pub use plansight_runner::Progress;
 use plansight_workshop::ProjectSetup;
 pub use recorded::{Recorded, save};

@@ -127,7 +127,12 @@ fn formats_and_separators_come_from_the_expected_output_in_the_authors_layout() 
 
 #[test]
 fn each_kind_of_slip_gets_its_own_kind_of_edit() {
-    let cases: [(_, &[_], _); 7] = [
+    let cases: [(_, &[_], _); 8] = [
+        (
+            "char c = getchar(), d = getchar();\n    puts(c == 0xC3 && d == 0xA9 ? \"acute\" : \"plain\");",
+            &[("é", "acute\n"), ("è", "plain\n"), ("©", "plain\n"), ("Ω", "plain\n"), ("ab", "plain\n")],
+            "(unsigned char)c == 0xC3 && (unsigned char)d == 0xA9",
+        ),
         (
             "int n; scanf(\"%d\", &n); printf(\"%d\\n\", n * n);",
             &[("100000", "10000000000\n"), ("3", "9\n")],

@@ -18,8 +18,9 @@ pub enum Schema {
     Initialiser,
     Operator,
     Constant,
-    /// A type, a cast or the size of an array.
+    /// A type or the size of an array.
     Type,
+    Cast,
     Call,
     /// A check for null, a bound, zero or the end of the input.
     Check,
@@ -54,7 +55,7 @@ impl Schema {
             Self::Sweep => 0.3,
             Self::Wording | Self::Initialiser => 0.6,
             Self::Separator | Self::Operator => 1.0,
-            Self::Type | Self::Call | Self::Check | Self::Structure | Self::Reference => 1.3,
+            Self::Type | Self::Cast | Self::Call | Self::Check | Self::Structure | Self::Reference => 1.3,
             Self::Constant => 1.8,
             Self::Variable | Self::Removal => 2.0,
             Self::Condition | Self::Synthesis => 2.6,

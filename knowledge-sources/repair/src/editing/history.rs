@@ -23,10 +23,14 @@ pub struct Step {
 }
 
 impl Step {
-    /// One, but for a sweep of words. Only some of those may be needed, so each is a step that can be left out.
+    /// One, but for a sweep of words, calls or casts. Only some of those may be needed, so each is a step that can be left out.
     pub fn all_of(views: &Views, candidate: &Candidate) -> Vec<Self> {
         let Candidate { schema, file, cost, size, ref splices, ref reason, .. } = *candidate;
-        let parts = splices.chunks(if schema == Schema::Wording { 1 } else { splices.len() });
+        let parts = splices.chunks(if matches!(schema, Schema::Wording | Schema::Call | Schema::Cast) {
+            1
+        } else {
+            splices.len()
+        });
         let count = parts.len();
         let step = |splices: &[Splice]| Self {
             schema,

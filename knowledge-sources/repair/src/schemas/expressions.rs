@@ -214,8 +214,9 @@ fn values(scene: &mut Scene, statement: StmtId) {
         };
         if ty.is_float() {
             wrap(Schema::Call, "abs", format!("fabs({text})"));
-            wrap(Schema::Type, "int", format!("(int){tight}"));
+            wrap(Schema::Cast, "int", format!("(int){tight}"));
         } else if *ty == Type::CHAR {
+            wrap(Schema::Cast, "byte", format!("(unsigned char){tight}"));
             ["tolower", "toupper"].into_iter().for_each(|name| wrap(Schema::Call, name, format!("{name}({text})")));
             wrap(Schema::Value, "digit", format!("({tight} - '0')"));
         } else if ty.is_integer() {

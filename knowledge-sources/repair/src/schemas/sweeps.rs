@@ -24,6 +24,7 @@ pub fn add(scene: &mut Scene) {
         // The same comparison or words in several places tend to be right or wrong together.
         let extra = match schema {
             Schema::Sweep | Schema::Wording | Schema::Structure | Schema::Call => -0.3,
+            Schema::Cast => -0.4,
             Schema::Operator | Schema::Removal | Schema::Check => 0.2,
             Schema::Variable | Schema::Constant => 0.6,
             _ => 1.2,

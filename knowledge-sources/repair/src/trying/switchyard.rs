@@ -17,6 +17,8 @@ use crate::editing::history::Step;
 const FIRST_LINE: u32 = 10_000_000;
 /// How often the compiler may turn candidates down.
 const ATTEMPTS: usize = 8;
+/// After so many, all that has a name that it blames goes.
+const PATIENT_ATTEMPTS: usize = 3;
 
 /// A candidate's file and copies. It is chosen by one more than its place among the others.
 pub type Copies = (usize, Vec<(Berth, String)>);
@@ -29,7 +31,7 @@ pub fn build(stage: &Stage, units: &[&Unit], steps: &[Step], candidates: &mut [C
             Err(Error::Compile(messages)) if attempts.next() < Some(ATTEMPTS) => messages,
             built => return built,
         };
-        if !withdraw(units, candidates, &messages, attempts.start > ATTEMPTS / 2) {
+        if !withdraw(units, candidates, &messages, attempts.start > PATIENT_ATTEMPTS) {
             return Err(Error::Edited(messages));
         }
     }
@@ -47,7 +49,9 @@ fn withdraw(units: &[&Unit], candidates: &mut [Copies], messages: &str, is_stubb
     for ((file, copies), line) in candidates.iter_mut().zip(FIRST_LINE..) {
         let source = &units[*file].file;
         let is_blamed = |(berth, text): &(Berth, String)| {
-            let is_new = |name: &&str| text.contains(name) && !source.text(berth.span).contains(name) && name.len() > 2;
+            let has =
+                |code: &str, name: &str| code.split(|it: char| !it.is_alphanumeric() && it != '_').any(|it| it == name);
+            let is_new = |name: &&str| has(text, name) && (is_stubborn || !has(&source.text(berth.span), name));
             // Macros can make the code around a copy other than it looks.
             undeclared.iter().any(is_new)
                 || !names_a_copy && source.lines(berth.span).any(|it| lines[*file].contains(&it))

@@ -253,7 +253,7 @@ impl Printer<'_> {
                 (format!("{}{}", op.symbol(), at(operand, PREFIX + u8::from(op.symbol() == "-"))), PREFIX)
             }
             ExprKind::Binary(op, left, right) => {
-                let binds = precedence(op);
+                let binds = op.precedence();
                 // Readers do not know where the operators on bits stand.
                 let inner = if matches!(binds, 5..=7 | 10) { PREFIX } else { binds };
                 (format!("{} {} {}", at(left, inner), op.symbol(), at(right, inner.max(binds + 1))), binds)
@@ -315,21 +315,5 @@ fn escaped(byte: u8, quote: u8) -> String {
         0 if quote == b'\'' => "\\0".into(),
         b' '..=b'~' => char::from(byte).into(),
         _ => format!("\\{byte:03o}"),
-    }
-}
-
-fn precedence(op: BinaryOp) -> u8 {
-    use BinaryOp::*;
-    match op {
-        Or => 3,
-        And => 4,
-        BitOr => 5,
-        BitXor => 6,
-        BitAnd => 7,
-        Eq | Ne => 8,
-        Lt | Le | Gt | Ge => 9,
-        Shl | Shr => 10,
-        Add | Sub => 11,
-        Mul | Div | Rem => 12,
     }
 }

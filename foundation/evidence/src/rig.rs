@@ -79,8 +79,6 @@ pub struct Measured<'a> {
     pub counts: &'a [u32],
     /// Empty for a project's test.
     pub output: &'a [u8],
-    /// The fuel that it burnt; none for a project's test.
-    pub steps: u64,
 }
 
 impl TestedProject {
@@ -205,13 +203,7 @@ impl Runner<'_, '_> {
                     Some(Failure::Stopped(_)) => test.expected.len() + DISTANCE_OF_A_STOP,
                     Some(_) => judge.distance(&test.expected, run.output).max(1),
                 };
-                Ok(Measured {
-                    distance,
-                    ending: Some(run.ending),
-                    counts: run.counts,
-                    output: run.output,
-                    steps: run.steps,
-                })
+                Ok(Measured { distance, ending: Some(run.ending), counts: run.counts, output: run.output })
             }
             Means::Project(session, project, counters) => session.run(project, (index, &test.name), *counters, setting),
         }
@@ -255,7 +247,7 @@ impl Session<'_> {
         };
         let ending =
             verdict.and_then(|it| if let Some(Failure::Stopped(ending)) = it.failure { Some(ending) } else { None });
-        Ok(Measured { distance, ending, counts: &self.counts, output: &[], steps: 0 })
+        Ok(Measured { distance, ending, counts: &self.counts, output: &[] })
     }
 }
 

@@ -57,6 +57,22 @@ impl BinaryOp {
         Self::ALL.into_iter().find(|op| op.symbol().as_bytes() == symbol)
     }
 
+    /// The higher, the tighter it binds. From 3, which leaves room for the comma, assignment and `?:` below.
+    pub fn precedence(self) -> u8 {
+        match self {
+            Self::Or => 3,
+            Self::And => 4,
+            Self::BitOr => 5,
+            Self::BitXor => 6,
+            Self::BitAnd => 7,
+            Self::Eq | Self::Ne => 8,
+            Self::Lt | Self::Le | Self::Gt | Self::Ge => 9,
+            Self::Shl | Self::Shr => 10,
+            Self::Add | Self::Sub => 11,
+            Self::Mul | Self::Div | Self::Rem => 12,
+        }
+    }
+
     pub fn is_comparison(self) -> bool {
         (Self::Lt..=Self::Ne).contains(&self)
     }

@@ -190,6 +190,13 @@ pub enum ExprKind {
     Opaque(Vec<VarId>),
 }
 
+impl ExprKind {
+    /// Whether it may need parentheses to stand beside an operator.
+    pub fn is_loose(&self) -> bool {
+        matches!(self, Self::Binary(..) | Self::Assign { .. } | Self::Select { .. } | Self::Comma(..))
+    }
+}
+
 /// Where an item of an initialiser list goes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Slot {

@@ -12,7 +12,7 @@ mod text;
 
 pub use edit::{Edit, apply};
 pub use mutants::{
-    Change, Fork, Host, Lookout, Mutant, Role, Subject, Term, conversions, is_constant, is_pure, of_constant,
+    Change, Fork, Host, Lookout, Mutant, Role, Subject, Term, conversions, is_constant, is_number, is_pure, of_constant,
 };
 pub use schema::{SURVEY, Switchboard};
 pub use sites::{Event, Site, sites};

@@ -45,7 +45,7 @@ impl Palette<'_> {
     }
 }
 
-fn is_number(ty: &Type) -> bool {
+pub fn is_number(ty: &Type) -> bool {
     ty.is_integer() || ty.is_float()
 }
 
@@ -70,11 +70,8 @@ impl Walk<'_> {
 
     /// An expression as it can stand beside any operator.
     fn operand(&self, id: ExprId) -> String {
-        use ExprKind::{Assign, Binary, Comma, Select};
         let text = self.palette.text(id);
-        let is_loose =
-            matches!(self.function.expressions[id].kind, Binary(..) | Assign { .. } | Select { .. } | Comma(..));
-        if is_loose { format!("({text})") } else { text }
+        if self.function.expressions[id].kind.is_loose() { format!("({text})") } else { text }
     }
 
     fn outcomes(&mut self, id: ExprId) {

@@ -19,6 +19,7 @@ use plansight_model::syntax::{ExprId, ExprKind, Function, StmtId, StmtKind, Stor
 
 use crate::text::one_line;
 pub use constants::of_constant;
+pub use expressions::is_number;
 pub use globals::Subject;
 pub use lookouts::{Fork, Lookout, Term};
 use palette::Palette;

@@ -94,10 +94,10 @@ impl Reader<'_, '_> {
     fn binary(&mut self, weakest: u8) -> Value {
         let mut left = self.unary();
         while let Kind::Operator(op) = self.peek()
-            && precedence(op) >= weakest
+            && op.precedence() >= weakest
         {
             self.at += 1;
-            let right = self.binary(precedence(op) + 1);
+            let right = self.binary(op.precedence() + 1);
             left = Value::new(typing::binary(op, &left.ty, &right.ty), fold(op, &left, &right));
         }
         left
@@ -177,22 +177,6 @@ impl Reader<'_, '_> {
             return Value::new(Type::Int { bits: 64, signed: !is_unsigned }, value.integer.or(Some(0)));
         }
         value
-    }
-}
-
-fn precedence(op: BinaryOp) -> u8 {
-    use BinaryOp::*;
-    match op {
-        Or => 0,
-        And => 1,
-        BitOr => 2,
-        BitXor => 3,
-        BitAnd => 4,
-        Eq | Ne => 5,
-        Lt | Le | Gt | Ge => 6,
-        Shl | Shr => 7,
-        Add | Sub => 8,
-        Mul | Div | Rem => 9,
     }
 }
 

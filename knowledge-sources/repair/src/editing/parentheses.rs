@@ -1,6 +1,5 @@
 //! Schemas put parentheses around all that they write. This takes out those that an author would not.
 
-use plansight_model::operator::BinaryOp;
 use plansight_model::source::Span;
 use plansight_text::{Kind, Token, Tokens};
 
@@ -9,23 +8,12 @@ use super::tokens::with_tokens;
 const TIGHTEST: u8 = 20;
 
 fn precedence(kind: Kind) -> Option<u8> {
-    use BinaryOp::*;
     Some(match kind {
         Kind::Comma => 1,
         Kind::Assign(_) => 2,
         Kind::Question | Kind::Colon => 3,
-        Kind::Operator(op) => match op {
-            Or => 4,
-            And => 5,
-            BitOr => 6,
-            BitXor => 7,
-            BitAnd => 8,
-            Eq | Ne => 9,
-            Lt | Le | Gt | Ge => 10,
-            Shl | Shr => 11,
-            Add | Sub => 12,
-            Mul | Div | Rem => 13,
-        },
+        // 0 is for no grip at all.
+        Kind::Operator(op) => op.precedence() + 1,
         _ => return None,
     })
 }

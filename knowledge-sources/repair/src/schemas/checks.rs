@@ -84,22 +84,20 @@ fn needs(scene: &Scene, id: ExprId) -> Vec<[String; 2]> {
     }
 }
 
+/// A condition as it can stand beside one logical operator. `other` is the one that it must not be mixed with.
+fn joined(scene: &Scene, condition: ExprId, other: BinaryOp) -> String {
+    match scene.view.expression(condition).kind {
+        ExprKind::Binary(op, ..) if op != other => scene.view.text(condition),
+        _ => operand(scene, condition),
+    }
+}
+
 fn guard(scene: &mut Scene, statement: StmtId, [holds, fails]: [&str; 2], returns: &[String]) {
     let (view, span) = (scene.view, scene.view.span(statement));
     if let Some(condition) = view.condition(statement) {
-        let own = operand(scene, condition);
-        let inner = if matches!(view.expression(condition).kind, ExprKind::Binary(op, ..) if op != BinaryOp::Or) {
-            view.text(condition)
-        } else {
-            own.clone()
-        };
-        scene.replace(Schema::Check, condition, format!("{holds} && {inner}")).cost = 0.5;
-        let inner = if matches!(view.expression(condition).kind, ExprKind::Binary(op, ..) if op != BinaryOp::And) {
-            view.text(condition)
-        } else {
-            own
-        };
-        scene.replace(Schema::Check, condition, format!("{fails} || {inner}")).cost = 1.0;
+        let [for_and, for_or] = [BinaryOp::Or, BinaryOp::And].map(|other| joined(scene, condition, other));
+        scene.replace(Schema::Check, condition, format!("{holds} && {for_and}")).cost = 0.5;
+        scene.replace(Schema::Check, condition, format!("{fails} || {for_or}")).cost = 1.0;
     } else if matches!(view.kind(statement), StmtKind::Expr(_)) {
         let text = [format!("if ({holds})\n\t").as_bytes(), &lifted(view, span, 1)].concat();
         scene.add(Schema::Check, [Splice::over(span, text)]).cost = 0.7;
@@ -148,11 +146,7 @@ fn ends(scene: &mut Scene, statement: StmtId) {
     });
     let mut texts: Vec<_> = characters.into_iter().map(|it| view.text(it)).collect();
     texts.dedup();
-    let own = if matches!(view.expression(condition).kind, ExprKind::Binary(op, ..) if op != BinaryOp::Or) {
-        view.text(condition)
-    } else {
-        operand(scene, condition)
-    };
+    let own = joined(scene, condition, BinaryOp::Or);
     for text in texts.iter().take(2) {
         for ends in [&["EOF"][..], &[r"'\n'"], &[r"'\0'"], &["' '"], &[r"'\n'", "EOF"]] {
             let tests: Vec<_> = ends.iter().map(|end| format!("{text} != {end}")).collect();

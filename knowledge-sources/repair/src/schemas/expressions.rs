@@ -167,9 +167,8 @@ fn is_comparison(scene: &Scene, id: ExprId) -> bool {
 
 /// An expression as it can stand beside any operator.
 pub fn operand(scene: &Scene, id: ExprId) -> String {
-    use ExprKind::{Assign, Binary, Comma, Select};
-    let is_loose = matches!(scene.view.expression(id).kind, Binary(..) | Assign { .. } | Select { .. } | Comma(..));
-    if is_loose { format!("({})", scene.view.text(id)) } else { scene.view.text(id) }
+    let text = scene.view.text(id);
+    if scene.view.expression(id).kind.is_loose() { format!("({text})") } else { text }
 }
 
 /// A test of an order may lack its mirror image, as "between" has two.

@@ -14,7 +14,7 @@ use std::hash::{BuildHasher, Hash};
 
 use plansight_model::source::Span;
 use plansight_model::syntax::{ExprId, StmtId, StmtKind};
-use plansight_model::types::Type;
+use plansight_rewrite::is_number;
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
@@ -119,10 +119,6 @@ impl Scene<'_> {
     fn insert(&mut self, schema: Schema, gap: &Splice, text: impl Into<Vec<u8>>) -> &mut Candidate {
         self.add(schema, [Splice { text: text.into(), ..*gap }])
     }
-}
-
-fn is_number(ty: &Type) -> bool {
-    ty.is_integer() || ty.is_float()
 }
 
 /// A character literal.

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Marked, Status};
@@ -10,8 +11,8 @@ use super::{Marked, Status};
 /// How many submissions a tally names.
 const EXAMPLES: usize = 3;
 
-/// Each list has the commonest first.
-#[derive(Debug, Serialize)]
+/// What a class's submissions have in common. Each list has the commonest first.
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Class {
     pub submissions: usize,
     pub passed: usize,
@@ -24,7 +25,7 @@ pub struct Class {
     pub failing_tests: Vec<Tally>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Tally {
     pub name: String,
     pub count: usize,

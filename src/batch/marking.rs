@@ -122,7 +122,7 @@ impl<'a> Marker<'a> {
         };
         let is_halted = AtomicBool::new(false);
         let located = location::locate(&sources, options, Depth::Full, || Ok(self.catalogue), &is_halted, &())?;
-        let board = located.board();
+        let board = &located.board;
         let Some((_, spectra)) = board.first::<Spectra>() else {
             bail!("{}", board.first::<Obstacle>().map_or("it could not be read", |(_, it)| &it.0));
         };

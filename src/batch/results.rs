@@ -1,13 +1,15 @@
 //! What marking gives for one submission. The JSON is these as they stand.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::recognition::excerpt;
 use crate::{FailedTest, Location, RepairEdit, RepairPatch, TestCounts};
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+/// The result of one submission.
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Marked {
-    /// Of its file or folder.
+    /// The name of its file or folder.
     pub name: String,
     pub status: Status,
     pub tests: TestCounts,
@@ -25,7 +27,7 @@ pub struct Marked {
     pub patch: Option<SuggestedPatch>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Status {
@@ -37,7 +39,7 @@ pub enum Status {
 }
 
 /// The most suspicious statement, in its chunk.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Fault {
     pub file: String,
     pub function: String,
@@ -50,7 +52,7 @@ pub struct Fault {
     pub reasons: Vec<String>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct SuggestedPatch {
     pub edits: Vec<RepairEdit>,
     pub diff: String,

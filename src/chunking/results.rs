@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 
 use plansight_chunker::Dependence;
 use plansight_model::Name;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::recognition::Unread;
 
-#[derive(Debug, Default, Serialize)]
+/// How each function is cut.
+#[derive(Debug, Default, Serialize, JsonSchema)]
 pub struct Chunking {
     pub functions: Vec<Function>,
     pub unparsed: Vec<Unread>,
@@ -16,7 +18,7 @@ pub struct Chunking {
     pub crashed: Vec<Unread>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Function {
     pub file: String,
     pub name: Name,
@@ -35,7 +37,7 @@ pub struct Function {
     pub listings: [String; 2],
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Prime {
     pub tag: String,
     /// How many primes enclose it.
@@ -51,7 +53,7 @@ pub struct Prime {
     pub out_of_scope: Vec<Name>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Graph {
     /// The tag of the loop or conditional that holds the block.
     pub inside: Option<String>,
@@ -59,7 +61,7 @@ pub struct Graph {
     pub edges: Vec<Edge>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 #[serde(tag = "kind", content = "name", rename_all = "lowercase")]
 pub enum Node {
     Prime(String),
@@ -67,14 +69,16 @@ pub enum Node {
 }
 
 /// Its ends are indices into the graph's `nodes`.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Edge {
     pub from: usize,
     pub to: usize,
+    /// `flow`, `shared` with unknown code, or a possible `overlap` of memory.
+    #[schemars(with = "String")]
     pub kind: Dependence,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Chunk {
     /// The tags of its outermost primes.
     pub primes: Vec<String>,
@@ -89,7 +93,7 @@ pub struct Chunk {
 }
 
 /// The six levels, in order.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Signature {
     pub depth: u8,
     pub kinds: Vec<String>,

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::testing::{Bar, TestArgs, seconds};
-use super::{Format, LibraryArgs, Outcome};
+use super::{LibraryArgs, Outcome};
 use crate::batch::{BatchOptions, Class, Hint, Marked, Records, Secret, mark_all};
 use crate::location::LocateOptions;
 use crate::report::{self, batch, feedback};
@@ -61,6 +61,15 @@ pub(super) struct Args {
     tests: TestArgs,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+    /// One page for a browser, which needs no network
+    Html,
+}
+
 pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     let usual = args.tests.of_a_folder(STEPS);
     let options = BatchOptions {
@@ -85,6 +94,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     }
     match args.format {
         Format::Json => report::print_json(&class)?,
+        Format::Html => report::html::batch(&class, &all, &options, &catalogue)?,
         Format::Text => report::print(|out| {
             batch::draw(out, &class)?;
             writeln!(out, "\nThe results and each student's feedback are in {}.", args.out.display())

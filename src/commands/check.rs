@@ -1,7 +1,7 @@
 //! `plansight check`.
 
 use super::scope::{Scope, choose, open, report_unread};
-use super::{Format, LibraryArgs, Outcome, report_skipped};
+use super::{LibraryArgs, Outcome, report_skipped};
 use crate::{checking, recognition, report};
 
 const EXAMPLES: &str = "\
@@ -23,6 +23,15 @@ pub(super) struct Args {
     library: LibraryArgs,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+    /// One page for a browser, which needs no network
+    Html,
+}
+
 pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     let places = args.scope.places();
     let (catalogue, sources, project) = open(&places, &args.library)?;
@@ -41,6 +50,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     report_unread(&check.unparsed, &check.crashed);
     match args.format {
         Format::Json => report::print_json(&check)?,
+        Format::Html => report::html::check(&check, &all, &project, &catalogue)?,
         Format::Text => report::print(|out| report::check::draw(out, &check))?,
     }
     // The process is about to end, and freeing a large project piece by piece takes a while.

@@ -10,7 +10,7 @@ use plansight_localizer::KnownFault;
 use plansight_model::ranking::Technique;
 
 use super::testing::{Bar, ProjectArgs, TestArgs, halt_on_interrupt, seconds};
-use super::{Format, LibraryArgs, Outcome, report_skipped};
+use super::{LibraryArgs, Outcome, report_skipped};
 use crate::location::{Depth, LocateOptions, locate, project_sources};
 use crate::{Sources, cache, report};
 
@@ -100,6 +100,15 @@ fn known_fault(text: &str) -> Result<KnownFault, &'static str> {
     fault.ok_or("give a file and a line, as in median.c:21")
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+    /// One page for a browser, which needs no network
+    Html,
+}
+
 pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     let sources = if args.files.is_empty() { project_sources()? } else { Sources::find(&args.files) };
     if report_skipped(&sources) == Outcome::Failed {
@@ -131,6 +140,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     match args.format {
         Format::Text => report::print(|out| report::locate::draw(out, &location, args.top))?,
         Format::Json => report::print_json(&location)?,
+        Format::Html => report::html::locate(&location, &located)?,
     }
     Ok(Outcome::Done)
 }

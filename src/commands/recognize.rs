@@ -3,9 +3,11 @@
 use plansight_library::Library;
 use plansight_model::Name;
 use plansight_model::plan::PlanId;
+use plansight_model::syntax::Definition;
+use plansight_parser::Project;
 
 use super::scope::{Scope, choose, open, report_unread};
-use super::{Format, LibraryArgs, Outcome, report_skipped};
+use super::{LibraryArgs, Outcome, report_skipped};
 use crate::checking;
 use crate::plans::Catalogue;
 use crate::plans::relations::is_a;
@@ -60,11 +62,21 @@ pub(super) struct Args {
     exhaustive: bool,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+    /// One page for a browser, which needs no network
+    Html,
+}
+
 pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     let places = args.scope.places();
     if args.merge {
         let (recognition, files) = recognition::merge(&Vec::from_iter(places.into_iter().map(|(path, _)| path)))?;
-        return print(&args, recognition, &args.library.load()?, files >= LARGE_TREE_FILES).map(|()| Outcome::Done);
+        let catalogue = args.library.load()?;
+        return print(&args, recognition, None, &catalogue, files >= LARGE_TREE_FILES).map(|()| Outcome::Done);
     }
     let (catalogue, sources, project) = open(&places, &args.library)?;
     let library = &catalogue.library;
@@ -100,14 +112,21 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     let files = if narrowed { 1 } else { sources.files.len() };
     match args.shard {
         Some(shard) => report::print_json(&Part { shard, files, all_functions, recognition })?,
-        None => print(&args, recognition, &catalogue, files >= LARGE_TREE_FILES)?,
+        None => print(&args, recognition, Some((&all, &project)), &catalogue, files >= LARGE_TREE_FILES)?,
     }
     // The process is about to end, and freeing a large project piece by piece takes a while.
     std::mem::forget((all, project, catalogue));
     Ok(outcome)
 }
 
-fn print(args: &Args, mut recognition: Recognition, catalogue: &Catalogue, is_large: bool) -> anyhow::Result<()> {
+/// Merged shards come without the `code` that they were made of.
+fn print(
+    args: &Args,
+    mut recognition: Recognition,
+    code: Option<(&[Definition], &Project)>,
+    catalogue: &Catalogue,
+    is_large: bool,
+) -> anyhow::Result<()> {
     let sought = args.plan.as_deref().map(|name| catalogue.plan(name)).transpose()?;
     match args.format {
         Format::Json => {
@@ -116,6 +135,7 @@ fn print(args: &Args, mut recognition: Recognition, catalogue: &Catalogue, is_la
             }
             report::print_json(&recognition)?;
         }
+        Format::Html => report::html::recognize(&recognition, code, catalogue, args.summary)?,
         Format::Text => print_text(args, &recognition, &catalogue.library, sought, is_large)?,
     }
     std::mem::forget(recognition);

@@ -69,6 +69,8 @@ enum Format {
     Json,
     /// The best patch alone, for `git apply` or `patch -p1`
     Diff,
+    /// One page for a browser, which needs no network
+    Html,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
@@ -84,6 +86,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
         let rating = rate(diff, &sources)?;
         match args.format {
             Format::Json => report::print_json(&rating)?,
+            Format::Html => anyhow::bail!("--rate has no HTML report; use --format text or json"),
             Format::Text | Format::Diff => report::print(|out| report::rating::draw(out, &rating))?,
         }
         return Ok(Outcome::Done);
@@ -101,8 +104,10 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     let repair = searched.repair()?;
     let best = repair.patches.first();
     let applied = best.filter(|_| args.apply).map(|patch| patch.apply());
+    let is_applied = matches!(applied, Some(Ok(())));
     match (args.format, best) {
-        (Format::Text, _) => report::print(|out| report::repair::draw(out, &repair, matches!(applied, Some(Ok(())))))?,
+        (Format::Text, _) => report::print(|out| report::repair::draw(out, &repair, is_applied))?,
+        (Format::Html, _) => report::html::repair(&repair, &searched.located, is_applied)?,
         (Format::Json, _) => report::print_json(&repair)?,
         (Format::Diff, Some(patch)) => report::print_bytes(&patch.diff)?,
         (Format::Diff, None) => report::warning(report::repair::failure(&repair)),

@@ -8,6 +8,7 @@ mod summaries;
 
 use std::borrow::Borrow;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::thread;
 use std::time::Duration;
@@ -19,6 +20,7 @@ use plansight_coverage::{Coverage, Harness, Progress, Recorded};
 use plansight_evidence::Tested;
 use plansight_localizer::{Examiner, Explainer, Grouper, KnownFault, Localizer, Weigher};
 use plansight_model::ranking::Technique;
+use plansight_model::source::SourceFile;
 use plansight_model::spectra::Spectra;
 use plansight_model::syntax::{ProgramFile, STACK_BYTES};
 use plansight_model::testing::{Comparison, Limits, Obstacle, TestFolder, TestSetup};
@@ -26,7 +28,7 @@ use plansight_parser::{Project, UnitParser};
 use plansight_runner::{search_beside, toolchain_from_environment, with_included_files};
 use plansight_workshop::{ProjectSetup, project_files};
 
-pub use results::{FailedTest, LocatedCause, LocatedChunk, LocatedStatement, Location, Measures, TestCounts, caveats};
+pub use results::{FailedTest, LocatedCause, LocatedChunk, LocatedStatement, Location, Measures, TestCounts};
 
 use crate::Sources;
 use crate::plans::Catalogue;
@@ -69,8 +71,14 @@ pub enum Depth {
     ForRepair,
 }
 
-/// A program's finished board, and the index of its files.
-pub struct Located(Board, Project);
+/// A program's finished board, with the files and the plans that it was worked out from.
+pub struct Located<C> {
+    pub board: Board,
+    /// The index of `files`.
+    pub project: Project,
+    pub files: Vec<Arc<SourceFile>>,
+    pub catalogue: C,
+}
 
 /// Runs the program's board, then those of its suspect functions, and then the program's again with what they found.
 /// `catalogue` is called on another thread while the tests run. `is_halted` is cleared while evidence is gathered, and
@@ -82,7 +90,7 @@ pub fn locate<C: Borrow<Catalogue> + Send>(
     catalogue: impl FnOnce() -> anyhow::Result<C> + Send,
     is_halted: &AtomicBool,
     progress: &dyn Progress,
-) -> anyhow::Result<Located> {
+) -> anyhow::Result<Located<C>> {
     let LocateOptions { tests, harness, within, comparison, limits, project, recorded, .. } = options;
     let LocateOptions { technique, budget, reference, since, known_faults, .. } = options;
     let reference = reference.map(reference::find).transpose()?;
@@ -115,7 +123,7 @@ pub fn locate<C: Borrow<Catalogue> + Send>(
     if let Some(technique) = technique {
         board.give(technique);
     }
-    let catalogue = thread::scope(|scope| {
+    let loaded = thread::scope(|scope| {
         let loading = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, catalogue)?;
         measuring.run(&mut board, Budget::UNLIMITED);
         if technique.is_none() {
@@ -128,7 +136,7 @@ pub fn locate<C: Borrow<Catalogue> + Send>(
         }
         loading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })?;
-    let catalogue = catalogue.borrow();
+    let catalogue = loaded.borrow();
     if let Some(reference) = reference {
         reference::give(&mut board, &reference, &catalogue.library);
     }
@@ -146,7 +154,7 @@ pub fn locate<C: Borrow<Catalogue> + Send>(
     known_faults.into_iter().for_each(|fault| _ = board.give(fault));
     Scheduler::default().with(Explainer).with(Grouper).with(Examiner).run(&mut board, Budget::UNLIMITED);
     drop(measuring);
-    Ok(Located(board, project))
+    Ok(Located { board, project, files, catalogue: loaded })
 }
 
 /// The C files of the project in the working folder.
@@ -180,36 +188,28 @@ fn compiled(sources: &Sources) -> anyhow::Result<Vec<PathBuf>> {
     Ok(compiled)
 }
 
-impl Located {
-    pub fn board(&self) -> &Board {
-        &self.0
-    }
-
-    pub fn into_parts(self) -> (Board, Project) {
-        (self.0, self.1)
-    }
-
+impl<C> Located<C> {
     /// The ranking, or what stood in its way.
     pub fn location(&self) -> anyhow::Result<Location> {
-        match self.0.first::<Obstacle>() {
+        match self.board.first::<Obstacle>() {
             Some((_, Obstacle(cause))) => bail!("{cause}"),
-            None => Location::read(&self.0).context("the program's files could not be read"),
+            None => Location::read(&self.board).context("the program's files could not be read"),
         }
     }
 
     /// What limits how far the answer can be trusted, a sentence each.
     pub fn caveats(&self) -> Vec<String> {
-        caveats(&self.0)
+        results::caveats(&self.board)
     }
 
     /// The spectra as a file that [`Recorded`] can name, if there are any.
     pub fn saved(&self) -> anyhow::Result<Option<Vec<u8>>> {
-        let spectra = self.0.first::<Spectra>().map(|(_, spectra)| spectra);
-        Ok(spectra.map(|spectra| plansight_coverage::save(spectra, &self.0[spectra.suite])).transpose()?)
+        let spectra = self.board.first::<Spectra>().map(|(_, spectra)| spectra);
+        Ok(spectra.map(|spectra| plansight_coverage::save(spectra, &self.board[spectra.suite])).transpose()?)
     }
 
     /// Who posted what, and why.
     pub fn trace(&self) -> String {
-        self.0.trace()
+        self.board.trace()
     }
 }

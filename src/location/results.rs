@@ -11,13 +11,16 @@ use plansight_model::Name;
 use plansight_model::ranking::{RankedChunk, RankedStatement, Ranking, Reason, Technique};
 use plansight_model::source::{SourceFile, Span};
 use plansight_model::spectra::{Caveat, Spectra};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// The name of the ranking that weighs all the evidence.
 const COMBINED: &str = "combined";
 
-#[derive(Debug, Serialize)]
+/// Where the fault behind some failing tests likely is.
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Location {
+    /// The formula that ranks, or `combined` where all the evidence is weighed.
     pub technique: &'static str,
     pub tests: TestCounts,
     /// Ordered by name.
@@ -33,10 +36,11 @@ pub struct Location {
     /// With a known fault, how each technique does. The first is the one that the others are compared with.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub measures: Vec<Measures>,
+    /// What limits how far the answer can be trusted, a sentence each.
     pub caveats: Vec<String>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct LocatedCause {
     pub tests: Vec<String>,
     /// The most suspicious for these tests alone.
@@ -44,7 +48,7 @@ pub struct LocatedCause {
 }
 
 /// How soon a technique reaches a known fault. Each triple has ties in the best order, on average, and in the worst.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Measures {
     pub technique: &'static str,
     /// How many statements are read. The fault is in the top N from this N on.
@@ -57,27 +61,27 @@ pub struct Measures {
     pub average_improvement: f64,
 }
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct TestCounts {
     pub passed: usize,
     pub failed: usize,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct FailedTest {
     pub test: String,
     /// A predicate: "aborts (SIGABRT)".
     pub failure: String,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct LocatedStatement {
     pub file: String,
     pub function: Name,
     pub line: u32,
     pub end_line: u32,
     pub rank: u32,
-    /// JSON has no infinity, so `None` stands for the negative and the largest number for the positive.
+    /// JSON has no infinity, so null stands for the negative and the largest number for the positive.
     pub score: Option<f64>,
     /// How many failing tests run it.
     pub failing: u32,
@@ -93,7 +97,7 @@ pub struct LocatedStatement {
     pub span: Span,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct LocatedChunk {
     pub file: String,
     pub function: Name,

@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use anyhow::bail;
-use plansight_blackboard::{Board, Scheduler};
+use plansight_blackboard::Scheduler;
 use plansight_coverage::Progress;
 use plansight_evidence::Tested;
 use plansight_model::testing::Obstacle;
@@ -34,8 +34,8 @@ pub struct RepairOptions {
 }
 
 /// A program's finished board.
-pub struct Searched {
-    board: Board,
+pub struct Searched<C> {
+    pub located: Located<C>,
     alternatives: usize,
     /// Why the search ended before it had tried all that it could think of.
     cut_short: Option<&'static str>,
@@ -48,46 +48,46 @@ pub fn search(
     catalogue: impl FnOnce() -> anyhow::Result<Catalogue> + Send,
     is_halted: &AtomicBool,
     progress: &dyn Progress,
-) -> anyhow::Result<Searched> {
+) -> anyhow::Result<Searched<Catalogue>> {
     let given = locate.budget;
     let located = location::locate(sources, locate, Depth::ForRepair, catalogue, is_halted, progress)?;
     Ok(go_on(located, Wanted { alternatives, may_borrow: true }, given, is_halted, progress))
 }
 
 /// From a fault that has been located. `given` is the budget, if it is not the usual one.
-pub fn go_on(
-    located: Located,
+pub fn go_on<C>(
+    mut located: Located<C>,
     wanted: Wanted,
     given: Option<Duration>,
     is_halted: &AtomicBool,
     progress: &dyn Progress,
-) -> Searched {
-    let ((mut board, project), alternatives) = (located.into_parts(), wanted.alternatives);
+) -> Searched<C> {
+    let (Located { board, project, .. }, alternatives) = (&mut located, wanted.alternatives);
     let paced = board.first::<Tested>().map_or(Duration::ZERO, |(_, it)| it.0.pace * BUILDS_OF_A_PROJECT);
     board.give(wanted);
     let cut_short = budget::spend(given.unwrap_or(paced.max(BUDGET_OF_A_PROGRAM)), is_halted, |budget, must_stop| {
-        let others = plansight_siblings::join(Scheduler::default().with(UnitParser::new(&project)));
-        plansight_repair::search(&mut board, others, budget, progress, must_stop)
+        let others = plansight_siblings::join(Scheduler::default().with(UnitParser::new(project)));
+        plansight_repair::search(board, others, budget, progress, must_stop)
     });
-    Searched { board, alternatives, cut_short }
+    Searched { located, alternatives, cut_short }
 }
 
-impl Searched {
+impl<C> Searched<C> {
     /// The patches, or what stood in the way of a search.
     pub fn repair(&self) -> anyhow::Result<Repair> {
-        match self.board.first::<Obstacle>() {
+        match self.located.board.first::<Obstacle>() {
             Some((_, Obstacle(cause))) => bail!("{cause}"),
-            None => Ok(Repair::read(&self.board, self.alternatives, self.cut_short)),
+            None => Ok(Repair::read(&self.located.board, self.alternatives, self.cut_short)),
         }
     }
 
     /// What limits how far the answer can be trusted, a sentence each.
     pub fn caveats(&self) -> Vec<String> {
-        location::caveats(&self.board)
+        self.located.caveats()
     }
 
     /// Who posted what, and why.
     pub fn trace(&self) -> String {
-        self.board.trace()
+        self.located.trace()
     }
 }

@@ -7,13 +7,15 @@ use plansight_blackboard::Board;
 use plansight_model::source::{SourceFile, normalised};
 use plansight_model::spectra::Spectra;
 use plansight_repair::{Explained, Patch};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::TestCounts;
 
-#[derive(Debug, Serialize)]
+/// What a search for a patch found.
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Repair {
-    /// With no patch.
+    /// How the tests go with no patch.
     pub tests: TestCounts,
     /// The best first. Each passes every test, which does not make it correct.
     pub patches: Vec<RepairPatch>,
@@ -24,19 +26,20 @@ pub struct Repair {
     pub cut_short: Option<&'static str>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct RepairPatch {
     pub edits: Vec<RepairEdit>,
     pub sanitizers: Sanitizers,
     /// A unified diff, in the encoding of the files.
     #[serde(serialize_with = "as_text")]
+    #[schemars(with = "String")]
     pub diff: Vec<u8>,
     /// Each file that changes, as it is and as it would be.
     #[serde(skip)]
     pub(super) files: Vec<[Arc<SourceFile>; 2]>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct RepairEdit {
     pub file: String,
     /// Of the file as it is.
@@ -45,7 +48,7 @@ pub struct RepairEdit {
 }
 
 /// How some of the tests go under the address and undefined-behaviour sanitizers, with the patch.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Sanitizers {
     Clean,

@@ -8,6 +8,7 @@ pub mod chunks;
 pub mod chunks_dot;
 pub mod curation;
 pub mod feedback;
+pub mod html;
 pub mod locate;
 pub mod outline;
 pub mod overview;

@@ -6,12 +6,13 @@ use std::path::Path;
 use anyhow::{Context, bail};
 use plansight_history::diff;
 use plansight_likelihood::{Embeddings, Estimate, Extent, THRESHOLD, estimate};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::Sources;
 use crate::report::count;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Probability {
     High,
@@ -19,7 +20,7 @@ pub enum Probability {
 }
 
 /// The JSON is this as it stands.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Rating {
     pub rating: Probability,
     /// From 0 to 1.

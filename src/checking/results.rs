@@ -7,11 +7,12 @@ use plansight_model::Name;
 use plansight_model::near_miss::{NearMiss, Witness};
 use plansight_model::source::{SourceFile, Span};
 use plansight_model::syntax::Definition;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::recognition::{Function, Recognition, Unread};
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default, Serialize, JsonSchema)]
 pub struct Check {
     /// Ordered by file and line.
     pub findings: Vec<Finding>,
@@ -21,14 +22,14 @@ pub struct Check {
     pub summary: CheckSummary,
 }
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default, Serialize, JsonSchema)]
 pub struct CheckSummary {
     pub functions: usize,
     /// Findings that a comment silences.
     pub suppressed: usize,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Finding {
     pub file: String,
     pub line: u32,
@@ -52,7 +53,7 @@ pub struct Finding {
 }
 
 /// New text for the bytes of the file from `start` up to `end`.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Replacement {
     pub line: u32,
     pub start: u32,

@@ -4,12 +4,13 @@ use plansight_library::Library;
 use plansight_model::Name;
 use plansight_model::syntax::Definition;
 use plansight_parser::Project;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Place;
 use crate::recognition::{Request, recognise};
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Match {
     #[serde(flatten)]
     pub place: Place,
@@ -17,7 +18,7 @@ pub struct Match {
     pub sentence: String,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Changes {
     pub functions: usize,
     pub gained: Vec<Match>,

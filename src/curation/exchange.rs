@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, anyhow, bail, ensure};
 use plansight_model::Name;
 use plansight_model::plans::Shelved;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::keeper::{Keeper, Over, is_plain};
@@ -24,14 +25,14 @@ pub struct Target {
     pub catalogue: Catalogue,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Done {
     pub plan: Name,
     pub deed: Deed,
     pub file: PathBuf,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Deed {
     Written,

@@ -15,6 +15,7 @@ use plansight_model::syntax::{Definition, Parsed};
 use plansight_model::words::says;
 use plansight_parser::Project;
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::additions::{Addition, add};
@@ -34,7 +35,7 @@ const CHORES: [&str; 7] = ["warning", "build", "compile", "compiler", "compilati
 /// A commit that changes more lines of C than this does more than mend one mistake.
 const LARGEST_FIX: usize = 8;
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Bug {
     pub plan: Name,
     pub commit: String,

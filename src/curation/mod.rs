@@ -15,10 +15,11 @@ use std::fmt;
 
 use plansight_model::Name;
 use plansight_model::syntax::Definition;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 /// Where some code is.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 pub struct Place {
     pub file: String,
     pub line: u32,

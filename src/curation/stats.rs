@@ -4,13 +4,14 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use plansight_model::Name;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Place;
 use crate::plans::{Catalogue, Layer};
 use crate::recognition::{Recognition, StepKind, Summary};
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Stats {
     /// The most places first.
     pub fired: Vec<Fired>,
@@ -21,7 +22,7 @@ pub struct Stats {
     pub summary: Summary,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Fired {
     pub plan: Name,
     pub layer: Layer,
@@ -31,13 +32,13 @@ pub struct Fired {
     pub first: Place,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Silent {
     pub plan: Name,
     pub layer: Layer,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Unexplained {
     #[serde(flatten)]
     pub place: Place,

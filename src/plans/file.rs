@@ -8,6 +8,7 @@ use include_dir::{Dir, include_dir};
 use plansight_model::Name;
 use plansight_model::plan::EXCEPTION_PREFIX;
 use plansight_model::source::{SourceFile, Span};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Layer;
@@ -27,7 +28,7 @@ pub struct PlanFile {
 }
 
 /// Something that is wrong with a plan file.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 pub struct Problem {
     pub file: String,
     pub line: u32,

@@ -3,13 +3,16 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use schemars::JsonSchema;
+
 use crate::files;
 
 /// A project keeps its plans and its drafts under this folder.
 const PROJECT_FOLDER: &str = ".plansight";
 
 /// Farthest first. A nearer layer wins.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, JsonSchema)]
+#[schemars(with = "String", description = "`built-in`, `user`, `project` or `named`.")]
 pub enum Layer {
     BuiltIn,
     User,

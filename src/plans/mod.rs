@@ -15,7 +15,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use plansight_library::{Library, Store};
+use plansight_library::{Key, Library, Store};
 use plansight_model::index::SignatureIndex;
 use plansight_model::plan::{PlanId, Plans};
 
@@ -35,6 +35,8 @@ pub struct Catalogue {
     pub entries: Vec<Arc<Entry>>,
     /// Why some files are left out.
     pub problems: Vec<Problem>,
+    /// The hash of its files, if it is as it was loaded.
+    pub key: Option<Key>,
 }
 
 impl Catalogue {
@@ -56,7 +58,8 @@ impl Catalogue {
         layers.extend(standing.into_iter().filter_map(|(layer, folder)| Some((layer, folder.filter(is_wanted)?))));
         layers.extend(named);
         let store = cache.zip(cache::build_identity()).map(|(cache, build)| Store::new(cache.join("plans"), build));
-        Ok(Self::of(shelf::read(&layers, store.as_ref())?.into_iter().map(Arc::new).collect()))
+        let (entries, key) = shelf::read(&layers, store.as_ref())?;
+        Ok(Self { key: Some(Key::of((key, built_in))), ..Self::of(entries.into_iter().map(Arc::new).collect()) })
     }
 
     pub fn of(mut entries: Vec<Arc<Entry>>) -> Self {
@@ -72,7 +75,7 @@ impl Catalogue {
         });
         let plans: Plans = plans.collect();
         let index = SignatureIndex::new(&plans, |plan| in_crowd[plan.index()]);
-        Self { library: Library { plans, index, has_crowd: in_crowd.contains(&true) }, entries, problems }
+        Self { library: Library { plans, index, has_crowd: in_crowd.contains(&true) }, entries, problems, key: None }
     }
 
     /// As it would be with this file in a layer, in place of any of its name there.

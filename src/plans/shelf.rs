@@ -33,14 +33,14 @@ struct Identity {
     content: Option<Key>,
 }
 
-/// The entries of these layers, each of which but the built-in one has a folder.
-pub fn read(layers: &[(Layer, PathBuf)], store: Option<&Store>) -> Result<Vec<Entry>, Skipped> {
+/// The entries of these layers, each of which but the built-in one has a folder, and the hash of all that they hold.
+pub fn read(layers: &[(Layer, PathBuf)], store: Option<&Store>) -> Result<(Vec<Entry>, Key), Skipped> {
     let keys: Vec<_> = layers.iter().map(|(_, folder)| Key::of(folder.canonicalize().ok())).collect();
     let (listings, mut stored) = rayon::join(
         || layers.iter().map(|(layer, folder)| list(*layer, folder)).collect::<Result<Vec<_>, _>>(),
         || store.map(|store| store.load(&keys)).unwrap_or_default().into_iter(),
     );
-    let mut entries = Vec::new();
+    let (mut entries, mut contents) = (Vec::new(), Vec::new());
     for (((layer, folder), key), listing) in layers.iter().zip(keys).zip(listings?) {
         let stored: Vec<(Record, Body)> = stored.next().unwrap_or_default();
         let before: Vec<_> = stored.iter().map(|(record, _)| record.identity).collect();
@@ -55,6 +55,7 @@ pub fn read(layers: &[(Layer, PathBuf)], store: Option<&Store>) -> Result<Vec<En
             .into_par_iter()
             .filter_map(|(path, identity, old)| refresh(*layer, path, identity, old.map(|it| *it)))
             .unzip();
+        contents.push(Key::of(Vec::from_iter(now.iter().map(|it| (it.place, it.content)))));
         if let Some(store) = store.filter(|_| now != before) {
             let record = |(it, identity): (&Entry, Identity)| {
                 (Record { identity, effect: it.effect.clone(), card: it.card.clone() }, it.encoded())
@@ -63,7 +64,7 @@ pub fn read(layers: &[(Layer, PathBuf)], store: Option<&Store>) -> Result<Vec<En
         }
         entries.extend(own);
     }
-    Ok(entries)
+    Ok((entries, Key::of(contents)))
 }
 
 /// Each file's path and stamp.

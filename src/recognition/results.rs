@@ -6,11 +6,12 @@ use plansight_library::Library;
 use plansight_model::Name;
 use plansight_model::plan::EACH;
 use plansight_model::syntax::Definition;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Finished, Reported};
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Recognition {
     /// Ordered by file and line.
     pub functions: Vec<Function>,
@@ -20,7 +21,7 @@ pub struct Recognition {
     pub summary: Summary,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Function {
     pub file: String,
     pub name: Name,
@@ -49,7 +50,7 @@ pub struct Function {
     pub(super) plans_tried: usize,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct FoundPlan {
     pub plan: Name,
     pub lines: Vec<u32>,
@@ -65,7 +66,7 @@ pub struct FoundPlan {
 }
 
 /// One line of an outline. The steps of a step follow it, one level deeper.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Step {
     pub kind: StepKind,
     pub depth: usize,
@@ -84,7 +85,7 @@ pub struct Step {
     pub reasons: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum StepKind {
     Plan,
@@ -99,7 +100,7 @@ pub enum StepKind {
 }
 
 /// A function that has no results.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Unread {
     pub file: String,
     pub name: Name,
@@ -107,7 +108,7 @@ pub struct Unread {
     pub cause: String,
 }
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Summary {
     pub functions: usize,
     pub unparsed: usize,

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use plansight_model::Name;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::plans::{problem, roles_as_code};
@@ -19,7 +20,7 @@ use crate::plans::{Layer, Problem};
 /// Text shows so many gained or lost matches. The JSON has them all.
 const MATCHES_SHOWN: usize = 20;
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Learnt<'a> {
     pub plan: &'a str,
     pub file: &'a Path,
@@ -30,7 +31,7 @@ pub struct Learnt<'a> {
     pub problems: Vec<Problem>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Mining<'a> {
     pub folder: &'a Path,
     pub pieces: usize,
@@ -40,7 +41,7 @@ pub struct Mining<'a> {
     pub bugs: Vec<Bug>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Drafted {
     plan: Name,
     file: PathBuf,
@@ -48,7 +49,7 @@ pub struct Drafted {
     places: Vec<Place>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Deeds {
     pub files: Vec<Done>,
 }

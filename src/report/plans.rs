@@ -7,17 +7,18 @@ use std::sync::Arc;
 use plansight_model::Name;
 use plansight_model::plan::{Header, Plan};
 use plansight_model::plans::Card;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{FAINT, HEADING, PLAN, count, paint, with_code};
 use crate::plans::{self, Catalogue, Layer, Problem};
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Listing<'a> {
     pub plans: Vec<Entry<'a>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Entry<'a> {
     id: &'a Name,
     file: String,
@@ -36,7 +37,7 @@ pub struct Entry<'a> {
     files: Vec<&'a Arc<plans::Entry>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Linted {
     pub plans: usize,
     pub examples: usize,

@@ -5,11 +5,12 @@ use plansight_model::Name;
 use plansight_model::siblings::{Place, Replacement, Sibling, Siblings};
 use plansight_transfer::carry;
 use rustc_hash::FxHashSet;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Difference;
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default, Serialize, JsonSchema)]
 pub struct SiblingReport {
     /// The statements that were asked about.
     pub origins: Vec<Origin>,
@@ -20,7 +21,7 @@ pub struct SiblingReport {
 }
 
 /// A statement. A loop's or a conditional's lines and code are those of its header.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Origin {
     pub file: String,
     pub line: u32,
@@ -30,7 +31,7 @@ pub struct Origin {
     pub code: String,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct FoundSibling {
     #[serde(flatten)]
     pub place: Origin,

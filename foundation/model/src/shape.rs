@@ -1,12 +1,13 @@
 //! The small language in which a plan's header describes its data: `shapes`, `requires` and `ensures`.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Name;
 use crate::operator::BinaryOp;
 
 /// What a role holds, as a plan's header spells it: `array[count]`, `sequence[count]`, `string`, `list`...
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Shape(pub String);
 
 /// A shape, understood.
@@ -63,7 +64,7 @@ pub enum Property {
 }
 
 /// What must agree besides the results, for plans whose results others share.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Trace {
     /// The orders that the elements pass through.

@@ -16,7 +16,7 @@ impl Evaluator<'_> {
         let expr = &self.function.expressions[id];
         let term = match &expr.kind {
             &ExprKind::Int(value) => self.graph.int(value),
-            &ExprKind::Float(value) if value == (value as i32).into() => self.graph.int(value as i64),
+            &ExprKind::Float(value) if value == f64::from(value as i32) => self.graph.int(value as i64),
             ExprKind::Float(value) => self.symbol(value.to_string().into()),
             ExprKind::Text(bytes) => self.symbol(format!("\"{}\"", bytes[..bytes.len().min(12)].escape_ascii()).into()),
             ExprKind::Function(name) => self.symbol(name.clone()),

@@ -1,5 +1,7 @@
 //! A set of files, indexed, whose functions can be parsed one at a time from any thread.
 
+mod revision;
+
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -45,9 +47,20 @@ pub(crate) struct Entry {
     pub kind: EntryKind,
 }
 
+impl Entry {
+    fn new(file: FileId, index: &FileIndex, &Declared { span, kind, .. }: &Declared) -> Self {
+        Self { file, region: index.region_at(span.start) as u32, span, kind }
+    }
+}
+
 impl Project {
     /// Indexes the files in parallel, and with them the headers on disk that they include.
     pub fn new(files: Vec<Arc<SourceFile>>) -> Self {
+        Self::with_headers(files, |saved| saved)
+    }
+
+    /// The same, but `header` may put other text, such as an editor's, in place of each header that is read from disk.
+    pub fn with_headers(files: Vec<Arc<SourceFile>>, header: impl Fn(Arc<SourceFile>) -> Arc<SourceFile>) -> Self {
         let mut project = Self::empty(files.len());
         let here = std::env::current_dir().unwrap_or_default();
         let paths: Vec<_> = files.iter().map(|file| normalised(&here.join(&file.path))).collect();
@@ -74,7 +87,7 @@ impl Project {
                 }
                 project.add((index, declared));
             }
-            wave = std::mem::take(&mut resolver.loaded);
+            wave = resolver.loaded.drain(..).map(&header).collect();
         }
         project
     }
@@ -183,9 +196,9 @@ impl Project {
     }
 
     fn add(&mut self, (index, declared): (FileIndex, Vec<Declared>)) {
-        for Declared { namespace, name, span, kind } in declared {
-            let entry = Entry { file: self.files.len(), region: index.region_at(span.start) as u32, span, kind };
-            self.names[namespace as usize].entry(name).or_default().push(entry);
+        for declared in declared {
+            let entry = Entry::new(self.files.len(), &index, &declared);
+            self.names[declared.namespace as usize].entry(declared.name).or_default().push(entry);
         }
         self.files.push(index);
     }

@@ -27,6 +27,7 @@ pub use commands::command_line;
 pub use files::{Skipped, Sources};
 pub use location::{
     FailedTest, LocateOptions, LocatedCause, LocatedChunk, LocatedStatement, Location, Measures, TestCounts,
+    Transcript,
 };
 pub use plansight_coverage::Recorded;
 pub use plansight_localizer::KnownFault;

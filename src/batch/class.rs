@@ -33,6 +33,9 @@ pub struct Tally {
     pub passed: usize,
     /// Submissions or, for a mistake that is located, its places.
     pub examples: Vec<String>,
+    /// The places of all of them in the class.
+    #[serde(skip)]
+    pub members: Vec<usize>,
 }
 
 impl Class {
@@ -57,13 +60,16 @@ impl Class {
 }
 
 fn tally(all: &[Marked], names: impl Fn(&Marked) -> Vec<String>, example: impl Fn(&Marked) -> String) -> Vec<Tally> {
-    let mut groups: BTreeMap<String, Vec<&Marked>> = BTreeMap::new();
-    all.iter().for_each(|it| names(it).into_iter().for_each(|name| groups.entry(name).or_default().push(it)));
-    let tally = |(name, members): (String, Vec<&Marked>)| Tally {
+    let mut groups: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+    for (place, marked) in all.iter().enumerate() {
+        names(marked).into_iter().for_each(|name| groups.entry(name).or_default().push(place));
+    }
+    let tally = |(name, members): (String, Vec<usize>)| Tally {
         name,
         count: members.len(),
-        passed: members.iter().filter(|it| it.status == Status::Passed).count(),
-        examples: members.iter().take(EXAMPLES).map(|it| example(it)).collect(),
+        passed: members.iter().filter(|&&it| all[it].status == Status::Passed).count(),
+        examples: members.iter().take(EXAMPLES).map(|&it| example(&all[it])).collect(),
+        members,
     };
     let mut tallies: Vec<_> = groups.into_iter().map(tally).collect();
     tallies.sort_by_key(|it| Reverse(it.count));

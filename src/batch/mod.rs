@@ -94,6 +94,12 @@ pub fn mark_all(
     on_own_cores(&all, mark)
 }
 
+/// The files of a submission that has been marked.
+pub fn sources(options: &BatchOptions, Marked { name, .. }: &Marked) -> crate::Sources {
+    let path = crate::files::shown(&options.submissions.join(name));
+    submissions::read(&submissions::Submission { name: name.clone(), path })
+}
+
 /// A pool of one thread keeps all the work for one item on its thread, which wastes less than sharing out each run.
 fn on_own_cores<'a, I: Sync, T: Send>(
     items: &'a [I],

@@ -5,6 +5,7 @@ mod evidence;
 mod reference;
 mod results;
 mod summaries;
+mod transcript;
 
 use std::borrow::Borrow;
 use std::path::PathBuf;
@@ -29,6 +30,7 @@ use plansight_runner::{search_beside, toolchain_from_environment, with_included_
 use plansight_workshop::{ProjectSetup, project_files};
 
 pub use results::{FailedTest, LocatedCause, LocatedChunk, LocatedStatement, Location, Measures, TestCounts};
+pub use transcript::Transcript;
 
 use crate::Sources;
 use crate::plans::Catalogue;

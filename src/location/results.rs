@@ -11,8 +11,14 @@ use plansight_model::Name;
 use plansight_model::ranking::{RankedChunk, RankedStatement, Ranking, Reason, Technique};
 use plansight_model::source::{SourceFile, Span};
 use plansight_model::spectra::{Caveat, Spectra};
+use plansight_model::testing::TestSetup;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use super::Transcript;
+
+/// How many failing tests keep their input and output.
+const TRANSCRIPTS: usize = 20;
 
 /// The name of the ranking that weighs all the evidence.
 const COMBINED: &str = "combined";
@@ -72,6 +78,9 @@ pub struct FailedTest {
     pub test: String,
     /// A predicate: "aborts (SIGABRT)".
     pub failure: String,
+    /// Its input and output, for the first 20 tests that fail.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub transcript: Option<Transcript>,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -121,8 +130,11 @@ pub fn caveats(board: &Board) -> Vec<String> {
 
 impl FailedTest {
     pub(crate) fn all(board: &Board, spectra: &Spectra) -> Vec<Self> {
-        let failures = board[spectra.suite].tests.iter().zip(&spectra.runs).filter_map(|(test, run)| {
-            Some(Self { test: test.name.clone(), failure: run.failure.as_ref()?.to_string() })
+        let is_compared = board.first::<TestSetup>().is_some();
+        let failures = spectra.failing_tests().into_iter().enumerate().filter_map(|(number, index)| {
+            let (test, run) = (&board[spectra.suite].tests[index], &spectra.runs[index]);
+            let transcript = (number < TRANSCRIPTS).then(|| Transcript::new(test, run, is_compared)).flatten();
+            Some(Self { test: test.name.clone(), failure: run.failure.as_ref()?.to_string(), transcript })
         });
         failures.collect()
     }

@@ -191,7 +191,8 @@ fn a_junit_report_is_believed() {
                 int main(void) { low(); high(); fprintf(fopen(\"out.xml\", \"w\"), \"<testsuite><testcase name='low'>%s\
                 </testcase><testcase name='high'/></testsuite>\", a ? \"\" : \"<failure message='0 is not 1'/>\"); return !a; }";
     let answer = answer(&project(test), &["--technique", "cgfl"]);
-    assert_eq!(answer["failures"], json!([{"test": "run: low", "failure": "fails with \"0 is not 1\""}]));
+    let failures = answer["failures"].as_array().unwrap().iter().map(|it| [&it["test"], &it["failure"]]);
+    assert_eq!(json!(Vec::from_iter(failures)), json!([["run: low", "fails with \"0 is not 1\""]]));
 }
 
 #[test]

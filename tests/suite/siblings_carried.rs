@@ -118,8 +118,8 @@ fn statements_that_failing_tests_run_are_preferred_or_alone_allowed() {
     let mut board = Board::default();
     let suite = board.give(Suite { tests: Vec::new(), fixtures: Vec::new() });
     let failure = Some(Failure::Status { expected: 0, actual: 1 });
-    let failing = Spectrum { failure, covered: [0, 2].into_iter().collect() };
-    let passing = Spectrum { failure: None, covered: [1].into_iter().collect() };
+    let failing = Spectrum { failure, output: Vec::new(), covered: [0, 2].into_iter().collect() };
+    let passing = Spectrum { failure: None, output: Vec::new(), covered: [1].into_iter().collect() };
     board.give(Spectra::new(suite, statements.collect(), vec![failing, passing]));
     board.give(Project::isolated(file.clone()).unit(&file));
     for among in [Among::All, Among::PreferringFailing, Among::Failing] {

@@ -63,6 +63,8 @@ impl Places {
 pub struct Spectrum {
     /// `None` for a pass.
     pub failure: Option<Failure>,
+    /// If it failed, the start of what it printed or, in a project, what it said of the failure.
+    pub output: Vec<u8>,
     /// By [`StatementId`]: whether the statement began to run.
     pub covered: FixedBitSet,
 }

@@ -124,7 +124,7 @@ pub fn measure(
     let spectrum = |&(_, test): &(usize, &Verdict)| {
         let mut covered = FixedBitSet::with_capacity(statements.len());
         covered.extend(test.counts().filter_map(|[counter, _]| statement_of.get(&counter)).map(|it| it.index()));
-        Spectrum { failure: test.failure.clone(), covered }
+        Spectrum { failure: test.failure.clone(), output: test.message.clone(), covered }
     };
     let mut spectra: Vec<_> = tests.iter().map(spectrum).collect();
     declarations::add(&ranked, &mut statements, &mut spectra);

@@ -20,6 +20,9 @@ const SLOW: u64 = 100;
 /// This many tests in a row that use up the whole limit show that the program has an endless loop.
 const ENDLESS: usize = 8;
 
+/// How much more than the expected output is kept of a failing test's.
+const EXCESS_BYTES: usize = 8192;
+
 type Measured = (Spectrum, u64);
 
 pub struct Trial<'a> {
@@ -77,7 +80,9 @@ impl Trial<'_> {
             let mut covered = FixedBitSet::with_capacity(run.counts.len());
             covered.extend(run.counts.iter().enumerate().filter(|&(_, &count)| count > 0).map(|(index, _)| index));
             self.progress.finish_one();
-            let spectrum = Spectrum { failure: self.judge.failure(test, &run), covered };
+            let failure = self.judge.failure(test, &run);
+            let kept = if failure.is_some() { run.output.len().min(test.expected.len() + EXCESS_BYTES) } else { 0 };
+            let spectrum = Spectrum { failure, output: run.output[..kept].into(), covered };
             Ok(Outcome { spectrum, steps: run.steps, refused: run.refused })
         })
     }
@@ -135,6 +140,7 @@ impl Trial<'_> {
                 changed.push(index);
             }
             outcomes[index].spectrum.failure = outcome.spectrum.failure;
+            outcomes[index].spectrum.output = outcome.spectrum.output;
         }
         Ok(changed)
     }

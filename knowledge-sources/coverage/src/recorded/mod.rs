@@ -116,7 +116,7 @@ pub fn measure(recorded: &Recorded, units: &[&Unit]) -> Result<Measurement, Stri
         };
         let mut covered = FixedBitSet::with_capacity(statements.len());
         covered.extend(statements.iter_enumerated().filter(|(_, it)| ran(it)).map(|(id, _)| id.index()));
-        Spectrum { failure: trace.failure.clone(), covered }
+        Spectrum { failure: trace.failure.clone(), output: Vec::new(), covered }
     };
     let mut runs: Vec<_> = traces.values().map(&mut spectrum).collect();
     if runs.iter().all(|run| run.covered.is_clear()) {

@@ -1,27 +1,52 @@
-//! The built-in plans, loaded once for a program that has many sets of files to analyse.
+//! Plans, loaded once for a program that has many sets of files to analyse.
 
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use plansight_blackboard::{Board, KnowledgeSource};
 use plansight_critic::Study;
 use plansight_model::plan::Plan;
+use plansight_model::source::SourceFile;
 use plansight_model::syntax::Definition;
 use plansight_parser::Project;
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
-use crate::plans::Catalogue;
+use crate::plans::{Catalogue, Layer};
 use crate::recognition::Recogniser;
 use crate::{Check, Recognition, Sources, checking, recognition};
 
+/// A library of plans, with the threads that analyse code by it.
 pub struct Analyser {
     catalogue: Catalogue,
     pool: ThreadPool,
 }
 
+impl Sources {
+    /// One file that need not be on disk. Its path says where its includes are looked for.
+    pub fn of_text(path: impl Into<PathBuf>, text: impl Into<Vec<u8>>) -> Self {
+        Self { files: vec![Arc::new(SourceFile::new(path, text))], ..Self::default() }
+    }
+}
+
 impl Analyser {
+    /// With the built-in plans, the user's, and those of the project in the working folder.
     pub fn new() -> anyhow::Result<Self> {
-        let pool = crate::deep_pool().build()?;
-        Ok(Self { catalogue: pool.install(|| Catalogue::load(true, &[]))?, pool })
+        Self::with_libraries(&[])
     }
 
+    /// With the plan files in these folders too. It is an error if one of the files gives no plan.
+    pub fn with_libraries(folders: &[PathBuf]) -> anyhow::Result<Self> {
+        let pool = crate::deep_pool().build()?;
+        let catalogue = pool.install(|| Catalogue::load(true, folders))?;
+        let mut named = catalogue.entries.iter().filter(|it| matches!(it.layer, Layer::Named(_)));
+        match named.find_map(|it| catalogue.problems_in(it).pop()) {
+            Some(problem) => anyhow::bail!("{problem}"),
+            None => Ok(Self { catalogue, pool }),
+        }
+    }
+
+    /// The plan of this name.
     pub fn plan(&self, name: &str) -> Option<&Plan> {
         let library = &self.catalogue.library;
         library.find(name).map(|id| &library.plans[id])
@@ -39,6 +64,20 @@ impl Analyser {
         self.on_functions(sources, function, |project, all, chosen| {
             let chosen: Vec<_> = chosen.iter().map(|&index| &all[index]).collect();
             checking::check(project, &self.catalogue, &chosen, || ())
+        })
+    }
+
+    /// Recognises every function with one more knowledge source in the team, which sees and may add to all that the
+    /// others post. Gives what `read` takes from each finished board, ordered by file and line.
+    pub fn consult<T: Send>(
+        &self,
+        sources: &Sources,
+        source: impl KnowledgeSource + Send,
+        read: impl Fn(&Board) -> T + Sync,
+    ) -> Vec<(Definition, T)> {
+        self.on_functions(sources, None, |project, all, _| {
+            let recogniser = Recogniser::new(project, &self.catalogue.library).joined_by(source);
+            all.par_iter().map(|it| (it.clone(), read(&recogniser.board(it).0))).collect()
         })
     }
 

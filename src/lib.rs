@@ -1,7 +1,28 @@
 //! plansight recognises what C code does, and finds its faults.
 //!
-//! This package puts the knowledge sources together, and turns what they post into results and reports. It analyses
-//! nothing itself.
+//! Each job starts from [`Sources`], and gives the result that the command of its name writes as JSON.
+//!
+//! | Job | Call | Result |
+//! |---|---|---|
+//! | Say what code does | [`recognize`] | [`Recognition`] |
+//! | Find plans that are nearly right | [`check`] | [`Check`] |
+//! | Find the fault behind failing tests | [`locate`] | [`Location`] |
+//! | Find a patch | [`repair()`] | [`Repair`] |
+//! | Find where else a fix belongs | [`siblings()`] | [`SiblingReport`] |
+//! | Say whether a patch is a likely one | [`rate`] | [`Rating`] |
+//!
+//! ```
+//! let sources = plansight::Sources::of_text("f.c", "int f(char *s) { int n = 0; while (s[n]) n++; return n; }");
+//! let recognition = plansight::recognize(&sources)?;
+//! assert_eq!(recognition.functions[0].plans[0].plan, "string-length");
+//! # anyhow::Ok(())
+//! ```
+//!
+//! An [`Analyser`] loads the plans once for many calls, and takes plans and knowledge sources of your own. The latter are
+//! written against [`blackboard`] and [`model`], as `examples/knowledge_source.rs` shows.
+//!
+//! Every call works on all cores, in threads of its own, and prints nothing. Files that cannot be read are listed in
+//! [`Sources::skipped`], and functions that cannot be parsed in the result.
 
 mod analyser;
 mod batch;
@@ -26,11 +47,12 @@ pub use checking::{Check, CheckSummary, Finding, Replacement};
 pub use commands::command_line;
 pub use files::{Skipped, Sources};
 pub use location::{
-    FailedTest, LocateOptions, LocatedCause, LocatedChunk, LocatedStatement, Location, Measures, TestCounts,
-    Transcript,
+    FailedTest, LocateOptions, LocatedCause, LocatedChunk, LocatedStatement, Location, Measures, TestCounts, Transcript,
 };
+pub use plansight_blackboard as blackboard;
 pub use plansight_coverage::Recorded;
 pub use plansight_localizer::KnownFault;
+pub use plansight_model as model;
 pub use plansight_model::ranking::Technique;
 pub use plansight_model::testing::{Comparison, Limits, TestFolder};
 pub use plansight_workshop::ProjectSetup;

@@ -1,5 +1,6 @@
 //! Checking: each function's board is settled as for recognition, and then shown to the critic.
 
+mod baseline;
 mod results;
 mod suppression;
 
@@ -11,8 +12,10 @@ use plansight_model::syntax::{Definition, Unparsed};
 use plansight_parser::Project;
 use rayon::prelude::*;
 
+pub use baseline::Baseline;
 pub use results::{Check, CheckSummary, Finding, Replacement};
 
+use crate::cache::Memo;
 use crate::plans::{Catalogue, Part};
 use crate::recognition::{Recogniser, Settings, Unread, contained, team};
 
@@ -48,6 +51,34 @@ impl<'a> Checker<'a> {
 
 /// Checks some functions of a project. `done` is called once for each.
 pub fn check(project: &Project, catalogue: &Catalogue, chosen: &[&Definition], done: impl Fn() + Sync) -> Check {
+    examine(project, catalogue, chosen, done).0
+}
+
+/// The same, but of functions that were checked before it examines only the few on which there was something to say.
+pub fn check_again(
+    memo: &Memo,
+    project: &Project,
+    catalogue: &Catalogue,
+    chosen: &[&Definition],
+    done: impl Fn() + Sync,
+) -> Check {
+    let Some(notable) = memo.recall::<Vec<usize>>() else {
+        let (check, notable) = examine(project, catalogue, chosen, done);
+        memo.keep(&notable);
+        return check;
+    };
+    let mut check = check(project, catalogue, &Vec::from_iter(notable.iter().map(|&at| chosen[at])), done);
+    check.summary.functions += chosen.len() - notable.len();
+    check
+}
+
+/// With the places in `chosen` of the functions that are not simply clean.
+fn examine(
+    project: &Project,
+    catalogue: &Catalogue,
+    chosen: &[&Definition],
+    done: impl Fn() + Sync,
+) -> (Check, Vec<usize>) {
     let (recogniser, checker) = (Recogniser::new(project, &catalogue.library), Checker::new(catalogue));
     let run = |definition: &Definition| {
         let (mut board, _) = recogniser.board(definition);
@@ -59,6 +90,8 @@ pub fn check(project: &Project, catalogue: &Catalogue, chosen: &[&Definition], d
     };
     let results: Vec<_> = chosen.par_iter().map(|it| contained(|| run(it))).inspect(|_| done()).collect();
 
+    let notable =
+        (0..chosen.len()).filter(|&at| !matches!(&results[at], Ok(Ok(misses)) if misses.is_empty())).collect();
     let mut check = Check::default();
     for (&definition, result) in chosen.iter().zip(results) {
         match result {
@@ -76,5 +109,5 @@ pub fn check(project: &Project, catalogue: &Catalogue, chosen: &[&Definition], d
             Err(cause) => check.crashed.push(Unread::new(definition, cause)),
         }
     }
-    check
+    (check, notable)
 }

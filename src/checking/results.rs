@@ -1,5 +1,6 @@
 //! What checking gives. The JSON is these as they stand.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use plansight_library::Library;
@@ -10,8 +11,9 @@ use plansight_model::syntax::Definition;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::recognition::{Function, Recognition, Unread};
+use crate::recognition::{Function, Recognition, Unread, players};
 
+/// The near misses of some functions.
 #[derive(Debug, Default, Serialize, JsonSchema)]
 pub struct Check {
     /// Ordered by file and line.
@@ -27,14 +29,21 @@ pub struct CheckSummary {
     pub functions: usize,
     /// Findings that a comment silences.
     pub suppressed: usize,
+    /// Findings that are left out because the revision of `--since` had them too.
+    pub older: usize,
 }
 
+/// Code that is a plan but for a small edit.
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Finding {
     pub file: String,
     pub line: u32,
     pub function: Name,
     pub plan: Name,
+    /// The function of the plan's file that the edited code matches: `plan`, or a `variant_*`.
+    pub form: Name,
+    /// The code that plays each of the plan's roles.
+    pub roles: BTreeMap<Name, String>,
     /// What the code does once it is edited, in its own names.
     pub sentence: String,
     /// What is wrong.
@@ -43,13 +52,19 @@ pub struct Finding {
     pub difference: String,
     /// An input that shows the fault. Empty where the code takes none.
     pub counterexample: String,
+    /// What the code does on that input.
     pub happens: String,
+    /// What the edited code does.
     pub should: String,
+    /// In order, and apart from one another.
     pub edit: Vec<Replacement>,
     #[serde(skip)]
     pub(crate) source: Arc<SourceFile>,
     #[serde(skip)]
     pub(crate) at: Span,
+    /// The code that carries the plan out.
+    #[serde(skip)]
+    pub(crate) extent: Span,
 }
 
 /// New text for the bytes of the file from `start` up to `end`.
@@ -59,6 +74,12 @@ pub struct Replacement {
     pub start: u32,
     pub end: u32,
     pub text: String,
+}
+
+impl Replacement {
+    pub(crate) fn span(&self) -> Span {
+        Span { start: self.start, end: self.end }
+    }
 }
 
 impl Check {
@@ -88,6 +109,8 @@ impl Finding {
             function: definition.name.clone(),
             sentence: library.plans[miss.form.plan].sentence(miss.form.form, &miss.roles),
             plan: miss.name,
+            form: library.plans[miss.form.plan].forms[usize::from(miss.form.form)].function.name.clone(),
+            roles: players(&miss.roles),
             message: miss.message,
             difference: miss.difference,
             counterexample: input,
@@ -96,6 +119,7 @@ impl Finding {
             edit: miss.edit.into_iter().map(|patch| replacement(patch.span, patch.text)).collect(),
             source: file.clone(),
             at: miss.at,
+            extent: miss.extent,
         }
     }
 }

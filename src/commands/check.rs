@@ -1,14 +1,17 @@
 //! `plansight check`.
 
-use super::scope::{Scope, choose, open, report_unread};
-use super::{LibraryArgs, Outcome, report_skipped};
-use crate::{checking, recognition, report};
+use super::scope::{Opened, Scope, report_unread};
+use super::{LibraryArgs, Outcome};
+use crate::checking::{self, Baseline};
+use crate::report;
+use crate::report::Format::{self, Html, Json, Lines, Markdown, Sarif, Text};
+use crate::report::remarks::Remarks;
 
 const EXAMPLES: &str = "\
 Examples:
-  plansight check src                  Look for near misses in every function under src
-  plansight check stats.c:42           Only in the function at that line
-  plansight check src --format json    The same findings for a program to read
+  plansight check src                               Look for near misses in every function under src
+  plansight check stats.c:42                        Only in the function at that line
+  plansight check . --since main --format markdown  Only those that this branch brings, for its pull request
 
 A comment that says `plansight: ignore`, or `plansight: ignore PLAN`, silences a finding on its line or the next.";
 
@@ -17,43 +20,36 @@ A comment that says `plansight: ignore`, or `plansight: ignore PLAN`, silences a
 pub(super) struct Args {
     #[command(flatten)]
     scope: Scope,
-    #[arg(long, value_enum, default_value_t)]
+    /// Only the findings that are new since this git revision, in the files that have changed
+    #[arg(long, value_name = "REV")]
+    since: Option<String>,
+    /// How to give the results
+    #[arg(long, default_value = "text", value_parser = Format::offering(&[Html, Lines, Sarif, Markdown]))]
     format: Format,
     #[command(flatten)]
     library: LibraryArgs,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-enum Format {
-    #[default]
-    Text,
-    Json,
-    /// One page for a browser, which needs no network
-    Html,
-}
-
 pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
-    let places = args.scope.places();
-    let (catalogue, sources, project) = open(&places, &args.library)?;
-    let outcome = report_skipped(&sources);
-    if sources.files.is_empty() {
-        return Ok(Outcome::Failed);
+    let baseline = args.since.as_deref().map(Baseline::at).transpose()?;
+    let Some(mut opened) = args.scope.open(&args.library)? else { return Ok(Outcome::Failed) };
+    if let Some(baseline) = &baseline {
+        let has_changed: Vec<_> = opened.sources.files.iter().map(|file| baseline.has_changed(file)).collect();
+        opened.chosen.retain(|&index| has_changed[opened.all[index].key.0 as usize]);
     }
-
-    let all = recognition::definitions(&project, &sources);
-    let chosen: Vec<_> =
-        choose(&all, &sources, &places, &args.scope.function)?.into_iter().map(|index| &all[index]).collect();
+    let (Opened { catalogue, sources, project, all, .. }, chosen) = (&opened, opened.definitions());
     let progress = report::progress(chosen.len(), "functions");
-    let check = checking::check(&project, &catalogue, &chosen, || progress.inc(1));
+    let mut check =
+        checking::check_again(&args.scope.memo("check", &opened), project, catalogue, &chosen, || progress.inc(1));
     drop(progress);
+    baseline.iter().for_each(|it| it.subtract(&mut check, sources, catalogue));
 
     report_unread(&check.unparsed, &check.crashed);
     match args.format {
-        Format::Json => report::print_json(&check)?,
-        Format::Html => report::html::check(&check, &all, &project, &catalogue)?,
-        Format::Text => report::print(|out| report::check::draw(out, &check))?,
+        Text => report::print(|out| report::check::draw(out, &check))?,
+        Json => report::print_json(&check)?,
+        Html => report::html::check(&check, all, project, catalogue)?,
+        other => Remarks::of_check(&check, &catalogue.library).print(other)?,
     }
-    // The process is about to end, and freeing a large project piece by piece takes a while.
-    std::mem::forget((all, project, catalogue));
-    Ok(outcome.max(if check.findings.is_empty() { Outcome::Done } else { Outcome::Findings }))
+    Ok(opened.leave().max(if check.findings.is_empty() { Outcome::Done } else { Outcome::Findings }))
 }

@@ -25,6 +25,7 @@ pub(super) struct Args {
     /// Only the functions of this name (may be repeated)
     #[arg(long, value_name = "NAME")]
     function: Vec<String>,
+    /// How to give the results
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]

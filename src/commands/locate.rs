@@ -12,6 +12,8 @@ use plansight_model::ranking::Technique;
 use super::testing::{Bar, ProjectArgs, TestArgs, halt_on_interrupt, seconds};
 use super::{LibraryArgs, Outcome, report_skipped};
 use crate::location::{Depth, LocateOptions, locate, project_sources};
+use crate::report::Format::{self, Html, Json, Lines, Markdown, Sarif, Text};
+use crate::report::remarks::Remarks;
 use crate::{Sources, cache, report};
 
 const EXAMPLES: &str = "\
@@ -51,11 +53,11 @@ pub(super) struct Args {
     /// Measure every technique against a fault on this line; may be repeated
     #[arg(long, value_name = "FILE:LINE", value_parser = known_fault, conflicts_with = "technique")]
     known_fault: Vec<KnownFault>,
-    /// Explain this many chunks in the text report
+    /// Explain this many chunks; JSON and HTML have them all
     #[arg(long, value_name = "N", default_value_t = 3)]
     top: usize,
     /// How to write the result
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, default_value = "text", value_parser = Format::offering(&[Html, Lines, Sarif, Markdown]))]
     format: Format,
     /// Show which knowledge source posted what, and why, on standard error
     #[arg(long)]
@@ -100,15 +102,6 @@ fn known_fault(text: &str) -> Result<KnownFault, &'static str> {
     fault.ok_or("give a file and a line, as in median.c:21")
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-enum Format {
-    #[default]
-    Text,
-    Json,
-    /// One page for a browser, which needs no network
-    Html,
-}
-
 pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     let sources = if args.files.is_empty() { project_sources()? } else { Sources::find(&args.files) };
     if report_skipped(&sources) == Outcome::Failed {
@@ -138,9 +131,10 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     }
     let location = located.location()?;
     match args.format {
-        Format::Text => report::print(|out| report::locate::draw(out, &location, args.top))?,
-        Format::Json => report::print_json(&location)?,
-        Format::Html => report::html::locate(&location, &located)?,
+        Text => report::print(|out| report::locate::draw(out, &location, args.top))?,
+        Json => report::print_json(&location)?,
+        Html => report::html::locate(&location, &located)?,
+        other => Remarks::of_location(&location, args.top).print(other)?,
     }
     Ok(Outcome::Done)
 }

@@ -6,11 +6,13 @@
 mod batch;
 mod check;
 mod chunks;
+mod describe;
 mod locate;
 mod plans;
 mod recognize;
 mod repair;
 mod scope;
+mod settings;
 mod siblings;
 mod testing;
 
@@ -19,7 +21,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Context;
-use clap::{Parser, Subcommand, ValueEnum};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 use plansight_model::syntax::STACK_BYTES;
 
 use crate::plans::Catalogue;
@@ -48,6 +50,9 @@ struct Cli {
     /// Work on this many threads [default: one for each core]
     #[arg(long, global = true, value_name = "N")]
     threads: Option<NonZeroUsize>,
+    /// Do not read plansight.toml
+    #[arg(long, global = true)]
+    no_settings: bool,
 }
 
 #[derive(Subcommand)]
@@ -68,6 +73,12 @@ enum Command {
     Plans(plans::Args),
     /// Test a class's submissions, and find their approaches and mistakes
     Batch(Box<batch::Args>),
+    /// Write a shell's completions
+    Completions(describe::Completions),
+    /// Write the manual pages
+    Man(describe::Man),
+    /// Write the JSON Schema of a command's output
+    Schema(describe::Schema),
 }
 
 fn dispatch(command: Command) -> anyhow::Result<Outcome> {
@@ -80,6 +91,9 @@ fn dispatch(command: Command) -> anyhow::Result<Outcome> {
         Command::Siblings(args) => siblings::run(args),
         Command::Batch(args) => batch::run(*args),
         Command::Plans(args) => plans::run(args),
+        Command::Completions(args) => describe::completions(args),
+        Command::Man(args) => describe::man(args),
+        Command::Schema(args) => describe::schema(args),
     }
 }
 
@@ -137,7 +151,8 @@ fn report_skipped(sources: &Sources) -> Outcome {
 
 /// Runs the command that the process's arguments give.
 pub fn command_line() -> ExitCode {
-    let outcome = on_deep_stacks(Cli::parse()).unwrap_or_else(|error| {
+    let matches = settings::matches(Cli::command(), std::env::args_os().collect());
+    let outcome = matches.and_then(|it| on_deep_stacks(Cli::from_arg_matches(&it)?)).unwrap_or_else(|error| {
         report::error(format_args!("{error:#}"));
         Outcome::Failed
     });

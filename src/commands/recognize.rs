@@ -6,13 +6,13 @@ use plansight_model::plan::PlanId;
 use plansight_model::syntax::Definition;
 use plansight_parser::Project;
 
-use super::scope::{Scope, choose, open, report_unread};
-use super::{LibraryArgs, Outcome, report_skipped};
+use super::scope::{Opened, Scope, report_unread};
+use super::{LibraryArgs, Outcome};
 use crate::checking;
 use crate::plans::Catalogue;
 use crate::plans::relations::is_a;
 use crate::recognition::{self, Part, Recognition, Request, Settings};
-use crate::report::{self, count, outline, overview};
+use crate::report::{self, Format, count, outline, overview};
 use crate::shard::Shard;
 
 /// From this many files on, the outlines open with an overview by folder.
@@ -47,7 +47,7 @@ pub(super) struct Args {
     #[arg(long, conflicts_with_all = ["explain", "trace", "plan"])]
     summary: bool,
     /// How to give the results
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, default_value = "text", value_parser = Format::offering(&[Format::Html]))]
     format: Format,
     #[command(flatten)]
     library: LibraryArgs,
@@ -62,15 +62,6 @@ pub(super) struct Args {
     exhaustive: bool,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-enum Format {
-    #[default]
-    Text,
-    Json,
-    /// One page for a browser, which needs no network
-    Html,
-}
-
 pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     let places = args.scope.places();
     if args.merge {
@@ -78,30 +69,24 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
         let catalogue = args.library.load()?;
         return print(&args, recognition, None, &catalogue, files >= LARGE_TREE_FILES).map(|()| Outcome::Done);
     }
-    let (catalogue, sources, project) = open(&places, &args.library)?;
+    let Some(mut opened) = args.scope.open(&args.library)? else { return Ok(Outcome::Failed) };
+    let all_functions = opened.chosen.len();
+    if let Some(shard) = args.shard {
+        opened.chosen = opened.chosen[shard.range(all_functions)].into();
+    }
+    let Opened { catalogue, sources, project, all, chosen, .. } = &opened;
     let library = &catalogue.library;
     let sought = args.plan.as_deref().map(|name| catalogue.plan(name)).transpose()?;
-    let outcome = report_skipped(&sources);
-    if sources.files.is_empty() {
-        return Ok(Outcome::Failed);
-    }
-
-    let all = recognition::definitions(&project, &sources);
-    let mut chosen = choose(&all, &sources, &places, &args.scope.function)?;
-    let all_functions = chosen.len();
-    if let Some(shard) = args.shard {
-        chosen = chosen[shard.range(all_functions)].into();
-    }
     let narrowed = !args.scope.function.is_empty() || places.iter().all(|(_, line)| line.is_some());
     let settings = Settings { explain: args.explain, exhaustive: args.exhaustive };
     let request = Request { settings, trace: args.trace, every_step: narrowed, sought };
-    let progress = report::progress(chosen.len(), "functions");
-    let mut recognition = recognition::recognise(&project, library, &all, &chosen, request, || progress.inc(1));
-    drop(progress);
-
+    let mut recognition = args.scope.memo((request, args.shard), &opened).or_else(|| {
+        let progress = report::progress(chosen.len(), "functions");
+        recognition::recognise(project, library, all, chosen, request, || progress.inc(1))
+    });
     if args.check {
-        let chosen: Vec<_> = chosen.iter().map(|&index| &all[index]).collect();
-        checking::check(&project, &catalogue, &chosen, || ()).mark(&mut recognition);
+        let memo = args.scope.memo("check", &opened);
+        checking::check_again(&memo, project, catalogue, &opened.definitions(), || ()).mark(&mut recognition);
     }
     report_unread(&recognition.unparsed, &recognition.crashed);
     // Someone who asks about one function wants to hear why the plan is not there.
@@ -112,11 +97,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     let files = if narrowed { 1 } else { sources.files.len() };
     match args.shard {
         Some(shard) => report::print_json(&Part { shard, files, all_functions, recognition })?,
-        None => print(&args, recognition, Some((&all, &project)), &catalogue, files >= LARGE_TREE_FILES)?,
+        None => print(&args, recognition, Some((all, project)), catalogue, files >= LARGE_TREE_FILES)?,
     }
-    // The process is about to end, and freeing a large project piece by piece takes a while.
-    std::mem::forget((all, project, catalogue));
-    Ok(outcome)
+    Ok(opened.leave())
 }
 
 /// Merged shards come without the `code` that they were made of.
@@ -136,7 +119,7 @@ fn print(
             report::print_json(&recognition)?;
         }
         Format::Html => report::html::recognize(&recognition, code, catalogue, args.summary)?,
-        Format::Text => print_text(args, &recognition, &catalogue.library, sought, is_large)?,
+        _ => print_text(args, &recognition, &catalogue.library, sought, is_large)?,
     }
     std::mem::forget(recognition);
     Ok(())

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::ValueEnum;
-
 use super::testing::{Bar, ProjectArgs, TestArgs, halt_on_interrupt, seconds};
 use super::{LibraryArgs, Outcome, report_skipped};
 use crate::location::{LocateOptions, project_sources};
 use crate::repair::{RepairOptions, search};
+use crate::report::Format::{self, Diff, Html, Json, Lines, Markdown, Sarif, Text};
+use crate::report::remarks::Remarks;
 use crate::{Sources, cache, rate, report};
 
 const EXAMPLES: &str = "\
@@ -46,7 +46,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "DIFF", conflicts_with_all = ["apply", "alternatives", "budget", "reference", "since", "command"])]
     rate: Option<PathBuf>,
     /// How to write the result
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, default_value = "text", value_parser = Format::offering(&[Diff, Html, Lines, Sarif, Markdown]))]
     format: Format,
     /// Show which knowledge source posted what, and why, on standard error
     #[arg(long)]
@@ -62,17 +62,6 @@ pub(super) struct Args {
     project: ProjectArgs,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
-enum Format {
-    #[default]
-    Text,
-    Json,
-    /// The best patch alone, for `git apply` or `patch -p1`
-    Diff,
-    /// One page for a browser, which needs no network
-    Html,
-}
-
 pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     let sources = match (&args.files[..], &args.rate) {
         ([], Some(_)) => Sources::find(&[".".into()]),
@@ -85,9 +74,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     if let Some(diff) = &args.rate {
         let rating = rate(diff, &sources)?;
         match args.format {
-            Format::Json => report::print_json(&rating)?,
-            Format::Html => anyhow::bail!("--rate has no HTML report; use --format text or json"),
-            Format::Text | Format::Diff => report::print(|out| report::rating::draw(out, &rating))?,
+            Json => report::print_json(&rating)?,
+            Text | Diff => report::print(|out| report::rating::draw(out, &rating))?,
+            _ => anyhow::bail!("a rating is given only as text or JSON; use --format text or json"),
         }
         return Ok(Outcome::Done);
     }
@@ -106,11 +95,12 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     let applied = best.filter(|_| args.apply).map(|patch| patch.apply());
     let is_applied = matches!(applied, Some(Ok(())));
     match (args.format, best) {
-        (Format::Text, _) => report::print(|out| report::repair::draw(out, &repair, is_applied))?,
-        (Format::Html, _) => report::html::repair(&repair, &searched.located, is_applied)?,
-        (Format::Json, _) => report::print_json(&repair)?,
-        (Format::Diff, Some(patch)) => report::print_bytes(&patch.diff)?,
-        (Format::Diff, None) => report::warning(report::repair::failure(&repair)),
+        (Text, _) => report::print(|out| report::repair::draw(out, &repair, is_applied))?,
+        (Html, _) => report::html::repair(&repair, &searched.located, is_applied)?,
+        (Json, _) => report::print_json(&repair)?,
+        (Diff, Some(patch)) => report::print_bytes(&patch.diff)?,
+        (Diff, None) => report::warning(report::repair::failure(&repair)),
+        (other, _) => Remarks::of_repair(&repair, searched.caveats()).print(other)?,
     }
     applied.transpose()?;
     Ok(if best.is_some() { Outcome::Done } else { Outcome::Findings })

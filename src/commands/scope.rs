@@ -1,16 +1,24 @@
 //! Which functions a command is about, for the commands that work a function at a time.
 
-use std::path::PathBuf;
+use std::hash::Hash;
+use std::mem::ManuallyDrop;
+use std::path::{Path, PathBuf};
 
-use anyhow::bail;
+use anyhow::{Context, bail};
+use plansight_model::source::normalised;
 use plansight_model::syntax::Definition;
 use plansight_parser::Project;
+use plansight_workshop::globs;
 
-use super::LibraryArgs;
+use super::{LibraryArgs, Outcome, report_skipped};
+use crate::cache::{self, Memo};
 use crate::plans::Catalogue;
-use crate::recognition::Unread;
+use crate::recognition::{self, Unread};
 use crate::report::{self, count};
 use crate::{Sources, files};
+
+/// Fewer functions than this are worked out about as fast as they are looked up.
+const WORTH_KEEPING: usize = 100;
 
 #[derive(clap::Args)]
 pub(super) struct Scope {
@@ -20,6 +28,24 @@ pub(super) struct Scope {
     /// Only the functions of this name (may be repeated)
     #[arg(long, value_name = "NAME")]
     pub function: Vec<String>,
+    /// Leave out the functions of these files or folders, even if they are named (may be repeated)
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<String>,
+    /// Reuse nothing from an earlier run
+    #[arg(long)]
+    no_cache: bool,
+}
+
+/// The code that a command is about, and the plans to read it with.
+pub(super) struct Opened {
+    pub catalogue: Catalogue,
+    pub sources: Sources,
+    pub project: Project,
+    pub all: Vec<Definition>,
+    /// Indices into `all`.
+    pub chosen: Vec<usize>,
+    /// Whether a file that was named had to be left out.
+    pub outcome: Outcome,
 }
 
 impl Scope {
@@ -27,10 +53,58 @@ impl Scope {
     pub fn places(&self) -> Vec<(PathBuf, Option<u32>)> {
         self.paths.iter().map(|path| files::split_line(path)).collect()
     }
+
+    /// `None` if there is no file, which has been said.
+    pub fn open(&self, library: &LibraryArgs) -> anyhow::Result<Option<Opened>> {
+        let (places, excluded) = (self.places(), globs(&self.exclude).context("--exclude")?);
+        let here = std::env::current_dir().unwrap_or_default();
+        let is_excluded = |path: &Path| excluded.is_match(path) || excluded.is_match(normalised(&here.join(path)));
+        let cache = cache::folder().filter(|_| !self.no_cache);
+        let (catalogue, mut sources, project) = open_through(cache, &places, library)?;
+        sources.skipped.retain(|it| !is_excluded(&it.path));
+        let outcome = report_skipped(&sources);
+        if sources.files.is_empty() {
+            return Ok(None);
+        }
+        // Excluded files stay in the project, since others may use their macros and helpers.
+        let all = recognition::definitions(&project, &sources);
+        let mut chosen = choose(&all, &sources, &places, &self.function)?;
+        if !excluded.is_empty() {
+            chosen.retain(|&index| !is_excluded(&all[index].file.path));
+        }
+        Ok(Some(Opened { catalogue, sources, project, all, chosen, outcome }))
+    }
+
+    /// Where the answer to a question about the chosen functions is kept.
+    pub fn memo(&self, question: impl Hash, Opened { catalogue, project, chosen, .. }: &Opened) -> Memo {
+        match catalogue.key.filter(|_| !self.no_cache && chosen.len() >= WORTH_KEEPING) {
+            Some(plans) => Memo::new((&self.paths, question), (project.fingerprint(), chosen, plans)),
+            None => Memo::default(),
+        }
+    }
+}
+
+impl Opened {
+    pub fn definitions(&self) -> Vec<&Definition> {
+        self.chosen.iter().map(|&index| &self.all[index]).collect()
+    }
+
+    /// For when the process is about to end, as freeing a large project piece by piece takes a while.
+    pub fn leave(self) -> Outcome {
+        ManuallyDrop::new(self).outcome
+    }
 }
 
 /// Reads the files while the plans load.
 pub(super) fn open(
+    places: &[(PathBuf, Option<u32>)],
+    library: &LibraryArgs,
+) -> anyhow::Result<(Catalogue, Sources, Project)> {
+    open_through(cache::folder(), places, library)
+}
+
+fn open_through(
+    cache: Option<PathBuf>,
     places: &[(PathBuf, Option<u32>)],
     library: &LibraryArgs,
 ) -> anyhow::Result<(Catalogue, Sources, Project)> {
@@ -40,7 +114,7 @@ pub(super) fn open(
         project.warning().into_iter().for_each(crate::report::warning);
         (sources, project)
     };
-    let (catalogue, (sources, project)) = rayon::join(|| library.load(), read);
+    let (catalogue, (sources, project)) = rayon::join(|| library.load_through(cache), read);
     Ok((catalogue?, sources, project))
 }
 

@@ -5,8 +5,10 @@ use std::path::PathBuf;
 use anyhow::bail;
 use plansight_siblings::Step;
 
-use super::{Format, Outcome, report_skipped};
+use super::{Outcome, report_skipped};
 use crate::files::split_line;
+use crate::report::Format::{self, Json, Lines, Markdown, Sarif, Text};
+use crate::report::remarks::Remarks;
 use crate::{SiblingsOf, Sources, report, siblings};
 
 const EXAMPLES: &str = "\
@@ -36,7 +38,8 @@ pub(super) struct Args {
     /// Show on standard error who posted what, and why
     #[arg(long)]
     trace: bool,
-    #[arg(long, value_enum, default_value_t)]
+    /// How to give the results
+    #[arg(long, default_value = "text", value_parser = Format::offering(&[Lines, Sarif, Markdown]))]
     format: Format,
 }
 
@@ -51,11 +54,12 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     let (found, board) = siblings::find(&sources, &of, last_step)?;
     let outcome = report_skipped(&sources);
     if args.trace {
-        eprint!("{}", board.trace());
+        report::trace(&board.trace());
     }
     match args.format {
-        Format::Json => report::print_json(&found)?,
-        Format::Text => report::print(|out| report::siblings::draw(out, &found, args.all))?,
+        Json => report::print_json(&found)?,
+        Text => report::print(|out| report::siblings::draw(out, &found, args.all))?,
+        other => Remarks::of_siblings(&found).print(other)?,
     }
     Ok(outcome)
 }

@@ -25,7 +25,7 @@ use rayon::prelude::*;
 pub use explanation::why_not;
 pub use parts::{Part, merge};
 pub use recogniser::{Recogniser, Settings, settled, team};
-pub use results::{FoundPlan, Function, Recognition, Step, StepKind, Summary, Unread};
+pub use results::{FoundPlan, Function, Recognition, Step, StepKind, Summary, Unread, players};
 pub use selection::{Reported, is_work, reported};
 pub use wording::excerpt;
 
@@ -33,7 +33,7 @@ use crate::Sources;
 use callees::{Call, Purpose};
 
 /// What is wanted of each function, beyond its plans and its outline.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Hash)]
 pub struct Request {
     pub settings: Settings,
     /// Keep each board's trace.

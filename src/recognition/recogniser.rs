@@ -1,7 +1,7 @@
 //! The team of knowledge sources that recognises plans.
 
 use plansight_behaviour::Behaviour;
-use plansight_blackboard::{Board, Budget, Scheduler, Stop};
+use plansight_blackboard::{Board, Budget, KnowledgeSource, Scheduler, Stop};
 use plansight_chunker::Chunker;
 use plansight_library::Library;
 use plansight_matcher::Matcher;
@@ -15,7 +15,7 @@ use plansight_signatures::Signer;
 const STEPS_FOR_ANY_FUNCTION: u64 = 1_000_000;
 const STEPS_PER_BYTE: u64 = 200;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Hash)]
 pub struct Settings {
     /// Record why each candidate was turned down.
     pub explain: bool,
@@ -61,6 +61,11 @@ impl<'a> Recogniser<'a> {
 
     pub fn with(project: &'a Project, library: &'a Library, settings: Settings) -> Self {
         Self { scheduler: team(library, settings).with(Parser::new(project)), settings }
+    }
+
+    /// The source bids against the team's own on every board.
+    pub fn joined_by(self, source: impl KnowledgeSource + 'a) -> Self {
+        Self { scheduler: self.scheduler.with(source), ..self }
     }
 
     /// Runs one function's board.

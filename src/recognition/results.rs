@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Finished, Reported};
 
+/// What some functions do.
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Recognition {
     /// Ordered by file and line.
@@ -21,6 +22,7 @@ pub struct Recognition {
     pub summary: Summary,
 }
 
+/// One function's plans and outline. Lines count from 1.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Function {
     pub file: String,
@@ -50,10 +52,14 @@ pub struct Function {
     pub(super) plans_tried: usize,
 }
 
+/// A plan that some code carries out.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct FoundPlan {
     pub plan: Name,
+    /// The function of the plan's file that it matches: `plan`, or a `variant_*`.
+    pub form: Name,
     pub lines: Vec<u32>,
+    /// From 0 to 1.
     pub confidence: f64,
     /// The code that plays each of the plan's roles.
     pub roles: BTreeMap<Name, String>,
@@ -61,7 +67,9 @@ pub struct FoundPlan {
     pub near_miss: bool,
     /// The plan that this one is a step of, as an index into the function's `plans`.
     pub parent: Option<usize>,
+    /// It says how the code runs, and not what it achieves.
     pub trivial: bool,
+    /// What the code does, in its own names, which are between backticks.
     pub sentence: String,
 }
 
@@ -132,19 +140,21 @@ impl FoundPlan {
         let plan = &finished.library.plans[instance.form.plan];
         Self {
             plan: plan.name.clone(),
+            form: plan.forms[usize::from(instance.form.form)].function.name.clone(),
             lines: finished.function.lines(finished.file, instance.statements.iter().copied()),
             confidence: (f64::from(finished.board.entry(found.id.any()).confidence) * 100.0).round() / 100.0,
-            roles: instance
-                .roles
-                .iter()
-                .map(|(role, code)| (role.clone(), code.trim_start_matches(EACH).into()))
-                .collect(),
+            roles: players(&instance.roles),
             near_miss: false,
             parent: found.parent,
             trivial: plan.header.trivial,
             sentence: plan.sentence(instance.form.form, &instance.roles),
         }
     }
+}
+
+/// The code that plays each role.
+pub fn players(roles: &[(Name, String)]) -> BTreeMap<Name, String> {
+    roles.iter().map(|(role, code)| (role.clone(), code.trim_start_matches(EACH).into())).collect()
 }
 
 impl Function {

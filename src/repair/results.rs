@@ -36,7 +36,7 @@ pub struct RepairPatch {
     pub diff: Vec<u8>,
     /// Each file that changes, as it is and as it would be.
     #[serde(skip)]
-    pub(super) files: Vec<[Arc<SourceFile>; 2]>,
+    pub(crate) files: Vec<[Arc<SourceFile>; 2]>,
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]

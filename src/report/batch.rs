@@ -27,7 +27,7 @@ fn table(out: &mut dyn Write, title: &str, tallies: &[Tally], has_passes: bool) 
     if !tallies.is_empty() {
         writeln!(out, "\n{}", paint(HEADING, title))?;
     }
-    for Tally { name, count, passed, examples } in tallies.iter().take(SHOWN) {
+    for Tally { name, count, passed, examples, .. } in tallies.iter().take(SHOWN) {
         let passes = if has_passes { format!("{passed:>6}") } else { String::new() };
         let example = examples.first().map(|it| format!("as in {it}")).unwrap_or_default();
         writeln!(out, "{count:>6}{passes}  {}  {}", printable(name), paint(FAINT, printable(&example)))?;

@@ -6,25 +6,28 @@ use annotate_snippets::{AnnotationKind, Group, Level, Patch, Renderer, Snippet};
 use plansight_model::source::Span;
 
 use super::count;
-use crate::checking::{Check, Finding};
+use crate::checking::{Check, Finding, Replacement};
 
 pub fn draw(out: &mut dyn Write, check: &Check) -> io::Result<()> {
     check.findings.iter().try_for_each(|finding| writeln!(out, "{}\n", rendered(finding)))?;
-    let found = match check.findings.len() {
+    writeln!(out, "{}", summary(check))
+}
+
+pub fn summary(Check { findings, summary, .. }: &Check) -> String {
+    let found = match findings.len() {
         0 => "No near misses".into(),
         1 => "1 near miss".into(),
         more => format!("{more} near misses"),
     };
-    write!(out, "{found} in {}", count(check.summary.functions, "function"))?;
-    match check.summary.suppressed {
-        0 => writeln!(out, "."),
-        suppressed => writeln!(out, "; {suppressed} more silenced by comments."),
-    }
+    let left_out = [(summary.suppressed, "silenced by comments"), (summary.older, "from before the changes")];
+    let left_out = left_out.into_iter().filter(|&(number, _)| number > 0);
+    let left_out: String = left_out.map(|(number, why)| format!("; {number} more {why}")).collect();
+    format!("{found} in {}{left_out}.", count(summary.functions, "function"))
 }
 
 fn rendered(finding: &Finding) -> String {
     let file = &finding.source;
-    let patched = finding.edit.iter().map(|it| Span { start: it.start, end: it.end });
+    let patched = finding.edit.iter().map(Replacement::span);
     let lines = file.lines(patched.clone().fold(finding.at, Span::join));
     let Span { start, end } = file.line_span(*lines.start()).join(file.line_span(*lines.end()));
     // Bytes that are not UTF-8 take more room as text, so places are measured in the text.

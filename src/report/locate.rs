@@ -7,7 +7,7 @@ use plansight_model::source::Span;
 use rustc_hash::FxHashSet;
 
 use super::{CODE, ERROR, FAINT, HEADING, PLAN, count, paint, printable, with_code};
-use crate::location::{LocatedCause, LocatedChunk, LocatedStatement, Location, Measures};
+use crate::location::{LocatedCause, LocatedChunk, LocatedStatement, Location, Measures, TestCounts};
 use crate::recognition::excerpt;
 
 const STATEMENTS: usize = 10;
@@ -19,10 +19,8 @@ const WHOLE_LINES: u32 = 16;
 const CONTEXT_LINES: u32 = 2;
 
 pub fn draw(out: &mut dyn Write, location: &Location, chunks: usize) -> io::Result<()> {
-    let (failed, all) = (location.tests.failed, location.tests.failed + location.tests.passed);
-    let verdict = format!("{failed} of {} {}", count(all, "test"), if failed == 1 { "fails" } else { "fail" });
     let names: Vec<_> = location.failures.iter().map(|it| it.test.as_str()).collect();
-    writeln!(out, "{}: {}", paint(ERROR, verdict), list(&names))?;
+    writeln!(out, "{}: {}", paint(ERROR, verdict(&location.tests)), list(&names))?;
     let ranks: Vec<_> = location.chunks.iter().map(|chunk| chunk.rank).collect();
     let mut said = FxHashSet::default();
     for chunk in location.chunks.iter().take(chunks) {
@@ -35,6 +33,10 @@ pub fn draw(out: &mut dyn Write, location: &Location, chunks: usize) -> io::Resu
     draw_statements(out, location)?;
     draw_causes(out, &location.causes)?;
     draw_measures(out, &location.measures)
+}
+
+pub fn verdict(&TestCounts { passed, failed }: &TestCounts) -> String {
+    format!("{failed} of {} {}", count(failed + passed, "test"), if failed == 1 { "fails" } else { "fail" })
 }
 
 fn draw_causes(out: &mut dyn Write, causes: &[LocatedCause]) -> io::Result<()> {

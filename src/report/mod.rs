@@ -8,12 +8,14 @@ pub mod chunks;
 pub mod chunks_dot;
 pub mod curation;
 pub mod feedback;
+mod format;
 pub mod html;
 pub mod locate;
 pub mod outline;
 pub mod overview;
 pub mod plans;
 pub mod rating;
+pub mod remarks;
 pub mod repair;
 pub mod siblings;
 
@@ -24,6 +26,8 @@ use anstyle::{AnsiColor, Style};
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
+
+pub use format::Format;
 
 /// A file, a function, or the title of a section.
 pub const HEADING: Style = Style::new().bold();

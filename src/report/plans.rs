@@ -20,21 +20,21 @@ pub struct Listing<'a> {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Entry<'a> {
-    id: &'a Name,
-    file: String,
-    layer: Layer,
+    pub(super) id: &'a Name,
+    pub(super) file: String,
+    pub(super) layer: Layer,
     /// The files of nearer layers that add to it.
-    extended_by: Vec<String>,
+    pub(super) extended_by: Vec<String>,
     #[serde(flatten)]
-    header: &'a Header,
-    used_by: Vec<&'a Name>,
-    specialised_by: Vec<&'a Name>,
-    forms: Vec<&'a Name>,
-    bugs: Vec<&'a Name>,
+    pub(super) header: &'a Header,
+    pub(super) used_by: Vec<&'a Name>,
+    pub(super) specialised_by: Vec<&'a Name>,
+    pub(super) forms: Vec<&'a Name>,
+    pub(super) bugs: Vec<&'a Name>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    source: Option<String>,
+    pub(super) source: Option<String>,
     #[serde(skip)]
-    files: Vec<&'a Arc<plans::Entry>>,
+    pub(super) files: Vec<&'a Arc<plans::Entry>>,
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -7,14 +7,11 @@ use anstyle::{AnsiColor, Style};
 use super::{FAINT, HEADING, WARNING, count, paint, printable, with_code};
 use crate::{Repair, RepairEdit, RepairPatch, Sanitizers};
 
+pub const CAUTION: &str = "That does not make it correct, so read it first.";
+
 pub fn draw(out: &mut dyn Write, repair: &Repair, is_applied: bool) -> io::Result<()> {
-    let all = repair.tests.passed + repair.tests.failed;
     let Some(best) = repair.patches.first() else { return writeln!(out, "{}", failure(repair)) };
-    let tests = if all == 1 { "the test".into() } else { format!("all {all} tests") };
-    let failed = repair.tests.failed;
-    let heading =
-        format!("This patch passes {tests}. Without it, {failed} {}.", if failed == 1 { "fails" } else { "fail" });
-    writeln!(out, "{}\nThat does not make it correct, so read it first.", paint(HEADING, heading))?;
+    writeln!(out, "{}\n{CAUTION}", paint(HEADING, success(repair)))?;
     patch(out, best)?;
     for (other, number) in repair.patches[1..].iter().zip(1..) {
         writeln!(out, "\n{}", paint(HEADING, format!("Alternative {number} passes them too.")))?;
@@ -27,6 +24,12 @@ pub fn draw(out: &mut dyn Write, repair: &Repair, is_applied: bool) -> io::Resul
         format!("--apply makes the changes of the {which}.")
     };
     writeln!(out, "\n{}", paint(FAINT, last))
+}
+
+pub fn success(Repair { tests, .. }: &Repair) -> String {
+    let (all, failed) = (tests.passed + tests.failed, tests.failed);
+    let tests = if all == 1 { "the test".into() } else { format!("all {all} tests") };
+    format!("This patch passes {tests}. Without it, {failed} {}.", if failed == 1 { "fails" } else { "fail" })
 }
 
 /// Why there is no patch.

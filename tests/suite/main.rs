@@ -2,16 +2,20 @@
 
 mod support;
 
+mod answers;
 mod architecture;
 mod batch;
 mod behaviour;
 mod check;
 mod chunks;
+mod ci;
 mod curating;
 mod files;
+mod habits;
 mod interpreter;
 #[cfg(target_os = "linux")]
 mod layers;
+mod library;
 mod locate;
 #[cfg(target_os = "linux")]
 mod locate_causes;

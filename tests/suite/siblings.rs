@@ -1,10 +1,8 @@
 //! `plansight siblings`.
 
-use std::process::Command;
-
 use serde_json::Value;
 
-use crate::support::{Run, Sandbox};
+use crate::support::Sandbox;
 
 /// Line 5 reads one item too many, and so does line 14. Line 23 is the same loop in other surroundings.
 const LIST: &str = "\
@@ -35,18 +33,6 @@ void print_numbers(const char *path) {
     fflush(stdout);
 }
 ";
-
-fn git(sandbox: &Sandbox, arguments: &[&str]) {
-    let settings = ["-c", "user.name=A", "-c", "user.email=a@example.org", "-c", "commit.gpgsign=false"];
-    Run::of(Command::new("git").args(settings).args(arguments).current_dir(sandbox.folder())).text();
-}
-
-fn commit(sandbox: &Sandbox, path: &str, content: impl AsRef<[u8]>) {
-    sandbox.write(path, content);
-    for arguments in [&["init"][..], &["add", "."], &["commit", "-m", "Change"]] {
-        git(sandbox, arguments);
-    }
-}
 
 fn asked(sandbox: &Sandbox, arguments: &[&str]) -> Value {
     sandbox.run(&[&["siblings", "--format", "json"], arguments].concat()).json()
@@ -117,7 +103,7 @@ fn a_context_must_pair_the_variables_as_the_statement_does() {
 fn history_speaks_for_places_that_change_together_and_against_those_that_do_not() {
     let confidence = |versions: &[String], reason: &str| {
         let sandbox = Sandbox::with("src/list.c", LIST);
-        versions.iter().for_each(|version| commit(&sandbox, "src/list.c", version));
+        versions.iter().for_each(|version| sandbox.commit("src/list.c", version));
         let answer = asked(&sandbox, &["src/list.c:5"]);
         let mut all = ["siblings", "doubtful"].into_iter().flat_map(|list| answer[list].as_array().unwrap());
         let sibling = all.find(|it| it["line"] == 14).unwrap();
@@ -136,13 +122,13 @@ fn history_speaks_for_places_that_change_together_and_against_those_that_do_not(
 #[test]
 fn a_fix_in_git_is_carried_to_the_places_that_lack_it() {
     let sandbox = Sandbox::new();
-    commit(&sandbox, "list.c", LIST);
+    sandbox.commit("list.c", LIST);
     sandbox.write("list.c", fixed());
     let uncommitted = asked(&sandbox, &["--diff", "HEAD"]);
     assert_eq!((lines(&uncommitted["origins"]), lines(&uncommitted["siblings"])), (vec![6], vec![15]));
     assert_eq!(uncommitted["siblings"][0]["fixed"], "for (int i = 1; i < list->count; i++)");
 
-    commit(&sandbox, "list.c", fixed());
+    sandbox.commit("list.c", fixed());
     for revision in ["HEAD", "HEAD~1", "HEAD~1..HEAD"] {
         assert_eq!(asked(&sandbox, &["--diff", revision]), uncommitted, "{revision}");
     }
@@ -164,7 +150,7 @@ fn a_new_check_is_wanted_only_where_there_is_none() {
     };
     let rest = function("b", "") + &function("c", "  if (!c) return 0;\n");
     let sandbox = Sandbox::new();
-    commit(&sandbox, "copy.c", function("a", "") + &rest);
+    sandbox.commit("copy.c", function("a", "") + &rest);
     sandbox.write("copy.c", function("a", "  if (!a) return 0;\n") + &rest);
     let answer = asked(&sandbox, &["--diff", "HEAD"]);
     assert_eq!((lines(&answer["siblings"]), lines(&answer["doubtful"])), (vec![8], vec![]));
@@ -180,7 +166,7 @@ fn encodings_and_line_breaks_change_nothing() {
     ];
     let answers = saved.map(|saved| {
         let sandbox = Sandbox::new();
-        commit(&sandbox, "list.c", saved(LIST));
+        sandbox.commit("list.c", saved(LIST));
         let of_line = asked(&sandbox, &["list.c:5"]);
         sandbox.write("list.c", saved(&fixed()));
         let mut answers = [of_line, asked(&sandbox, &["--diff", "HEAD"])];
@@ -207,7 +193,7 @@ fn bad_input_is_named() {
     fails(&["list.c:5", "--diff", "HEAD"], "cannot be used with");
     fails(&["list.c:5", "--in", "lost"], "lost: no such file");
     fails(&["--diff", "HEAD"], "names no commit");
-    commit(&sandbox, "list.c", LIST);
+    sandbox.commit("list.c", LIST);
     fails(&["--diff=--output=x"], "names no commit");
     fails(&["--diff", "HEAD"], "no C file under the working folder has changed");
     sandbox.write("list.c", LIST.replace("Kleinste", "Least"));

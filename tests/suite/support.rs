@@ -23,6 +23,16 @@ pub fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// Formats, such as that of a URI, are checked too.
+#[track_caller]
+pub fn assert_valid(schema: &serde_json::Value, instance: &serde_json::Value) {
+    let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
+    compiler.enable_format_assertions();
+    compiler.add_resource("urn:schema", schema.clone()).unwrap();
+    let index = compiler.compile("urn:schema", &mut schemas).unwrap();
+    schemas.validate(instance, index).unwrap_or_else(|error| panic!("{error:#}"));
+}
+
 impl Sandbox {
     pub fn new() -> Self {
         let sandbox = Self(TempDir::new().unwrap());
@@ -34,6 +44,15 @@ impl Sandbox {
     pub fn with(path: &str, content: impl AsRef<[u8]>) -> Self {
         let sandbox = Self::new();
         sandbox.write(path, content);
+        sandbox
+    }
+
+    /// A sandbox that holds a copy of one of the folders in `examples`.
+    pub fn of_example(name: &str) -> Self {
+        let (sandbox, root) = (Self::new(), in_repository("examples").join(name));
+        for entry in ignore::Walk::new(&root).flatten().filter(|entry| entry.path().is_file()) {
+            sandbox.write(entry.path().strip_prefix(&root).unwrap().to_str().unwrap(), fs::read(entry.path()).unwrap());
+        }
         sandbox
     }
 
@@ -57,6 +76,19 @@ impl Sandbox {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, content).unwrap();
         self
+    }
+
+    pub fn git(&self, arguments: &[&str]) {
+        let settings = ["-c", "user.name=A", "-c", "user.email=a@example.org", "-c", "commit.gpgsign=false"];
+        Run::of(Command::new("git").args(settings).args(arguments).current_dir(self.folder())).text();
+    }
+
+    /// Writes a file, and commits it with all else to a repository, which is made if there is none.
+    pub fn commit(&self, path: &str, content: impl AsRef<[u8]>) {
+        self.write(path, content);
+        for arguments in [&["init"][..], &["add", "."], &["commit", "-m", "Change"]] {
+            self.git(arguments);
+        }
     }
 
     /// The binary, set up to run here.

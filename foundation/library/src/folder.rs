@@ -41,7 +41,7 @@ impl<'a> Lock<'a> {
 }
 
 /// The paths of some kind in a folder, without those that were changed last.
-pub(crate) fn all_but_latest(folder: &Path, kept: usize, is_of_kind: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
+pub fn all_but_latest(folder: &Path, kept: usize, is_of_kind: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut paths: Vec<_> = entries.map(|entry| entry.path()).filter(|path| is_of_kind(path)).collect();
     paths.sort_by_cached_key(|path| Reverse(path.metadata().and_then(|it| it.modified()).ok()));

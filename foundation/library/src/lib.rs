@@ -7,12 +7,14 @@ mod folder;
 mod pack;
 mod store;
 
+use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use plansight_model::index::SignatureIndex;
 use plansight_model::plan::{PlanId, Plans};
 use serde::{Deserialize, Serialize};
 
+pub use folder::all_but_latest;
 pub use pack::Body;
 pub use store::Store;
 
@@ -41,7 +43,13 @@ impl Key {
         Self(hasher.finish())
     }
 
-    fn bytes(self) -> [u8; 8] {
+    pub fn bytes(self) -> [u8; 8] {
         self.0.to_be_bytes()
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{:016x}", self.0)
     }
 }

@@ -22,6 +22,6 @@ pub use bench::Bench;
 pub use copy::{is_source, project_files};
 pub use error::{Error, Result};
 pub use jobs::Job;
-pub use setup::ProjectSetup;
+pub use setup::{ProjectSetup, globs};
 pub use verdicts::{Outcome, Verdict};
 pub use workshop::{Text, Workshop};

@@ -46,8 +46,8 @@ pub struct ProjectSetup {
     pub cache: Option<PathBuf>,
 }
 
-fn globs(patterns: &[String]) -> Result<GlobSet> {
-    // A folder's name stands for all that is in it.
+/// A folder's name stands for all that is in it.
+pub fn globs(patterns: &[String]) -> Result<GlobSet> {
     let both = patterns.iter().flat_map(|it| [it.clone(), format!("{}/**", it.trim_end_matches('/'))]);
     Ok(GlobSet::new(both.map(|it| Glob::new(&it)).collect::<std::result::Result<Vec<_>, _>>()?)?)
 }

@@ -3,6 +3,7 @@
 mod revision;
 
 use std::collections::VecDeque;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use plansight_model::source::{SourceFile, Span, normalised};
@@ -103,6 +104,20 @@ impl Project {
     /// Why the project's `compile_commands.json` is not used, if it has one that is not.
     pub fn warning(&self) -> Option<&str> {
         self.warning.as_deref()
+    }
+
+    /// A hash of all that a function's syntax can depend on: each file's path and text, its defines, and what each of
+    /// its includes was found to mean.
+    pub fn fingerprint(&self) -> u64 {
+        let hasher = BuildHasherDefault::<DefaultHasher>::default();
+        let of = |file: &FileIndex| {
+            let included = file.marks.iter().map(|mark| match mark.kind {
+                MarkKind::Include { file, .. } => file,
+                _ => None,
+            });
+            hasher.hash_one((&file.source.path, &file.source.bytes, Vec::from_iter(included)))
+        };
+        hasher.hash_one((self.files.par_iter().map(of).collect::<Vec<_>>(), self.prelude, &self.defines))
     }
 
     /// The functions that one of the given files defines, in order.

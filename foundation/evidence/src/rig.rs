@@ -88,6 +88,12 @@ impl TestedProject {
         (job, (steps * u64::from(SLOWER) + SPARE.0, *time * SLOWER + SPARE.1))
     }
 
+    /// Holds the tests that later builds run to what the slowest job gets. A build may run its own programs too.
+    pub fn hurry(&self) {
+        let slowest = self.jobs.iter().map(|&(.., time)| time).max().unwrap_or_default();
+        self.workshop.hurry(slowest * SLOWER + SPARE.1 + self.pace);
+    }
+
     /// About how many of the scheduler's steps go on building all of it again, on all cores.
     pub fn cost_of_a_build(&self) -> u64 {
         self.pace.as_micros() as u64

@@ -2,6 +2,8 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::time::Instant;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -48,14 +50,58 @@ pub enum Error {
     /// What stopped a project's own build or tests.
     #[error("{0}")]
     Project(String),
+    #[error("cannot find `{0}`: install it, or add its folder to $PATH")]
+    NoProgram(String),
+    #[error(
+        "the disk is full at {0}; make room, or name another folder in $TMPDIR or, for the cache, in $PLANSIGHT_CACHE"
+    )]
+    Full(String),
+    #[error("running tests takes files of {0} MiB, which `ulimit -f` forbids; raise that limit")]
+    SmallFiles(u64),
     #[error("cannot run the program: {0}")]
-    System(#[from] io::Error),
+    System(io::Error),
+}
+
+/// A disk is shared by all that runs, and what has filled it may be gone by the time that the others end.
+static LAST_FULL: Mutex<Option<(Instant, String)>> = Mutex::new(None);
+
+/// Fails if any build or run has found a disk full since some time. No verdict of that time can be trusted.
+pub fn had_room(since: Instant) -> Result<()> {
+    let last = LAST_FULL.lock().unwrap_or_else(PoisonError::into_inner);
+    last.as_ref().filter(|(time, _)| *time >= since).map_or(Ok(()), |(_, place)| Err(Error::Full(place.clone())))
+}
+
+pub(crate) fn is_for_room(cause: &io::Error) -> bool {
+    matches!(cause.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded)
+}
+
+impl From<io::Error> for Error {
+    fn from(cause: io::Error) -> Self {
+        if is_for_room(&cause) { Self::full("the scratch folder or the cache") } else { Self::System(cause) }
+    }
 }
 
 impl Error {
+    pub(crate) fn full(place: impl ToString) -> Self {
+        *LAST_FULL.lock().unwrap_or_else(PoisonError::into_inner) = Some((Instant::now(), place.to_string()));
+        Self::Full(place.to_string())
+    }
+
+    /// Whether it says nothing of the program, which may build and pass on another try.
+    pub fn is_of_the_machine(&self) -> bool {
+        use Error::{File, Full, NoCompiler, NoProgram, System};
+        matches!(self, File { .. } | Full(_) | NoCompiler(_) | NoProgram(_) | System(_))
+    }
+
     /// For `map_err`.
-    pub(crate) fn file(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
-        move |cause| Self::File { action, path: path.into(), cause }
+    pub fn file(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |cause| {
+            if is_for_room(&cause) {
+                Self::full(path.display())
+            } else {
+                Self::File { action, path: path.into(), cause }
+            }
+        }
     }
 }
 

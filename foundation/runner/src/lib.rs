@@ -8,6 +8,7 @@
 //!
 //! This crate must not know what the probes stand for, or what becomes of the results.
 
+mod cores;
 mod distance;
 mod error;
 mod includes;
@@ -25,11 +26,12 @@ mod system;
 
 use plansight_model::testing::Ending;
 
-pub use error::{Error, Result};
+pub use cores::share_out;
+pub use error::{Error, Result, had_room};
 pub use includes::with_included_files;
 pub use judge::Judge;
 pub use suite::read_suite;
-pub use system::{Executable, Sandbox, Worker, Yard};
+pub use system::{Executable, Janitor, Sandbox, Worker, Yard};
 pub use toolchain::{search_beside, toolchain_from_environment};
 use watch::{Operand, Question, Watch};
 
@@ -87,11 +89,24 @@ impl Setting {
     }
 }
 
+/// What a command in a [`Yard`] may take.
+#[derive(Clone, Copy, Debug)]
+pub struct Allowance<'a> {
+    pub time: std::time::Duration,
+    /// For a build that may run tests too: a program of the project's that runs for longer is killed, and the build
+    /// goes on.
+    pub time_of_a_program: Option<std::time::Duration>,
+    /// The file to which it prints, and which may not grow without end.
+    pub output: &'a std::path::Path,
+}
+
 /// How a command in a [`Yard`] went.
 #[derive(Debug)]
 pub struct Finished {
     pub ending: Ending,
     pub time: std::time::Duration,
+    /// The part of that which went on waiting for what never ended.
+    pub waited: std::time::Duration,
     /// The XML files that it wrote, read before another command could. They are seen only where it is confined.
     pub reports: Vec<Vec<u8>>,
     /// As in a [`Run`].

@@ -11,7 +11,7 @@ use std::process::Command;
 use crate::probe::{self, COUNTERS, SWITCH};
 use crate::{Setting, system};
 
-const BYTES: u64 = 240 << 20;
+pub(crate) const BYTES: u64 = 240 << 20;
 const LOG: u64 = 16 << 20;
 const OUTPUT_PATH: u64 = LOG - 4096;
 /// Where the words `counters`, `test`, `tests_left`, `output`, `process` and `log_words` are.

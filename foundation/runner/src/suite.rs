@@ -1,16 +1,18 @@
 //! Reads a tests folder.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use globset::{Glob, GlobSet};
-use plansight_model::source::without_mark;
+use plansight_model::input;
+use plansight_model::source::{without_mark, without_returns};
 use plansight_model::testing::{Suite, Test, TestFolder};
 use rayon::prelude::*;
 
 use crate::layouts::{Parts, is_answer, list};
 use crate::{Error, Result};
+
+/// Of one file of a test.
+const MOST_MIB: u64 = 256;
 
 /// Reads the chosen tests, on all cores.
 pub fn read_suite(folder: &TestFolder) -> Result<Suite> {
@@ -64,7 +66,7 @@ fn read_test(name: &str, [input, expected, arguments, status]: &Parts) -> Result
         test.input = read(path)?;
     }
     if let Some(path) = arguments {
-        let words = split_words(without_mark(&read(path)?));
+        let words = shlex::bytes::split(&without_returns(without_mark(&read(path)?)));
         test.arguments = words.ok_or_else(|| bad(path, "a quote is not closed; write the arguments as in a shell"))?;
     }
     if let Some(path) = status {
@@ -74,20 +76,6 @@ fn read_test(name: &str, [input, expected, arguments, status]: &Parts) -> Result
     Ok(test)
 }
 
-fn split_words(text: &[u8]) -> Option<Vec<Vec<u8>>> {
-    if !text.ends_with(b"\r\n") {
-        return shlex::bytes::split(text);
-    }
-    let lines: Vec<_> =
-        text.split(|&byte| byte == b'\n').map(|line| line.strip_suffix(b"\r").unwrap_or(line)).collect();
-    shlex::bytes::split(&lines.join(&b'\n'))
-}
-
-/// Most of these files are tiny, so this spares the calls with which `fs::read` asks for the size.
 fn read(path: &Path) -> Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(1000);
-    let reading = File::open(path).and_then(|file| file.take(u64::MAX).read_to_end(&mut bytes));
-    reading.map_err(Error::file("read", path))?;
-    bytes.shrink_to_fit();
-    Ok(bytes)
+    input::read(path, MOST_MIB).map_err(Error::file("read", path))
 }

@@ -1,17 +1,18 @@
 //! Stands in on systems where programs cannot be run. No sandbox can be made, so none of the rest can be reached.
 
 use std::convert::Infallible;
+use std::io;
 use std::marker::PhantomData;
 use std::path::Path;
 use std::process::Command;
-use std::time::Duration;
 
 use plansight_model::testing::{Suite, Test, TestSetup};
 
-use crate::{Error, Finished, Replacement, Result, Run, Setting};
+use crate::{Allowance, Error, Finished, Replacement, Result, Run, Setting};
 
 pub const CALLS: &[(&str, i64)] = &[];
 
+pub struct Janitor(Infallible);
 pub struct Yard(Infallible);
 pub struct Sandbox(Infallible);
 pub struct Executable(());
@@ -41,6 +42,24 @@ impl Sandbox {
     }
 }
 
+impl Janitor {
+    pub fn start() -> Result<Self> {
+        Err(Error::Unsupported)
+    }
+
+    pub fn remove_later(&self, _: &Path) -> io::Result<()> {
+        match self.0 {}
+    }
+
+    pub fn restore_later(&self, _: &Path) -> io::Result<()> {
+        match self.0 {}
+    }
+
+    pub fn keep_changes(&self) -> io::Result<()> {
+        match self.0 {}
+    }
+}
+
 impl Yard {
     pub fn new(_: Option<&Path>, _: bool) -> Result<Self> {
         Err(Error::Unsupported)
@@ -54,7 +73,11 @@ impl Yard {
         match self.0 {}
     }
 
-    pub fn run(&self, _: Command, _: Duration) -> Result<Finished> {
+    pub fn has_had_room(&self) -> Result<()> {
+        match self.0 {}
+    }
+
+    pub fn run(&self, _: Command, _: Allowance) -> Result<Finished> {
         match self.0 {}
     }
 }

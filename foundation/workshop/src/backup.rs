@@ -35,7 +35,8 @@ impl Backup {
             let kept = folder.join(number.to_string());
             fs::copy(&path, &kept).map(|_| (path, (stamp, kept)))
         });
-        Ok(Self { files: kept.collect::<io::Result<_>>()?, manifest })
+        // Half a backup would only take the room that the tests need.
+        Ok(Self { files: kept.collect::<io::Result<_>>().inspect_err(|_| _ = fs::remove_dir_all(&folder))?, manifest })
     }
 
     /// Gives what the copy then holds.

@@ -1,19 +1,16 @@
 //! Runs jobs, one after another.
 
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use plansight_model::testing::{Ending, Failure};
-use plansight_runner::Setting;
 use plansight_runner::record::Record;
+use plansight_runner::{Allowance, Setting};
 
 use crate::verdicts::{judge, overrule, sounds_failed};
+use crate::workshop::printed;
 use crate::{Job, Outcome, Result, Workshop, junit};
-
-/// Only so much of a job's output is read.
-const OUTPUT_BYTES: u64 = 64 << 20;
 
 pub struct Bench<'a> {
     workshop: &'a Workshop,
@@ -42,7 +39,7 @@ impl<'a> Bench<'a> {
         let mut command = self.workshop.command(&job.words, &job.folder, &self.output)?;
         command.envs(job.variables.iter().cloned());
         self.record.lay_out(&mut command, &self.output, counters, fuel, setting)?;
-        let finished = self.workshop.yard.run(command, time)?;
+        let finished = self.workshop.run(command, Allowance { time, time_of_a_program: None, output: &self.output })?;
         if finished.must_repeat {
             return self.run(job, (fuel, time), counters, setting);
         }
@@ -74,9 +71,7 @@ impl<'a> Bench<'a> {
 
     /// What the last job printed.
     pub fn output(&self) -> Result<Vec<u8>> {
-        let mut output = Vec::new();
-        File::open(&self.output)?.take(OUTPUT_BYTES).read_to_end(&mut output)?;
-        Ok(output)
+        printed(&self.output)
     }
 }
 

@@ -118,7 +118,7 @@ impl Manifest {
             // Autotools remakes its scripts if their times are out of order, and make misses a change that looks old.
             File::open(&to)?.set_modified(if known.is_some() { SystemTime::now() } else { metadata.modified()? })
         };
-        write().map_err(Error::file("copy", &from))?;
+        write().map_err(Error::file("make the copy", &to))?;
         self.0.insert(path.into(), (source, stamp(&to)));
         Ok(known.is_some())
     }

@@ -48,13 +48,14 @@ impl From<Error> for plansight_runner::Error {
 impl Error {
     /// For `map_err`.
     pub(crate) fn file(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
-        move |cause| plansight_runner::Error::File { action, path: path.into(), cause }.into()
+        move |cause| plansight_runner::Error::file(action, path)(cause).into()
     }
 }
 
 /// A build says last what stopped it.
 fn last_lines(log: &str) -> String {
     const SHOWN: usize = 25;
-    let lines: Vec<_> = log.lines().collect();
-    lines[lines.len().saturating_sub(SHOWN)..].join("\n").replace('\x1b', "?")
+    const CHARACTERS: usize = 1000;
+    let lines: Vec<String> = log.lines().rev().take(SHOWN).map(|it| it.chars().take(CHARACTERS).collect()).collect();
+    lines.into_iter().rev().collect::<Vec<_>>().join("\n").replace('\x1b', "?")
 }

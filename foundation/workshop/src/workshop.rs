@@ -1,24 +1,24 @@
 //! The copy of a project, and the steps that build it.
 
+mod commands;
 mod plain;
 
 use std::collections::BTreeMap;
-use std::ffi::{OsStr, OsString};
+use std::env;
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
-use std::{env, iter};
 
 use plansight_model::source::without_mark;
-use plansight_model::testing::Ending;
-use plansight_runner::{Yard, record};
-use rayon::prelude::*;
+use plansight_runner::{Yard, record, share_out};
 use regex::bytes::RegexBuilder;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+
+pub(crate) use commands::printed;
 
 use crate::backup::Backup;
 use crate::state::{self, State};
@@ -26,15 +26,10 @@ use crate::system::{BUILD, System};
 use crate::verdicts::Suspicion;
 use crate::{Bench, Error, Job, ProjectSetup, Result, compilers, is_source, jobs, project_files};
 
-const TIME_OF_A_STEP: Duration = Duration::from_secs(3600);
+/// A pace is at least this where the time that went on tests that hang has been taken off.
+const LEAST_PACE: Duration = Duration::from_secs(1);
 /// What can change the way in which a project is configured.
 const VARIABLES: [&str; 7] = ["PATH", "CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS"];
-
-/// A leak must not stop a build, and a script may load a library of the project's into a program that has no checks.
-const WITH_SANITIZERS: [(&str, &str); 2] = [
-    (compilers::FLAGS_VARIABLE, "-fsanitize=address,undefined -O0 -g1"),
-    ("ASAN_OPTIONS", "detect_leaks=0:verify_asan_link_order=0"),
-];
 
 /// Other text for a file of the project.
 pub struct Text {
@@ -46,7 +41,7 @@ pub struct Text {
 }
 
 pub struct Workshop {
-    pub(crate) yard: Yard,
+    yard: Yard,
     setup: ProjectSetup,
     root: PathBuf,
     copy: PathBuf,
@@ -57,6 +52,12 @@ pub struct Workshop {
     state: Mutex<State>,
     benches: AtomicUsize,
     is_sanitized: AtomicBool,
+    /// A part of the build has been killed.
+    is_torn: AtomicBool,
+    /// The time that has gone on tests that hang.
+    waited: Mutex<Duration>,
+    /// What a test that a build runs may take, once it is known to be less than the user allows.
+    time_of_a_test: OnceLock<Duration>,
     /// The copy as it was before it was first changed for this run.
     backup: OnceLock<Option<Backup>>,
     pub(crate) suspicion: Suspicion,
@@ -103,6 +104,9 @@ impl Workshop {
             state: Mutex::new(state.unwrap_or_default()),
             benches: AtomicUsize::new(0),
             is_sanitized: AtomicBool::new(false),
+            is_torn: AtomicBool::new(false),
+            waited: Mutex::default(),
+            time_of_a_test: OnceLock::new(),
             backup: OnceLock::new(),
             test_names: [(record::RUN, "run".into())].into_iter().collect(),
             lock,
@@ -141,7 +145,13 @@ impl Workshop {
 
     /// How long a first build and run of the tests takes, given what this one took.
     pub fn pace(&self, taken: Duration) -> Duration {
-        *self.state().pace.get_or_insert(taken)
+        let waited = *self.waited.lock().unwrap_or_else(PoisonError::into_inner);
+        *self.state().pace.get_or_insert(taken.saturating_sub(waited).max(taken.min(LEAST_PACE)))
+    }
+
+    /// From now on a test that a build runs is killed after so long.
+    pub fn hurry(&self, time: Duration) {
+        self.time_of_a_test.get_or_init(|| time.min(self.setup.time));
     }
 
     /// From now on a job fails if it prints what frameworks print of a failure. Says whether that is new.
@@ -294,20 +304,7 @@ impl Workshop {
         start: impl Fn(Bench<'a>) -> S + Sync,
         work: impl Fn(&mut S, &I) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        let next = AtomicUsize::new(0);
-        let serve = |_| {
-            let mut bench = start(self.bench()?);
-            let claimed =
-                iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).map_while(|at| Some((at, items.get(at)?)));
-            claimed.map(|(at, item)| Ok((at, work(&mut bench, item)?))).collect::<Result<Vec<_>>>()
-        };
-        let shares = (0..rayon::current_num_threads().min(items.len()))
-            .into_par_iter()
-            .map(serve)
-            .collect::<Result<Vec<_>>>()?;
-        let mut results: Vec<_> = shares.into_iter().flatten().collect();
-        results.sort_unstable_by_key(|&(at, _)| at);
-        Ok(results.into_iter().map(|(_, result)| result).collect())
+        share_out(items, |_| self.bench().map(&start), work)
     }
 
     fn bench(&self) -> Result<Bench<'_>> {
@@ -321,46 +318,15 @@ impl Workshop {
     fn guests(&self) -> PathBuf {
         self.yard.scratch().join("guests.record")
     }
-
-    pub(crate) fn command(&self, words: &[impl AsRef<OsStr>], folder: &Path, output: &Path) -> Result<Command> {
-        File::create(output)?;
-        let output = File::options().append(true).open(output)?;
-        let mut command = Command::new(&words[0]);
-        command.args(&words[1..]).current_dir(folder).envs(self.variables.iter().cloned()).env("PWD", folder);
-        if self.is_sanitized.load(Ordering::Relaxed) {
-            command.envs(WITH_SANITIZERS);
-        }
-        command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output);
-        Ok(command)
-    }
-
-    /// Gives what it printed.
-    fn step(&self, words: &[String]) -> Result<String> {
-        let output = self.yard.scratch().join("step.output");
-        let mut command = self.command(words, &self.copy, &output)?;
-        command.env(record::GUESTS_VARIABLE, self.guests());
-        let finished = self.yard.run(command, TIME_OF_A_STEP)?;
-        if finished.must_repeat {
-            fs::write(self.guests(), "")?;
-            return self.step(words);
-        }
-        let log = String::from_utf8_lossy(&fs::read(output)?).into_owned();
-        if finished.ending == Ending::Exited(0) {
-            return Ok(log);
-        }
-        let refusal = finished.refused.map(|deed| format!(", and was not allowed to {deed} (see --unconfined)"));
-        let ending = format!("{}{}", finished.ending, refusal.unwrap_or_default());
-        Err(Error::Step { command: words.join(" "), ending, log: self.shortened(&log) })
-    }
-
-    /// Paths in the copy mean nothing to the user.
-    pub(crate) fn shortened(&self, text: &str) -> String {
-        text.replace(&format!("{}/", self.copy.display()), "")
-    }
 }
 
 impl Drop for Workshop {
     fn drop(&mut self) {
+        if *self.is_torn.get_mut() || self.yard.has_had_room().is_err() {
+            // A file that was cut short would look up to date.
+            let _ = fs::remove_dir_all(self.yard.folder().join("copy"));
+            return;
+        }
         match self.backup.take().flatten().map(|backup| backup.restore(&self.copy)) {
             Some(Ok(manifest)) => self.state().manifest = manifest,
             Some(Err(_)) => return,

@@ -152,6 +152,7 @@ pub fn measure(
     };
     let job_of = tests.iter().map(|&(job, _)| job).collect();
     let tested = TestedProject { workshop, jobs, job_of, failing, pace, is_confined: !setup.unconfined };
+    tested.hurry();
     Ok((
         Measurement { suite, statements, runs: spectra, rerun: Some((with_runs(&ranked, probes), costs)), caveats },
         places,
@@ -234,7 +235,7 @@ fn run_all(
 
 fn ends(outcome: &Outcome) -> bool {
     let failure = outcome.whole.as_ref().and_then(|whole| whole.failure.as_ref());
-    !matches!(failure, Some(Failure::Stopped(Ending::OutOfSteps(_) | Ending::OutOfTime(_))))
+    !matches!(failure, Some(Failure::Stopped(Ending::OutOfSteps(_) | Ending::OutOfTime(_) | Ending::WroteTooMuch)))
 }
 
 /// Runs the failing jobs again, statement by statement. Each outcome comes with the place of its job.

@@ -2,6 +2,7 @@
 
 use plansight_blackboard::{Bid, Board, Fact, Kind, KnowledgeSource, News, Posts};
 use plansight_evidence::{Rig, Tested};
+use plansight_model::spectra::Caveat;
 use plansight_model::testing::{Suite, TestSetup};
 use plansight_runner::{Judge, Replacement, Result, Sandbox, Setting};
 
@@ -41,6 +42,9 @@ impl KnowledgeSource for Confirmer {
             match passes {
                 Ok(true) => _ = posts.post(Patch::new(board, stage, draft, is_clean), &[id.any()]),
                 Ok(false) => _ = posts.post(Refuted("a test fails".into()), &[id.any()]),
+                Err(error) if error.is_of_the_machine() => {
+                    posts.post(Caveat(format!("a patch could not be confirmed: {error}")), &[id.any()]);
+                }
                 Err(error) => _ = posts.post(Refuted(error.to_string()), &[id.any()]),
             }
         }

@@ -14,7 +14,7 @@ use plansight_model::testing::Ending;
 
 use super::process::{Answer, Event, OPEN_FILES, Process, Terms};
 use super::syscalls::{FILTER, Request};
-use super::{Sandbox, access};
+use super::{Sandbox, access, room};
 use crate::toolchain::{INCLUDE_OPTIONS, paths_after, words};
 use crate::{Error, Replacement, Result};
 
@@ -108,7 +108,7 @@ impl Sandbox {
             shared_memory: None,
         };
 
-        match supervise(Process::start(command, terms, &self.janitor)?)? {
+        match supervise(Process::start(command, terms, &self.janitor)?, &folder)? {
             Ending::Exited(0) => {}
             ending => return Err(self.compile_error(&log, ending)),
         }
@@ -134,17 +134,23 @@ impl Sandbox {
     }
 }
 
-fn supervise(mut compiler: Process) -> Result<Ending> {
-    let deadline = Instant::now() + TIME;
-    loop {
-        match compiler.next_event(deadline)? {
+fn supervise(mut compiler: Process, folder: &Path) -> Result<Ending> {
+    let start = Instant::now();
+    let ending = loop {
+        match compiler.next_event(start + TIME)? {
             // Some linkers give up when they cannot mark their output executable, which is done for them.
             Event::Held(call) if call.request == Request::ChangeMode => compiler.answer(&call, Answer::Pretend(0)),
-            Event::Held(call) => compiler.answer(&call, compiler.usual_answer(call.request)),
-            Event::Ended(ending) => return Ok(ending),
-            Event::OutOfTime => return Ok(Ending::OutOfTime(TIME)),
+            Event::Held(call) => {
+                if call.request == Request::ChangeFiles {
+                    room::look(folder, start)?;
+                }
+                compiler.answer(&call, compiler.usual_answer(call.request));
+            }
+            Event::Ended(ending) => break ending,
+            Event::OutOfTime => break Ending::OutOfTime(TIME),
         }
-    }
+    };
+    room::try_out(folder, start).map(|()| ending)
 }
 
 /// The file that a shell would run for a command.

@@ -7,8 +7,11 @@
 mod access;
 mod compile;
 mod folder;
+mod footprint;
 mod janitor;
+mod paths;
 mod process;
+mod room;
 mod shared;
 mod snapshot;
 mod syscalls;
@@ -17,19 +20,20 @@ mod wear;
 mod worker;
 mod yard;
 
+use std::fs;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::{env, fs, thread};
+use std::time::{Duration, Instant};
 
 use plansight_model::testing::{Suite, TestSetup};
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
 pub use compile::Executable;
-use janitor::Janitor;
+pub use janitor::Janitor;
 pub use worker::Worker;
 pub use yard::Yard;
 
-use crate::{Error, Result};
+use crate::{Error, Result, cores};
 
 /// The system calls that runtime/project.h makes.
 pub const CALLS: &[(&str, i64)] = {
@@ -50,8 +54,8 @@ pub const CALLS: &[(&str, i64)] = {
     ]
 };
 
-/// Enough to walk the deepest folders that a test can make.
-const STACK_BYTES: usize = 32 << 20;
+/// How often a process that runs on is looked at.
+const TICK: Duration = Duration::from_millis(100);
 
 /// A scratch folder, and the means to compile and run in it. It goes, with every process, when this is dropped or
 /// plansight dies.
@@ -67,8 +71,9 @@ impl Sandbox {
     pub fn new(setup: &TestSetup) -> Result<Self> {
         let tests = &setup.tests.path;
         let hidden = tests.canonicalize().map_err(Error::file("read the tests folder", tests))?;
-        let janitor =
-            Janitor::start().map_err(Error::file("make a scratch folder (see $TMPDIR) in", &env::temp_dir()))?;
+        room::allows_files_of(worker::FILE_BYTES)?;
+        let janitor = Janitor::start()?;
+        room::look(janitor.scratch(), Instant::now())?;
         Ok(Self { setup: setup.clone(), hidden, janitor, folders: AtomicUsize::new(0) })
     }
 
@@ -80,32 +85,15 @@ impl Sandbox {
         items: &[I],
         work: impl Fn(&mut Worker, &I) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        let workers = rayon::current_num_threads().min(items.len());
-        let cores = cores_to_keep_to(workers);
-        let next = AtomicUsize::new(0);
-        let serve = |number: usize| -> Result<Vec<(usize, T)>> {
+        let cores = cores_to_keep_to(cores::threads_for(items.len()));
+        let start = |number: usize| {
             if let Some(core) = cores.get(number) {
                 // It is only slower where this fails.
                 let _ = sched_setaffinity(None, core);
             }
-            let mut worker = Worker::new(self, executable, suite)?;
-            let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-            let claimed = indices.map_while(|index| Some((index, items.get(index)?)));
-            let results = claimed.map(|(index, item)| Ok((index, work(&mut worker, item)?)));
-            results.collect::<Result<_>>().inspect_err(|_| next.store(items.len(), Ordering::Relaxed))
+            Worker::new(self, executable, suite)
         };
-        let shares = thread::scope(|scope| {
-            let start =
-                |number| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || serve(number));
-            let threads = (0..workers).map(start).collect::<std::io::Result<Vec<_>>>()?;
-            let joined = threads.into_iter().map(|thread| thread.join());
-            joined
-                .map(|share| share.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-                .collect::<Result<Vec<_>>>()
-        })?;
-        let mut results: Vec<_> = shares.into_iter().flatten().collect();
-        results.sort_unstable_by_key(|&(index, _)| index);
-        Ok(results.into_iter().map(|(_, result)| result).collect())
+        cores::share_out(items, start, work)
     }
 
     /// All have names of one length, since the length of a program's environment moves its stack.

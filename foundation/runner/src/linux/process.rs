@@ -91,9 +91,9 @@ impl<'a> Process<'a> {
     pub fn start(mut command: Command, mut terms: Terms, janitor: &'a Janitor) -> Result<Self> {
         let confined = terms.confinement.is_some();
         let (ours, theirs) = UnixStream::pair()?;
-        let parent = sys::getpid();
+        let (parent, mark) = (sys::getpid(), janitor.mark());
         // SAFETY: `prepare` makes system calls only. It allocates nothing and takes no lock.
-        unsafe { command.process_group(0).pre_exec(move || prepare(&mut terms, parent, theirs.as_fd())) };
+        unsafe { command.process_group(0).pre_exec(move || prepare(&mut terms, parent, mark, theirs.as_fd())) };
         let started = command.spawn();
         let program = command.get_program().to_owned();
         drop(command);
@@ -105,13 +105,16 @@ impl<'a> Process<'a> {
             {
                 Error::CannotConfine(format!("Landlock or seccomp answers: {cause}"))
             }
+            _ if cause.kind() == io::ErrorKind::NotFound && !program.as_encoded_bytes().contains(&b'/') => {
+                Error::NoProgram(program.display().to_string())
+            }
             _ => Error::File { action: "start", path: program.into(), cause },
         })?;
         let handle = sys::pidfd_open(Pid::from_child(&child), sys::PidfdFlags::empty()).inspect_err(|_| {
             let _ = (child.kill(), child.wait());
         });
         let process = Self { handle: handle.map_err(io::Error::from)?, child, listener, janitor, status: None };
-        janitor.watch(process.id())?;
+        janitor.watch(process.id(), confined)?;
         Ok(process)
     }
 
@@ -226,7 +229,7 @@ pub fn ending(status: ExitStatus) -> Ending {
 }
 
 /// Runs in the new process, before its program does.
-fn prepare(terms: &mut Terms, parent: Pid, socket: BorrowedFd) -> io::Result<()> {
+fn prepare(terms: &mut Terms, parent: Pid, mark: u64, socket: BorrowedFd) -> io::Result<()> {
     // This covers the moment before the janitor knows of the process.
     sys::set_parent_process_death_signal(Some(Signal::KILL))?;
     if sys::getppid() != Some(parent) {
@@ -251,6 +254,8 @@ fn prepare(terms: &mut Terms, parent: Pid, socket: BorrowedFd) -> io::Result<()>
         let limit = [limit, sys::getrlimit(resource).maximum].into_iter().flatten().min();
         sys::setrlimit(resource, Rlimit { current: limit, maximum: limit })?;
     }
+    // Linux ignores this limit, which makes it a mark that outlasts a change of session or environment.
+    let _ = sys::setrlimit(Resource::Locks, Rlimit { current: Some(mark), ..sys::getrlimit(Resource::Locks) });
     if let Some(file) = terms.shared_memory {
         // SAFETY: the parent keeps `file` open, and nothing here needs what had the other number.
         if unsafe { libc::dup2(file, SHARED_FILE) < 0 || libc::fcntl(SHARED_FILE, libc::F_SETFD, 0) < 0 } {

@@ -1,21 +1,21 @@
 //! The names in `/tmp` that a project's commands use, whatever `$TMPDIR` says. They are left as they were found.
 
-use std::collections::BTreeMap;
-use std::fs::{self, Permissions};
+use std::collections::BTreeSet;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::{fs, io};
+
+use super::janitor::Janitor;
 
 pub static TMP: LazyLock<PathBuf> = LazyLock::new(|| fs::canonicalize("/tmp").unwrap_or("/tmp".into()));
 
 /// A larger file is not lent.
 const LENT_BYTES: u64 = 16 << 20;
 
-/// Each entry of `/tmp` that is taken, with the file that was there.
-type Taken = BTreeMap<PathBuf, Option<(Vec<u8>, Permissions)>>;
-
+/// The entries of `/tmp` that are taken.
 #[derive(Default)]
-pub struct Claims(Mutex<Taken>);
+pub struct Claims(Mutex<BTreeSet<PathBuf>>);
 
 impl Claims {
     pub fn is_empty(&self) -> bool {
@@ -25,45 +25,34 @@ impl Claims {
     /// Whether a real path is, or is in, an entry that is taken.
     pub fn holds(&self, path: &Path) -> bool {
         let taken = self.taken();
-        path.ancestors().any(|it| taken.contains_key(it))
+        path.ancestors().any(|it| taken.contains(it))
     }
 
     /// Takes a name directly in `/tmp` that is free, or is that of a plain file of this user's, as an earlier run of the
-    /// same tests may have left.
-    pub fn take(&self, path: &Path) {
+    /// same tests may have left. It is not taken unless the janitor can undo what becomes of it.
+    pub fn take(&self, path: &Path, janitor: &Janitor) -> io::Result<()> {
         let mut taken = self.taken();
-        if path.parent() != Some(&TMP) || taken.contains_key(path) {
-            return;
+        if path.parent() != Some(&TMP) || taken.contains(path) {
+            return Ok(());
         }
-        let Ok(found) = path.symlink_metadata() else { return drop(taken.insert(path.into(), None)) };
-        let is_own = found.uid() == rustix::process::geteuid().as_raw();
-        if is_own
-            && found.is_file()
-            && found.nlink() == 1
-            && found.len() <= LENT_BYTES
-            && let Ok(bytes) = fs::read(path)
-        {
-            taken.insert(path.into(), Some((bytes, found.permissions())));
+        let noted = match path.symlink_metadata() {
+            Err(_) => janitor.remove_later(path),
+            Ok(found) if can_be_lent(&found) => janitor.restore_later(path),
+            Ok(_) => return Ok(()),
+        };
+        match noted {
+            Ok(()) => _ = taken.insert(path.into()),
+            Err(cause) if crate::error::is_for_room(&cause) => return Err(cause),
+            Err(_) => {}
         }
+        Ok(())
     }
 
-    fn taken(&self) -> MutexGuard<'_, Taken> {
+    fn taken(&self) -> MutexGuard<'_, BTreeSet<PathBuf>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Drop for Claims {
-    fn drop(&mut self) {
-        for (path, found) in self.taken().iter() {
-            let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
-            if let Some((bytes, permissions)) = found {
-                // Anyone may put a link there meanwhile, which a rename does not follow.
-                let _ = tempfile::NamedTempFile::new_in(&*TMP).and_then(|file| {
-                    fs::write(&file, bytes)?;
-                    fs::set_permissions(&file, permissions.clone())?;
-                    Ok(file.persist(path)?)
-                });
-            }
-        }
-    }
+fn can_be_lent(file: &fs::Metadata) -> bool {
+    file.uid() == rustix::process::geteuid().as_raw() && file.is_file() && file.nlink() == 1 && file.len() <= LENT_BYTES
 }

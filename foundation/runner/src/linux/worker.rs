@@ -21,12 +21,12 @@ use super::shared::Shared;
 use super::snapshot::Snapshot;
 use super::syscalls::{FILTER, FILTER_HOLDING_MAPPINGS, Request};
 use super::wear::Wear;
-use super::{Executable, Sandbox, access};
+use super::{Executable, Sandbox, TICK, access, room};
 use crate::{Error, Result, Run, Setting};
 
 // What one test may use, beside what `Wear` counts.
 const MEMORY_BYTES: u64 = 2 << 30;
-const FILE_BYTES: u64 = 16 << 20;
+pub const FILE_BYTES: u64 = 16 << 20;
 
 const TIME_TO_START: Duration = Duration::from_secs(30);
 const INHERITED_VARIABLES: [&str; 4] = ["PATH", "LANG", "LC_ALL", "TZ"];
@@ -115,11 +115,13 @@ impl<'a> Worker<'a> {
         }
         let memory = if confined { Memory::Borrowed } else { Memory::Fresh };
         let longest = suite.tests.iter().map(|test| test.expected.len() as u64).max().unwrap_or_default();
+        let file_bytes = FILE_BYTES + 2 * longest;
+        room::allows_files_of(file_bytes)?;
         Ok(Self {
             sandbox,
             executable,
             rules,
-            file_bytes: FILE_BYTES + 2 * longest,
+            file_bytes,
             memory,
             server: None,
             folder,
@@ -144,7 +146,7 @@ impl<'a> Worker<'a> {
     /// Runs a test, with this many steps to [`crate::probe::burn`].
     pub fn run(&mut self, test: &Test, fuel: u64) -> Result<Run<'_>> {
         let fuel = fuel.min(i64::MAX as u64);
-        let mut wear = Wear::default();
+        let mut wear = Wear::new();
         let ending = if self.memory == Memory::Fresh {
             self.run_alone(test, fuel)
         } else {
@@ -166,7 +168,9 @@ impl<'a> Worker<'a> {
         let time = self.sandbox.setup.limits.time;
         self.channels = Channels::new(self.executable.counters, self.memory)?;
         self.channels.lay_out(test, fuel, &self.setting)?;
-        let event = self.start()?.next_event(Instant::now() + time)?;
+        let start = Instant::now();
+        let event = self.start()?.next_event(start + time)?;
+        room::try_out(self.folder.path(), start)?;
         let ending = if let Event::Ended(ending) = event { ending } else { Ending::OutOfTime(time) };
         self.folder.reset()?;
         self.channels.shared.stack_floor().map(|_| ending).ok_or(Error::NoStart(ending))
@@ -188,6 +192,7 @@ impl<'a> Worker<'a> {
             drop(server);
         }
         if wear.spoils_folder() {
+            room::try_out(self.folder.path(), wear.start)?;
             self.folder.reset()?;
         }
         Ok(ending)
@@ -196,16 +201,22 @@ impl<'a> Worker<'a> {
     /// Lets the server start the test, and rules on its calls. Returns the server's next request too, if it made one.
     fn supervise(&mut self, server: &mut Server, wear: &mut Wear) -> Result<(Ending, Option<Call>)> {
         let time = self.sandbox.setup.limits.time;
-        let deadline = Instant::now() + time;
+        let start = Instant::now();
+        let (deadline, mut next_look) = (start + time, start + TICK);
         let process = &mut server.process;
         process.answer(&server.gate, Answer::Proceed);
         loop {
-            let call = match process.next_event(deadline)? {
+            let call = match process.next_event(deadline.min(next_look))? {
                 Event::Held(call) => call,
                 // The test has signalled its own group, and the server with it.
                 Event::Ended(ending @ Ending::Signalled(_)) => return Ok((ending, None)),
                 Event::Ended(_) => return Err(io::Error::other("the system has no room for another process").into()),
-                Event::OutOfTime => return Ok((Ending::OutOfTime(time), None)),
+                Event::OutOfTime if next_look >= deadline => return Ok((Ending::OutOfTime(time), None)),
+                Event::OutOfTime if wear.has_stored_too_much(&self.folder) => return Ok((Ending::WroteTooMuch, None)),
+                Event::OutOfTime => {
+                    next_look = Instant::now() + TICK;
+                    continue;
+                }
             };
             if call.caller == process.id()
                 && let Some(status) = self.channels.shared.status()

@@ -5,14 +5,12 @@
 //! from doing harm, and not code that is written to get out.
 
 use std::collections::BTreeMap;
-use std::ffi::OsStr;
 use std::fs;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{LazyLock, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use libc::*;
 use plansight_model::testing::Ending;
@@ -21,50 +19,18 @@ use seccompiler::SeccompCmpArgLen::{Dword, Qword};
 use seccompiler::SeccompCmpOp::{Eq, MaskedEq, Ne};
 use seccompiler::{BpfProgram, SeccompAction, SeccompCondition, SeccompRule};
 
-use super::access;
+use super::footprint::{Excess, FILE_BYTES, Footprint, PROCESSES};
 use super::janitor::Janitor;
+use super::paths::{NAMING, UNGUARDED, given, is_mkdir, named, opened, real, socket_file};
 use super::process::{Answer, Call, Event, HANDING_OVER, Process, Terms};
-use super::syscalls::{self, RENAMEAT, Request};
+use super::syscalls::{self, Request};
 use super::tmp::{Claims, TMP};
-use crate::{Error, Finished, Result};
+use super::{TICK, access, room};
+use crate::{Allowance, Error, Finished, Result, record};
 
-const FILE_BYTES: u64 = 2 << 30;
+/// Looking at a command that writes many files takes no more than one part of the time in so many.
+const LOOKING: u32 = 20;
 const OPEN_FILES: u64 = 4096;
-const FCHMODAT2: c_long = 452;
-
-/// The calls that change a file in ways that Landlock does not guard, each with the places among its arguments of a
-/// descriptor and of a path.
-#[rustfmt::skip]
-const UNGUARDED: &[(c_long, Option<usize>, Option<usize>)] = &[
-    (SYS_fchmod, Some(0), None), (SYS_fchown, Some(0), None), (SYS_fsetxattr, Some(0), None),
-    (SYS_fremovexattr, Some(0), None), (SYS_fchmodat, Some(0), Some(1)), (FCHMODAT2, Some(0), Some(1)),
-    (SYS_fchownat, Some(0), Some(1)), (SYS_utimensat, Some(0), Some(1)), (SYS_setxattr, None, Some(0)),
-    (SYS_lsetxattr, None, Some(0)), (SYS_removexattr, None, Some(0)), (SYS_lremovexattr, None, Some(0)),
-    (SYS_truncate, None, Some(0)),
-    #[cfg(target_arch = "x86_64")] (SYS_chmod, None, Some(0)),
-    #[cfg(target_arch = "x86_64")] (SYS_chown, None, Some(0)),
-    #[cfg(target_arch = "x86_64")] (SYS_lchown, None, Some(0)),
-    #[cfg(target_arch = "x86_64")] (SYS_utime, None, Some(0)),
-    #[cfg(target_arch = "x86_64")] (SYS_utimes, None, Some(0)),
-    #[cfg(target_arch = "x86_64")] (SYS_futimesat, Some(0), Some(1)),
-];
-
-/// The calls that make or remove a name, likewise. A rename comes twice.
-#[rustfmt::skip]
-const NAMING: &[(c_long, Option<usize>, usize)] = &[
-    (SYS_mkdirat, Some(0), 1), (SYS_mknodat, Some(0), 1), (SYS_unlinkat, Some(0), 1), (SYS_symlinkat, Some(1), 2),
-    (SYS_linkat, Some(2), 3), (RENAMEAT, Some(0), 1), (RENAMEAT, Some(2), 3), (SYS_renameat2, Some(0), 1),
-    (SYS_renameat2, Some(2), 3),
-    #[cfg(target_arch = "x86_64")] (SYS_creat, None, 0),
-    #[cfg(target_arch = "x86_64")] (SYS_mkdir, None, 0),
-    #[cfg(target_arch = "x86_64")] (SYS_mknod, None, 0),
-    #[cfg(target_arch = "x86_64")] (SYS_rmdir, None, 0),
-    #[cfg(target_arch = "x86_64")] (SYS_unlink, None, 0),
-    #[cfg(target_arch = "x86_64")] (SYS_symlink, None, 1),
-    #[cfg(target_arch = "x86_64")] (SYS_link, None, 1),
-    #[cfg(target_arch = "x86_64")] (SYS_rename, None, 0),
-    #[cfg(target_arch = "x86_64")] (SYS_rename, None, 1),
-];
 
 #[rustfmt::skip]
 const HELD: &[c_long] = &[
@@ -100,15 +66,29 @@ pub struct Yard {
     /// Tests may share the files that they write, so those that write any take turns.
     writer: Mutex<()>,
     claims: Claims,
+    opened: Instant,
 }
 
 impl Yard {
     /// Without a folder to keep, it makes one that goes with it.
     pub fn new(kept: Option<&Path>, is_confined: bool) -> Result<Self> {
-        let janitor = Janitor::start()?;
+        room::allows_files_of(record::BYTES)?;
+        let (opened, janitor) = (Instant::now(), Janitor::start()?);
         let folder =
             kept.map_or(Ok(janitor.scratch().into()), |it| it.canonicalize().map_err(Error::file("use", it)))?;
-        Ok(Self { janitor, folder, is_confined, writer: Mutex::default(), claims: Claims::default() })
+        let yard = Self { janitor, folder, is_confined, writer: Mutex::default(), claims: Claims::default(), opened };
+        yard.has_had_room().map(|()| yard)
+    }
+
+    /// Once a disk has been full, nothing that was built can be trusted, and every command fails so.
+    pub fn has_had_room(&self) -> Result<()> {
+        self.writable().into_iter().try_for_each(|folder| room::try_out(folder, self.opened))
+    }
+
+    /// Landlock cannot grant names that are yet to be made, so in `/tmp` the rulings alone guard the others. It stays
+    /// closed for a project that does not need it.
+    fn writable(&self) -> Vec<&Path> {
+        [self.folder(), self.scratch()].into_iter().chain((!self.claims.is_empty()).then_some(&**TMP)).collect()
     }
 
     pub fn folder(&self) -> &Path {
@@ -120,34 +100,41 @@ impl Yard {
         self.janitor.scratch()
     }
 
-    pub fn run(&self, mut command: Command, time: Duration) -> Result<Finished> {
-        command.envs(["TMPDIR", "TMP", "TEMP"].map(|name| (name, self.scratch())));
-        // Landlock cannot grant names that are yet to be made, so in `/tmp` the rulings alone guard the others. It stays
-        // closed for a project that does not need it.
-        let has_tmp = !self.claims.is_empty();
-        let writable: Vec<_> = [self.folder(), self.scratch()].into_iter().chain(has_tmp.then_some(&**TMP)).collect();
-        let rules = self.is_confined.then(|| access::open_rules(&writable)).transpose()?;
-        let confinement = rules.map(|rules| (rules, &*FILTER));
-        let terms = Terms {
-            confinement,
-            memory_bytes: None,
-            file_bytes: FILE_BYTES,
-            open_files: OPEN_FILES,
-            shared_memory: None,
-        };
-        let mut process = Process::start(command, terms, &self.janitor)?;
+    pub fn run(&self, command: Command, allowance: Allowance) -> Result<Finished> {
+        let writable = self.writable();
+        let mut process = self.start(command, &writable)?;
+        let mut footprint = Footprint::new(allowance, self.folder(), process.id());
         let (mut start, mut turn, mut refused, mut reports) = (Instant::now(), None, None, Vec::new());
-        let mut must_repeat = false;
+        let (mut next_look, mut must_repeat) = (start + TICK, false);
         let ending = loop {
-            let call = match process.next_event(start + time)? {
+            let event = process.next_event(next_look.min(start + allowance.time))?;
+            writable.iter().try_for_each(|folder| room::look(folder, self.opened))?;
+            let call = match event {
                 Event::Held(call) => call,
                 Event::Ended(ending) => break ending,
-                Event::OutOfTime => break Ending::OutOfTime(time),
+                Event::OutOfTime if start.elapsed() >= allowance.time => break Ending::OutOfTime(allowance.time),
+                Event::OutOfTime => {
+                    let looked = Instant::now();
+                    self.janitor.vouch()?;
+                    match footprint.excess(self.is_confined) {
+                        Some(Excess::Writing) => break Ending::WroteTooMuch,
+                        Some(Excess::Processes) => {
+                            refused = Some(format!("run more than {PROCESSES} processes"));
+                            break Ending::Signalled(SIGKILL);
+                        }
+                        None => next_look = Instant::now() + TICK.max(LOOKING * looked.elapsed()),
+                    }
+                    continue;
+                }
             };
-            let (written, named) = (opened(&call), named(&call));
-            written.iter().chain(&named).for_each(|path| self.claims.take(path));
-            if !has_tmp && written.iter().chain(&named).any(|path| self.claims.holds(path)) {
-                must_repeat = true;
+            let written = opened(&call);
+            let changed: Vec<_> = written.iter().cloned().chain(named(&call)).collect();
+            changed.iter().try_for_each(|path| self.claims.take(path, &self.janitor))?;
+            if changed.iter().any(|path| self.claims.holds(path)) {
+                self.janitor.vouch()?;
+                must_repeat = !writable.contains(&&**TMP);
+            }
+            if must_repeat {
                 break Ending::Signalled(SIGKILL);
             }
             let is_shared = written.as_ref().is_some_and(|it| it.extension().is_none_or(|it| it != "record"));
@@ -156,13 +143,36 @@ impl Yard {
                 turn = Some(self.writer.lock().unwrap_or_else(PoisonError::into_inner));
                 start += asked.elapsed();
             }
-            reports.extend(written.clone().filter(|path| path.extension().is_some_and(|it| it == "xml")));
-            let ruling = self.rule(&call, &process, written.into_iter().chain(named).collect())?;
+            changed.iter().filter(|path| self.holds(path)).for_each(|path| footprint.note(call.caller, path));
+            reports.extend(written.filter(|path| path.extension().is_some_and(|it| it == "xml")));
+            let ruling = self.rule(&call, &process, changed)?;
             process.answer(&call, *ruling.as_ref().unwrap_or(&Answer::Fail(EACCES)));
             refused = refused.or(ruling.err());
         };
+        let time = start.elapsed();
+        drop(process);
+        if ending != Ending::Exited(0) {
+            self.has_had_room()?;
+        }
+        if ending == Ending::WroteTooMuch {
+            footprint.erase();
+        }
         let reports = reports.iter().filter(|path| path.is_file()).filter_map(|path| fs::read(path).ok()).collect();
-        Ok(Finished { ending, time: start.elapsed(), reports, refused, must_repeat })
+        let waited = if let Ending::OutOfTime(time) = ending { time } else { footprint.waited };
+        Ok(Finished { ending, time, waited, reports, refused, must_repeat })
+    }
+
+    fn start(&self, mut command: Command, writable: &[&Path]) -> Result<Process<'_>> {
+        command.envs(["TMPDIR", "TMP", "TEMP"].map(|name| (name, self.scratch())));
+        let rules = self.is_confined.then(|| access::open_rules(writable)).transpose()?;
+        let terms = Terms {
+            confinement: rules.map(|rules| (rules, &*FILTER)),
+            memory_bytes: None,
+            file_bytes: FILE_BYTES,
+            open_files: OPEN_FILES,
+            shared_memory: None,
+        };
+        Process::start(command, terms, &self.janitor)
     }
 
     /// The answer, or else what is refused. `changed` are the paths that the call writes, makes or removes.
@@ -232,60 +242,4 @@ impl Yard {
         host.filter(|it| !it.is_loopback() && !it.is_unspecified())
             .map_or(Ok(Answer::Proceed), |it| Err(format!("reach {it}")))
     }
-}
-
-#[allow(non_upper_case_globals)]
-fn is_mkdir(call: c_long) -> bool {
-    match call {
-        #[cfg(target_arch = "x86_64")]
-        SYS_mkdir => true,
-        call => call == SYS_mkdirat,
-    }
-}
-
-/// The real path of the file that a call opens to write, but for a device.
-fn opened(call: &Call) -> Option<PathBuf> {
-    let Request::OpenToWrite(name) = call.request else { return None };
-    let folder = (c_long::from(call.data.nr) == SYS_openat).then_some(0);
-    real(&given(call, folder, Some(name))?).filter(|it| !it.starts_with("/dev"))
-}
-
-/// The real paths of the names that a call makes or removes.
-fn named(call: &Call) -> Vec<PathBuf> {
-    let (number, arguments) = (c_long::from(call.data.nr), call.data.args);
-    let paths =
-        NAMING.iter().filter(|it| it.0 == number).map(|&(_, folder, at)| given(call, folder, Some(arguments[at])));
-    let socket = (number == SYS_bind).then(|| socket_file(call, arguments[1]));
-    paths.chain(socket).filter_map(|path| in_real_folder(&path?)).collect()
-}
-
-/// The file that the socket address at `address` names, if any.
-fn socket_file(call: &Call, address: u64) -> Option<PathBuf> {
-    let [low, high, first] = call.bytes_at(address)?;
-    (c_int::from(u16::from_ne_bytes([low, high])) == AF_UNIX && first != 0)
-        .then(|| given(call, None, Some(address + 2)))?
-}
-
-/// What a call names: by the descriptor among its arguments, by the path at an address, or by that path from that
-/// descriptor.
-fn given(call: &Call, file: Option<usize>, path: Option<u64>) -> Option<PathBuf> {
-    let file = file.map(|file| call.data.args[file] as c_int).filter(|&file| file != AT_FDCWD);
-    let own = PathBuf::from(format!("/proc/{}", call.caller));
-    let bytes = path.and_then(|address| call.bytes_at::<4096>(address));
-    let path =
-        Path::new(OsStr::from_bytes(bytes.iter().flat_map(|it| it.split(|&byte| byte == 0)).next().unwrap_or(&[])));
-    if path.is_absolute() {
-        return Some(path.strip_prefix("/proc/self").map_or(path.into(), |rest| own.join(rest)));
-    }
-    let base = fs::read_link(own.join(file.map_or("cwd".into(), |file| format!("fd/{file}")))).ok()?;
-    Some(base.components().chain(path.components()).collect())
-}
-
-fn real(path: &Path) -> Option<PathBuf> {
-    if path.starts_with("/dev") { Some(path.into()) } else { path.canonicalize().ok().or_else(|| in_real_folder(path)) }
-}
-
-/// A link at its end is not followed.
-fn in_real_folder(path: &Path) -> Option<PathBuf> {
-    Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
 }

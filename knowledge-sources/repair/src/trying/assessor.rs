@@ -6,6 +6,7 @@ use fixedbitset::FixedBitSet;
 use plansight_blackboard::{Bid, Board, Fact, Id, Kind, KnowledgeSource, News, Posts};
 use plansight_evidence::{Measured, Probe};
 use plansight_model::source::Span;
+use plansight_model::spectra::Caveat;
 use plansight_model::syntax::{StmtKind, Unit};
 use plansight_model::testing::{Ending, Obstacle};
 use plansight_rewrite::Event;
@@ -85,6 +86,8 @@ impl KnowledgeSource for Assessor {
         let (regions, runs) = measure(board, stage, draft, &units).unwrap_or_else(|error| {
             if draft.steps.is_empty() {
                 posts.post(Obstacle(error.to_string()), &[id.any()]);
+            } else if error.is_of_the_machine() {
+                posts.post(Caveat(format!("an edit could not be tested: {error}")), &[id.any()]);
             }
             Default::default()
         });

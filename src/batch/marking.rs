@@ -8,9 +8,9 @@ use std::time::Duration;
 use anyhow::bail;
 use plansight_model::plan::PlanId;
 use plansight_model::spectra::Spectra;
-use plansight_model::testing::{Obstacle, TestSetup};
+use plansight_model::testing::{Obstacle, TestSetup, Toolchain};
 use plansight_parser::Project;
-use plansight_runner::{Error, Judge, Sandbox, read_suite, toolchain_from_environment};
+use plansight_runner::{Error, Judge, Replacement, Sandbox, read_suite, toolchain_from_environment};
 use rustc_hash::FxHasher;
 
 use super::results::{Fault, Marked, Status, SuggestedPatch};
@@ -41,13 +41,7 @@ impl<'a> Marker<'a> {
         let BatchOptions { locate, required, hint, revealed, .. } = options;
         let (suite, toolchain) = (read_suite(&locate.tests)?, toolchain_from_environment()?);
         Judge::new(&locate.comparison)?;
-        let (tests, comparison) = (locate.tests.clone(), locate.comparison.clone());
-        let nothing =
-            TestSetup { compiled: Vec::new(), toolchain: toolchain.clone(), tests, comparison, limits: locate.limits };
-        // A compiler that works misses `main`.
-        if let Err(error @ (Error::NoCompiler(_) | Error::CannotConfine(_))) = Sandbox::new(&nothing)?.build(&[]) {
-            bail!(error);
-        }
+        try_compiler(locate, &toolchain)?;
         let [harness, reference] = [&locate.harness[..], locate.reference.as_slice()].map(Sources::find);
         if let Some(skipped) = harness.skipped.iter().chain(&reference.skipped).find(|it| it.named) {
             bail!("{skipped}");
@@ -142,5 +136,20 @@ impl<'a> Marker<'a> {
                 searched.repair().ok().and_then(|it| it.patches.into_iter().next()).map(SuggestedPatch::from);
         }
         Ok(())
+    }
+}
+
+/// A compiler that lacks its headers or its linker would turn every submission down.
+fn try_compiler(locate: &LocateOptions, toolchain: &Toolchain) -> anyhow::Result<()> {
+    let file = Replacement { path: "trial.c".as_ref(), text: b"#include <stdio.h>\n" };
+    let (tests, comparison, toolchain) = (locate.tests.clone(), locate.comparison.clone(), toolchain.clone());
+    let setup = TestSetup { compiled: vec![file.path.into()], toolchain, tests, comparison, limits: locate.limits };
+    match Sandbox::new(&setup)?.build_edited(&[file], 0) {
+        // One that works misses `main`, or what the teacher's libraries call.
+        Err(Error::Compile(said)) if said.contains("main") || said.contains("undefined") => Ok(()),
+        Err(Error::Compile(said)) => {
+            bail!("the C compiler can build no program; check $CC, $CFLAGS and $LDLIBS:\n{said}")
+        }
+        built => Ok(built.map(drop)?),
     }
 }

@@ -8,12 +8,10 @@ mod results;
 mod submissions;
 
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
+use std::time::Instant;
 
-use anyhow::Context;
 use clap::ValueEnum;
-use plansight_coverage::Progress;
+use plansight_runner::{Progress, had_room, share_out};
 
 pub use class::{Class, Tally};
 pub use records::Records;
@@ -75,12 +73,14 @@ pub fn mark_all(
         all = all.drain(shard.range(all.len())).collect();
     }
     progress.begin(all.len());
+    let start = Instant::now();
     let mark = |submission| {
         let sources = submissions::read(submission);
         let key = marker.key(submission, &sources);
         let known = records.read(key);
         let is_new = known.is_none();
         let marked = known.unwrap_or_else(|| marker.mark(submission, sources));
+        had_room(start)?;
         if is_new {
             keep(&marked)?;
         }
@@ -91,33 +91,7 @@ pub fn mark_all(
         progress.finish_one();
         Ok(marked)
     };
-    on_own_cores(&all, mark)
-}
-
-/// The files of a submission that has been marked.
-pub fn sources(options: &BatchOptions, Marked { name, .. }: &Marked) -> crate::Sources {
-    let path = crate::files::shown(&options.submissions.join(name));
-    submissions::read(&submissions::Submission { name: name.clone(), path })
-}
-
-/// A pool of one thread keeps all the work for one item on its thread, which wastes less than sharing out each run.
-fn on_own_cores<'a, I: Sync, T: Send>(
-    items: &'a [I],
-    work: impl Fn(&'a I) -> anyhow::Result<T> + Sync,
-) -> anyhow::Result<Vec<T>> {
-    let next = AtomicUsize::new(0);
-    let serve = || {
-        let pool = crate::deep_pool().num_threads(1).build()?;
-        let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        let results =
-            indices.map_while(|at| Some((at, items.get(at)?))).map(|(at, item)| Ok((at, pool.install(|| work(item))?)));
-        results.collect::<anyhow::Result<Vec<_>>>().inspect_err(|_| next.store(items.len(), Ordering::Relaxed))
-    };
-    let shares = thread::scope(|scope| {
-        let threads: Vec<_> = (0..rayon::current_num_threads()).map(|_| scope.spawn(serve)).collect();
-        threads.into_iter().map(|it| it.join().ok().context("a thread has failed")?).collect::<anyhow::Result<Vec<_>>>()
-    })?;
-    let mut results: Vec<_> = shares.into_iter().flatten().collect();
-    results.sort_by_key(|&(at, _)| at);
-    Ok(results.into_iter().map(|(_, result)| result).collect())
+    // A pool of one thread keeps all the work for one submission on its core, which wastes less than sharing out each run.
+    let pool = |_| Ok(crate::deep_pool().num_threads(1).build()?);
+    share_out(&all, pool, |pool, submission| pool.install(|| mark(submission)))
 }

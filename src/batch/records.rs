@@ -1,6 +1,6 @@
 //! The folder of results. It keeps a record of each submission that is done, so that a run can go on from there.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -10,6 +10,8 @@ use tempfile::Builder;
 use super::Marked;
 
 const RECORDS: &str = "records";
+/// Begins the name of a file that is being written.
+const UNFINISHED: &str = ".unfinished-";
 
 pub struct Records(PathBuf);
 
@@ -25,6 +27,14 @@ impl Records {
         );
         fs::create_dir_all(&records)
             .with_context(|| format!("cannot create {}; name another folder with --out", records.display()))?;
+        // With the lock, no shard is writing, and such a file is what a killed run has left.
+        if let Ok(lock) = File::open(&records)
+            && lock.try_lock().is_ok()
+        {
+            let entries = fs::read_dir(&records).into_iter().flatten().flatten();
+            let left = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(UNFINISHED));
+            left.for_each(|entry| _ = fs::remove_file(entry.path()));
+        }
         Ok(Self(folder.into()))
     }
 
@@ -50,8 +60,10 @@ impl Records {
         let path = self.0.join(name);
         let write = || {
             fs::create_dir_all(path.parent().unwrap_or(&self.0))?;
-            let mut file = Builder::new().make_in(self.0.join(RECORDS), |path| fs::File::create_new(path))?;
-            file.write_all(bytes)?;
+            let records = self.0.join(RECORDS);
+            let _lock = File::open(&records).inspect(|lock| _ = lock.lock_shared());
+            let file = Builder::new().prefix(UNFINISHED).make_in(records, |path| File::create_new(path))?;
+            file.as_file().write_all(bytes)?;
             file.persist(&path).map(drop).map_err(|it| it.error)
         };
         write().with_context(|| format!("cannot write {}", path.display()))

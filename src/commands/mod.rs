@@ -151,6 +151,9 @@ fn report_skipped(sources: &Sources) -> Outcome {
 
 /// Runs the command that the process's arguments give.
 pub fn command_line() -> ExitCode {
+    // A write past `ulimit -f` is then an error like any other, and does not kill the process.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
     let matches = settings::matches(Cli::command(), std::env::args_os().collect());
     let outcome = matches.and_then(|it| on_deep_stacks(Cli::from_arg_matches(&it)?)).unwrap_or_else(|error| {
         report::error(format_args!("{error:#}"));

@@ -92,7 +92,10 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     searched.caveats().iter().for_each(report::warning);
     let repair = searched.repair()?;
     let best = repair.patches.first();
-    let applied = best.filter(|_| args.apply).map(|patch| patch.apply());
+    let applied = best.filter(|_| args.apply).map(|patch| {
+        anyhow::ensure!(!searched.was_interrupted(), "no file was changed, as the work was interrupted");
+        patch.apply()
+    });
     let is_applied = matches!(applied, Some(Ok(())));
     match (args.format, best) {
         (Text, _) => report::print(|out| report::repair::draw(out, &repair, is_applied))?,

@@ -44,7 +44,7 @@ pub fn gather(board: &mut Board, time: Duration, is_halted: &AtomicBool, progres
             .run(board, budget);
         if is_spent() { Stop::OutOfSteps } else { stop }
     });
-    if let Some(cause) = cut_short {
+    if let Some(cause) = cut_short.map(|it| it.cause()) {
         board.give(Caveat(format!("{cause}, so the ranking rests on only part of the evidence")));
     }
 }

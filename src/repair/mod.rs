@@ -16,6 +16,7 @@ use plansight_repair::Wanted;
 
 pub use results::{Repair, RepairEdit, RepairPatch, Sanitizers};
 
+use crate::budget::Cut;
 use crate::location::{self, Depth, LocateOptions, Located};
 use crate::plans::Catalogue;
 use crate::{Sources, budget};
@@ -38,7 +39,7 @@ pub struct Searched<C> {
     pub located: Located<C>,
     alternatives: usize,
     /// Why the search ended before it had tried all that it could think of.
-    cut_short: Option<&'static str>,
+    cut_short: Option<Cut>,
 }
 
 /// The arguments are as for [`location::locate`].
@@ -77,8 +78,19 @@ impl<C> Searched<C> {
     pub fn repair(&self) -> anyhow::Result<Repair> {
         match self.located.board.first::<Obstacle>() {
             Some((_, Obstacle(cause))) => bail!("{cause}"),
-            None => Ok(Repair::read(&self.located.board, self.alternatives, self.cut_short)),
+            None => {
+                let cause = self.cut_short.as_ref().map(Cut::cause);
+                let repair = Repair::read(&self.located.board, self.alternatives, cause);
+                match &self.cut_short {
+                    Some(Cut::FullDisk(error)) if repair.patches.is_empty() => bail!("{error}"),
+                    _ => Ok(repair),
+                }
+            }
         }
+    }
+
+    pub fn was_interrupted(&self) -> bool {
+        matches!(self.cut_short, Some(Cut::Interrupted))
     }
 
     /// What limits how far the answer can be trusted, a sentence each.

@@ -27,6 +27,8 @@ mod locate_project;
 mod locate_recorded;
 #[cfg(target_os = "linux")]
 mod locate_running;
+#[cfg(target_os = "linux")]
+mod manual;
 mod plans;
 mod recognize;
 mod repair;

@@ -93,7 +93,19 @@ impl Sandbox {
 
     /// The binary, set up to run here.
     pub fn command(&self, arguments: &[impl AsRef<OsStr>]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_plansight"));
+        self.program(env!("CARGO_BIN_EXE_plansight"), arguments)
+    }
+
+    /// A line for the shell, with the binary on the path.
+    pub fn shell(&self, line: &str) -> Command {
+        let folder = Path::new(env!("CARGO_BIN_EXE_plansight")).with_file_name("");
+        let mut shell = self.program("sh", &["-c", line]);
+        shell.env("PATH", format!("{}:{}", folder.display(), std::env::var("PATH").unwrap()));
+        shell
+    }
+
+    fn program(&self, program: &str, arguments: &[impl AsRef<OsStr>]) -> Command {
+        let mut command = Command::new(program);
         command.args(arguments).current_dir(self.folder()).env("PLANSIGHT_CACHE", self.cache());
         command.env("PLANSIGHT_PLANS", self.user_plans());
         command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");

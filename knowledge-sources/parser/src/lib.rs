@@ -25,5 +25,6 @@ mod project;
 mod sources;
 mod tree;
 
+pub use index::commands::places_of_commands;
 pub use project::Project;
 pub use sources::{Parser, UnitParser};

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::index::commands::Commands;
-use crate::index::includes::Resolver;
+use crate::index::includes::{Resolver, Unsaved};
 use crate::index::{Declared, EntryKind, FileId, FileIndex, FunctionEntry, FunctionId, MarkKind, Namespace};
 use crate::preprocess::{View, ViewState};
 use crate::{function, helpers};
@@ -57,11 +57,11 @@ impl Entry {
 impl Project {
     /// Indexes the files in parallel, and with them the headers on disk that they include.
     pub fn new(files: Vec<Arc<SourceFile>>) -> Self {
-        Self::with_headers(files, |saved| saved)
+        Self::with_unsaved(files, &|_| None)
     }
 
-    /// The same, but `header` may put other text, such as an editor's, in place of each header that is read from disk.
-    pub fn with_headers(files: Vec<Arc<SourceFile>>, header: impl Fn(Arc<SourceFile>) -> Arc<SourceFile>) -> Self {
+    /// The same, but each path at which a header is sought is first put to `unsaved`, whose text wins over the disk's.
+    pub fn with_unsaved(files: Vec<Arc<SourceFile>>, unsaved: &Unsaved) -> Self {
         let mut project = Self::empty(files.len());
         let here = std::env::current_dir().unwrap_or_default();
         let paths: Vec<_> = files.iter().map(|file| normalised(&here.join(&file.path))).collect();
@@ -78,7 +78,7 @@ impl Project {
                 })
             }));
         }
-        let mut resolver = Resolver::new(wave.iter().map(|file| file.path.as_path()), commands);
+        let mut resolver = Resolver::new(wave.iter().map(|file| file.path.as_path()), commands, unsaved);
         while !wave.is_empty() {
             for (mut index, declared) in wave.into_par_iter().map(FileIndex::new).collect::<Vec<_>>() {
                 for mark in &mut index.marks {
@@ -88,7 +88,7 @@ impl Project {
                 }
                 project.add((index, declared));
             }
-            wave = resolver.loaded.drain(..).map(&header).collect();
+            wave = std::mem::take(&mut resolver.loaded);
         }
         project
     }

@@ -33,15 +33,17 @@ pub struct Flags {
 #[derive(Default)]
 pub struct Commands(BTreeMap<PathBuf, Flags>);
 
+/// Where a file's `compile_commands.json` may be, the nearest first.
+pub fn places_of_commands(file: &Path) -> impl Iterator<Item = PathBuf> {
+    let mut is_inside = true;
+    let is_in_repository = move |it: &&Path| std::mem::replace(&mut is_inside, !it.join(".git").exists());
+    file.ancestors().skip(1).take_while(is_in_repository).flat_map(|it| PLACES.map(|place| it.join(place)))
+}
+
 impl Commands {
     /// Those of the project that a file is in. The error is a warning for the user.
     pub fn around(file: &Path) -> Result<Self, String> {
-        let mut is_inside = true;
-        let folders =
-            file.ancestors().skip(1).take_while(|it| std::mem::replace(&mut is_inside, !it.join(".git").exists()));
-        let Some(path) = folders.flat_map(|it| PLACES.map(|place| it.join(place))).find(|it| it.is_file()) else {
-            return Ok(Self::default());
-        };
+        let Some(path) = places_of_commands(file).find(|it| it.is_file()) else { return Ok(Self::default()) };
         let read = || {
             let bytes = fs::read(&path)?;
             std::io::Result::Ok(serde_json::from_str::<Vec<Entry>>(&String::from_utf8_lossy(without_mark(&bytes)))?)

@@ -24,7 +24,10 @@ const SYSTEM_HEADERS: &str = "alloca assert complex ctype dirent dlfcn endian er
 
 const SYSTEM_FOLDERS: [&str; 4] = ["sys/", "bits/", "arpa/", "netinet/"];
 
-pub struct Resolver {
+/// The text that an editor has for a path.
+pub type Unsaved<'a> = dyn Fn(&Path) -> Option<Vec<u8>> + 'a;
+
+pub struct Resolver<'u> {
     /// Each known file's absolute path.
     paths: Vec<PathBuf>,
     /// With `None` for a path that was tried in vain.
@@ -35,10 +38,11 @@ pub struct Resolver {
     /// Read from disk since this was last emptied. They are numbered on from the known files.
     pub loaded: Vec<Arc<SourceFile>>,
     commands: Commands,
+    unsaved: &'u Unsaved<'u>,
 }
 
-impl Resolver {
-    pub fn new<'a>(files: impl Iterator<Item = &'a Path>, commands: Commands) -> Self {
+impl<'u> Resolver<'u> {
+    pub fn new<'a>(files: impl Iterator<Item = &'a Path>, commands: Commands, unsaved: &'u Unsaved) -> Self {
         let working_folder = std::env::current_dir().unwrap_or_default();
         let paths: Vec<_> = files.map(|path| normalised(&working_folder.join(path))).collect();
         let mut by_file_name = FxHashMap::<_, Vec<_>>::default();
@@ -46,7 +50,7 @@ impl Resolver {
             by_file_name.entry(path.file_name().unwrap_or_default().to_owned()).or_default().push(file);
         }
         let by_path = paths.iter().cloned().zip((0..).map(Some)).collect();
-        Self { paths, by_path, by_file_name, answers: FxHashMap::default(), loaded: Vec::new(), commands }
+        Self { paths, by_path, by_file_name, answers: FxHashMap::default(), loaded: Vec::new(), commands, unsaved }
     }
 
     pub fn resolve(&mut self, from: FileId, name: &str, quoted: bool) -> Option<FileId> {
@@ -97,7 +101,7 @@ impl Resolver {
         }
         // Devices, pipes and the kernel's files of no stated size could block or never end.
         let is_fit = fs::metadata(&path).is_ok_and(|file| file.is_file() && (1..=LARGEST_HEADER).contains(&file.len()));
-        let file = is_fit.then(|| fs::read(&path).ok()).flatten().map(|bytes| {
+        let file = (self.unsaved)(&path).or_else(|| is_fit.then(|| fs::read(&path).ok())?).map(|bytes| {
             self.loaded.push(Arc::new(SourceFile::new(&path, bytes)));
             self.paths.push(path.clone());
             self.paths.len() - 1

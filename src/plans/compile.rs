@@ -11,10 +11,17 @@ use plansight_parser::{Parser, Project};
 use super::{Effect, Part, PlanFile, Problem, header};
 use crate::recognition::contained;
 
+/// Each form is tried on each chunk, and lint holds each function against all of them.
+const MOST_FUNCTIONS: usize = 200;
+
 pub fn compile(file: &PlanFile) -> Result<(Effect, Plan), Problem> {
     let (effect, header) = header::read(file)?;
     let project = Project::isolated(file.source.clone());
     let mut definitions = project.definitions(0);
+    if let Some(extra) = definitions.get(MOST_FUNCTIONS) {
+        let message = format!("more functions than the limit of {MOST_FUNCTIONS}; make several plans of it");
+        return Err(file.problem(file.source.line(extra.span.start), message));
+    }
     definitions.sort_by_key(|definition| Part::of(&definition.name));
     if effect == Effect::Replaces && definitions.first().is_none_or(|first| Part::of(&first.name) != Part::Plan) {
         return Err(file.problem(1, "no function is named `plan`; write the plan's usual form under that name"));

@@ -92,11 +92,14 @@ fn draw_chunk(out: &mut dyn Write, chunk: &LocatedChunk, place: &str) -> io::Res
 fn source(chunk: &LocatedChunk, first: u32, last: u32) -> String {
     let marked = &chunk.statements[..chunk.statements.len().min(MARKED)];
     let file = &marked[0].source;
+    // A table may be one statement of a million lines.
+    let clipped =
+        |span: Span| Span { end: span.end.min(file.line_span(file.line(span.start) + WHOLE_LINES).end), ..span };
     let around = |first: u32, last: u32| (first.saturating_sub(CONTEXT_LINES).max(1), last + CONTEXT_LINES);
     let windows: Vec<_> = match last - first {
         0 => vec![around(first, last)],
         1..WHOLE_LINES => vec![(first, last)],
-        _ => marked.iter().map(|it| around(it.line, it.end_line)).collect(),
+        _ => marked.iter().map(|it| around(it.line, it.end_line.min(it.line + WHOLE_LINES))).collect(),
     };
     let first_line = windows[0].0;
     let start = file.line_span(first_line).start;
@@ -106,7 +109,7 @@ fn source(chunk: &LocatedChunk, first: u32, last: u32) -> String {
     let range = |span: Span| offset(span.start)..offset(span.end);
 
     let text = file.text(Span { start, end });
-    let marks = marked.iter().map(|it| AnnotationKind::Primary.span(range(it.span)));
+    let marks = marked.iter().map(|it| AnnotationKind::Primary.span(range(clipped(it.span))));
     let shown = windows.iter().map(|&(first, last)| {
         let lines = range(file.line_span(first).join(file.line_span(last)));
         AnnotationKind::Visible.span(lines.start..lines.start + text[lines].trim_end().len())

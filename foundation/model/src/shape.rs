@@ -130,9 +130,12 @@ impl Constraint {
 }
 
 impl Formula {
+    /// Reading one recurses, and looks through the whole text for each operator.
+    const LONGEST: usize = 200;
+
     /// Reads an expression of C's comparisons and `+ - * / %`, with no parentheses.
     pub fn parse(text: &str) -> Option<Self> {
-        let text = text.trim();
+        let text = Some(text.trim()).filter(|it| it.len() <= Self::LONGEST)?;
         if let Ok(number) = text.parse() {
             return Some(Self::Number(number));
         }

@@ -8,6 +8,9 @@ use index_vec::IndexVec;
 use plansight_model::spectra::{Places, Routine, Spectrum, Statement, StatementId};
 use plansight_model::syntax::{ExprKind, Function, StmtKind, Storage, Unit};
 
+/// Each definition of a name has the users of them all, so of more than this none stands out.
+const MOST_NAMESAKES: usize = 200;
+
 type Named = (Statement, Vec<StatementId>);
 
 /// Adds those that some statement names, after the executable statements.
@@ -58,9 +61,11 @@ fn constants(units: &[&Unit], places: &Places) -> Vec<Named> {
         }
     }
     let all = units.iter().flat_map(|unit| unit.constants.iter().map(move |constant| (&unit.file, constant)));
+    let mut namesakes = BTreeMap::<_, usize>::new();
+    all.clone().for_each(|(_, constant)| *namesakes.entry(&constant.name).or_default() += 1);
     // A value is mostly made of earlier ones, which its users then use too.
     let mut named = Vec::new();
-    for (file, constant) in all.rev() {
+    for (file, constant) in all.rev().filter(|(_, constant)| namesakes[&constant.name] <= MOST_NAMESAKES) {
         let Some(mut own) = users.get(constant.name.as_bytes()).filter(|it| !it.is_empty()).cloned() else { continue };
         own.sort_unstable();
         own.dedup();

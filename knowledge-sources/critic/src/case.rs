@@ -20,6 +20,8 @@ use crate::version::{Version, hull};
 /// The work that one function may take, in statements of edited versions, and how much more for each of its own.
 const WORK: usize = 60_000;
 const WORK_PER_STATEMENT: usize = 100;
+/// So many expressions and variables count as a statement, in a function that has little else.
+const PARTS: usize = 32;
 /// Around a statement outside any loop, so many on each side may be edited.
 const NEIGHBOURS: usize = 3;
 const SMALL_FUNCTION: usize = 24;
@@ -122,7 +124,9 @@ impl<'a, 'c> Case<'a, 'c> {
 
     /// Takes the work of so many versions from what is left, if there is enough.
     pub fn spend(&self, versions: usize) -> bool {
-        let left = self.work_left.get().checked_sub(versions * self.version.function.statements.len());
+        let function = self.version.function;
+        let size = function.statements.len().max((function.expressions.len() + function.variables.len()) / PARTS);
+        let left = self.work_left.get().checked_sub(versions * size);
         left.inspect(|&left| self.work_left.set(left)).is_some()
     }
 

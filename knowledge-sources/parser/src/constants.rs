@@ -7,16 +7,17 @@ use plansight_text::directive::Directive;
 use plansight_text::{Kind, Lexer, Token};
 
 use crate::index::FunctionEntry;
+use crate::preprocess::LONGEST_ITEM;
 
 /// In source order, macros first.
 pub fn of(file: &SourceFile, functions: &[FunctionEntry]) -> Vec<Constant> {
     let arena = Bump::new();
-    let (directives, mut outside): (Vec<_>, Vec<_>) =
-        Lexer::of_file(&file.bytes, &arena).partition(|token| token.kind == Kind::Directive);
-    outside.retain(|token| {
+    let is_wanted = |token: &Token| {
         let next = functions.get(functions.partition_point(|it| it.span.end <= token.span.start));
-        next.is_none_or(|function| !function.span.contains(token.span))
-    });
+        token.kind == Kind::Directive || next.is_none_or(|function| !function.span.contains(token.span))
+    };
+    let tokens = Lexer::of_file(&file.bytes, &arena).filter(is_wanted).take(LONGEST_ITEM);
+    let (directives, outside): (Vec<_>, Vec<_>) = tokens.partition(|token| token.kind == Kind::Directive);
     let mut constants: Vec<_> = directives.iter().filter_map(|it| of_macro(&file.bytes, it.span, &arena)).collect();
     let mut rest = &outside[..];
     while let Some(equals) = rest.iter().position(|token| token.kind == Kind::EQUALS) {

@@ -9,6 +9,9 @@ use crate::convert;
 use crate::index::FunctionEntry;
 use crate::preprocess::{Branches, Expansion, View};
 
+/// The work on a function takes about a kilobyte for each.
+const MOST_TOKENS: usize = 1_000_000;
+
 pub fn expanded(view: &View, entry: &FunctionEntry) -> Result<Function, Unparsed> {
     let skipped_bytes = |function: &Function| function.skipped.iter().map(|span| span.range().len() + 1).sum::<usize>();
     match read(view, entry, Expansion::All, Branches::Chosen) {
@@ -28,6 +31,10 @@ pub fn as_written(view: &View, entry: &FunctionEntry) -> Result<Function, Unpars
 fn read(view: &View, entry: &FunctionEntry, expansion: Expansion, branches: Branches) -> Result<Function, Unparsed> {
     let arena = Bump::new();
     let unparsed = |cause: &str| Unparsed { cause: cause.into() };
+    let too_large = || unparsed("it has more tokens than the limit of a million; split it");
+    if entry.body_tokens as usize > MOST_TOKENS {
+        return Err(too_large());
+    }
     let tokens_by = |branches| {
         let mut tokens = view.tokens(view.file(), entry.span, branches, entry.body_at, &arena);
         if let Some(name) = tokens.iter_mut().find(|token| token.span.start == entry.name_at) {
@@ -39,6 +46,9 @@ fn read(view: &View, entry: &FunctionEntry, expansion: Expansion, branches: Bran
     // The branches whose conditions hold may not fit together, where the first ones did.
     if brace_balance(&tokens) != 0 {
         tokens = tokens_by(Branches::First);
+    }
+    if tokens.len() > MOST_TOKENS {
+        return Err(too_large());
     }
     let end = Span { start: entry.span.end, ..entry.span };
     let missing = brace_balance(&tokens).max(0) as usize;

@@ -13,13 +13,15 @@ use crate::tree::{Node, Sort};
 
 /// The nearest definitions of each variable are enough to tell contexts apart.
 const MOST_DEFINITIONS: usize = 3;
+/// How many statements are searched for them.
+const REACH: usize = 2000;
 
 /// The statements whose value for a variable or a field can reach one, the nearest first.
 pub fn reaching(routine: &Routine, at: usize, used: &Node) -> Vec<usize> {
     let is_same = |node: &Node| (node.sort, node.variable, &node.text) == (used.sort, used.variable, &used.text);
     let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
     let mut pending = VecDeque::from_iter(&routine.statements[at].predecessors);
-    while let Some(&at) = pending.pop_front().filter(|_| found.len() < MOST_DEFINITIONS) {
+    while let Some(&at) = pending.pop_front().filter(|_| found.len() < MOST_DEFINITIONS && seen.len() < REACH) {
         let statement = &routine.statements[at];
         if !seen.insert(at) {
         } else if statement.tree.nodes.iter().any(|node| node.is_written && is_same(node)) {

@@ -6,6 +6,9 @@ use plansight_model::syntax::{self, StmtId, StmtKind as Syntax};
 
 use super::Lowering;
 
+/// The test of an arm has those of the arms that fall into it, which are worked out ahead once there are so many.
+const LONGEST_FALL: usize = 32;
+
 /// Statements that are entered only at their start, through one or more cases.
 #[derive(Default)]
 struct Arm {
@@ -48,9 +51,13 @@ impl Lowering<'_> {
     /// An arm's test is reached only if no earlier arm was taken, or the one before it fell through.
     fn test_each_arm(&mut self, value: ExprId, arms: &[Arm]) {
         let statements = &self.frame.function.statements;
-        let mut fell_through = None;
+        let (mut fell_through, mut fall) = (None, 0);
         for (index, arm) in arms.iter().enumerate() {
             self.at(statements[arm.cases[0]].header);
+            fall = if fell_through.is_some() { fall + 1 } else { 0 };
+            if fall % LONGEST_FALL == 0 {
+                fell_through = fell_through.map(|it| self.out.save(it));
+            }
             let is_default =
                 arm.cases.iter().any(|&it| matches!(statements[it].kind, Syntax::Case { value: None, .. }));
             let condition = if is_default {

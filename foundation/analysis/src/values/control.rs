@@ -79,9 +79,13 @@ impl Evaluator<'_> {
     /// A `goto` may arrive with any values.
     fn forget_everything(&mut self) {
         self.moment().memory.clear();
+        let (mut forgotten, mut unknown) = (0, None);
         for slot in 0..self.moment().slots.len() {
             if self.last_writes.get(slot).is_none_or(Option::is_some) && !self.is_temporary(slot) {
-                self.moment().slots[slot] = Some(self.graph.unknown());
+                forgotten += 1;
+                // Beyond the limit they share a term, or each label would add one for each variable.
+                unknown = unknown.filter(|_| forgotten > MAX_DIFFERENCES).or_else(|| Some(self.graph.unknown()));
+                self.moment().slots[slot] = unknown;
             }
         }
     }

@@ -10,6 +10,7 @@ use plansight_text::{Kind, Lexer, Token, Tokens, pair_brackets, strip_attributes
 use super::header::{self, Header};
 use super::{Declared, EntryKind, FunctionEntry, Mark, MarkKind, Namespace};
 use crate::declare::{Reader, Scope};
+use crate::preprocess::LONGEST_ITEM;
 
 #[derive(Default)]
 pub struct Items {
@@ -111,6 +112,9 @@ impl<'a> Splitter<'a> {
         }
         self.last_content = token.span.start;
         if self.mode() == Mode::Follow {
+            if self.item.tokens.len() >= LONGEST_ITEM {
+                self.item = Item { braces: self.item.braces, contents: Contents::Stray, ..Item::default() };
+            }
             if self.item.braces > 0 { self.within_braces(token) } else { self.at_top_level(token) }
         }
     }

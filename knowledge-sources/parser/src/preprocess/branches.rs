@@ -11,6 +11,9 @@ use crate::index::FileId;
 /// An item is cut off where its conditionals nest more deeply than this.
 const DEEPEST: usize = 200;
 
+/// And after this many tokens.
+pub const LONGEST_ITEM: usize = 4_000_000;
+
 /// Which branches of a conditional are kept. `#if 0` never is.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Branches {
@@ -45,10 +48,11 @@ impl<'p> View<'p> {
     {
         let bytes = self.bytes(file);
         let mut lexer = Lexer::new(bytes, span, arena);
-        let mut kept: Vec<Token> = Vec::with_capacity(span.range().len() / 4 + 1);
+        let mut kept: Vec<Token> = Vec::with_capacity(LONGEST_ITEM.min(span.range().len() / 4 + 1));
         let mut open: Vec<Conditional> = Vec::new();
         let mut depth = 0;
         while open.len() <= DEEPEST
+            && kept.len() < LONGEST_ITEM
             && let Some(token) = lexer.next()
         {
             if token.kind != Kind::Directive {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::definition::{Macro, without_options};
-use super::{Place, View};
+use super::{LONGEST_ITEM, Place, View};
 use crate::index::{EntryKind, FileId, Namespace};
 use crate::project::Entry;
 
@@ -48,7 +48,7 @@ impl<'p> View<'p> {
     where
         'p: 'a,
     {
-        let item_fuel = ITEM_FUEL + FUEL_PER_TOKEN * tokens.len();
+        let item_fuel = LONGEST_ITEM.min(ITEM_FUEL + FUEL_PER_TOKEN * tokens.len());
         let mut expander =
             Expander { view: self, file, mode, arena, active: Vec::new(), depth: 0, item_fuel, use_fuel: 0 };
         let first = expander.first_macro(tokens)?;

@@ -6,7 +6,7 @@ mod expand;
 mod lookup;
 mod view;
 
-pub use branches::Branches;
+pub use branches::{Branches, LONGEST_ITEM};
 pub use definition::MacroShape;
 pub use expand::Expansion;
 pub use view::{Place, View, ViewState};

@@ -9,8 +9,8 @@ use plansight_text::directive::Condition;
 use plansight_text::{Lexer, pair_brackets};
 use rustc_hash::FxHashMap;
 
-use super::Expansion;
 use super::lookup::Meanings;
+use super::{Expansion, LONGEST_ITEM};
 use crate::declare::{Reader, Scope};
 use crate::index::{FileId, MarkKind};
 use crate::project::Project;
@@ -132,7 +132,7 @@ impl<'p> View<'p> {
             }
             Condition::Expression(span) => {
                 let arena = Bump::new();
-                let written: Vec<_> = Lexer::new(bytes, span, &arena).collect();
+                let written: Vec<_> = Lexer::new(bytes, span, &arena).take(LONGEST_ITEM).collect();
                 let mut tokens = self.expand(&written, file, Expansion::Condition, &arena).unwrap_or(written);
                 pair_brackets(&mut tokens);
                 Reader::new(&tokens, &mut Scope::new(Some((self, file)))).condition()

@@ -1,17 +1,19 @@
 //! Finds and reads the C files that a user names.
 
+use std::collections::BTreeSet;
 use std::fmt;
-use std::fs::File;
-use std::io::{self, ErrorKind, Read};
+use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use ignore::WalkBuilder;
+use plansight_model::input;
 use plansight_model::source::SourceFile;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 /// A syntax tree takes some forty times the memory of its text.
-const MAX_FILE_MIB: u64 = 32;
+pub const MAX_FILE_MIB: u64 = 32;
 
 /// As git does, a file is taken to be binary if a zero byte comes this early.
 const SNIFFED_BYTES: usize = 8000;
@@ -43,11 +45,15 @@ impl std::error::Error for Skipped {}
 impl Sources {
     /// Reads each named file, and the `.c` and `.h` files in each named folder that are neither hidden nor ignored.
     pub fn find(paths: &[PathBuf]) -> Self {
+        Self::find_with(paths, Links::Followed)
+    }
+
+    pub(crate) fn find_with(paths: &[PathBuf], links: Links) -> Self {
         let mut sources = Self::default();
         let mut wanted = Vec::new();
         for path in paths.iter().map(|path| shown(path)) {
             if path.is_dir() {
-                wanted.extend(sources.walk(path).into_iter().map(|path| (path, false)));
+                wanted.extend(sources.walk(path, links).into_iter().map(|path| (path, false)));
             } else {
                 wanted.push((path, true));
             }
@@ -71,17 +77,12 @@ impl Sources {
         read_shown(shown(path), true)
     }
 
-    fn walk(&mut self, folder: PathBuf) -> Vec<PathBuf> {
+    fn walk(&mut self, folder: PathBuf, links: Links) -> Vec<PathBuf> {
+        let is_c = |path: &Path| path.extension().is_some_and(|extension| extension == "c" || extension == "h");
         let mut found = Vec::new();
-        for entry in walker(&folder).build() {
+        for entry in walk(&folder, walker, links, is_c) {
             match entry {
-                Ok(entry) => {
-                    let is_c = entry.path().extension().is_some_and(|extension| extension == "c" || extension == "h");
-                    // The second test follows a symbolic link.
-                    if is_c && (entry.file_type().is_some_and(|kind| kind.is_file()) || entry.path().is_file()) {
-                        found.push(entry.path().strip_prefix(".").unwrap_or(entry.path()).to_owned());
-                    }
-                }
+                Ok(path) => found.push(path.strip_prefix(".").unwrap_or(&path).to_owned()),
                 Err(error) => {
                     self.skipped.push(Skipped { path: folder.clone(), cause: error.to_string(), named: false })
                 }
@@ -93,6 +94,50 @@ impl Sources {
         }
         found
     }
+}
+
+/// What is done with the symbolic links to folders that are met in a folder.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Links {
+    Followed,
+    PassedOver,
+}
+
+/// The wanted entries under a folder that are no folders themselves, each once, and by its own path rather than through
+/// a link. A link to a folder above one that is walked is passed over: it is a loop, or a way to the whole disk.
+pub fn walk(
+    folder: &Path,
+    walker: impl Fn(&Path) -> WalkBuilder,
+    links: Links,
+    is_wanted: impl Fn(&Path) -> bool,
+) -> Vec<Result<PathBuf, ignore::Error>> {
+    let (mut found, mut linked) = (Vec::new(), Vec::new());
+    let (mut seen, mut walked) = (FxHashSet::default(), FxHashSet::default());
+    let (mut pending, top) = (BTreeSet::from([folder.to_owned()]), folder.canonicalize().unwrap_or_default());
+    while let Some(root) = pending.pop_first() {
+        let real_root = root.canonicalize().unwrap_or_default();
+        if root != folder && top.starts_with(&real_root) || walked.contains(&real_root) {
+            continue;
+        }
+        for entry in walker(&root).build() {
+            let Ok(entry) = entry.map_err(|error| found.push(Err(error))) else { continue };
+            let (is_link, path) = (entry.depth() > 0 && entry.path_is_symlink(), entry.path());
+            let real = || real_root.join(path.strip_prefix(&root).unwrap_or(path));
+            if is_link && path.is_dir() {
+                pending.extend((links == Links::Followed).then(|| path.to_owned()));
+            } else if entry.file_type().is_some_and(|kind| kind.is_dir()) {
+                walked.insert(real());
+            } else if is_wanted(path) && is_link {
+                linked.push(entry.into_path());
+            } else if is_wanted(path) && seen.insert(real()) {
+                found.push(Ok(entry.into_path()));
+            }
+        }
+    }
+    linked.sort();
+    linked.retain(|link| link.canonicalize().ok().is_none_or(|real| seen.insert(real)));
+    found.extend(linked.into_iter().map(Ok));
+    found
 }
 
 /// Walks what is neither hidden nor ignored in a folder.
@@ -122,33 +167,23 @@ pub fn split_line(argument: &Path) -> (PathBuf, Option<u32>) {
 }
 
 fn read_shown(path: PathBuf, named: bool) -> Result<Arc<SourceFile>, Skipped> {
-    let cause = match read_bounded(&path) {
-        Ok(bytes) if bytes[..bytes.len().min(SNIFFED_BYTES)].contains(&0) => {
-            "this is a binary file, not C text; if it is UTF-16, save it as UTF-8".into()
-        }
-        Ok(bytes) => return Ok(Arc::new(SourceFile::new(path, bytes))),
-        Err(error) => match error.kind() {
-            ErrorKind::NotFound => "no such file or folder".into(),
-            ErrorKind::IsADirectory => "this is a folder; name a C file".into(),
-            ErrorKind::FileTooLarge => {
-                format!("larger than the limit of {MAX_FILE_MIB} MiB; split it into smaller files")
-            }
-            _ => format!("cannot be read: {error}"),
-        },
-    };
-    Err(Skipped { path, cause, named })
+    match read_c(&path, MAX_FILE_MIB) {
+        Ok(bytes) => Ok(Arc::new(SourceFile::new(path, bytes))),
+        Err(cause) => Err(Skipped { path, cause, named }),
+    }
 }
 
-fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
-    let limit = MAX_FILE_MIB << 20;
-    let file = File::open(path)?;
-    let size = file.metadata()?.len();
-    if size <= limit {
-        // A pipe has no size until it has been read.
-        let mut bytes = Vec::with_capacity(size as usize);
-        if file.take(limit + 1).read_to_end(&mut bytes)? as u64 <= limit {
-            return Ok(bytes);
-        }
+/// The bytes of a C file, or why there are none.
+pub fn read_c(path: &Path, most_mib: u64) -> Result<Vec<u8>, String> {
+    let bytes = input::read(path, most_mib).map_err(|error| match error.kind() {
+        ErrorKind::NotFound if path.is_symlink() => "this is a link that leads nowhere".into(),
+        ErrorKind::NotFound => "no such file or folder".into(),
+        ErrorKind::IsADirectory => "this is a folder; name a C file".into(),
+        ErrorKind::FileTooLarge => format!("{error}; split it into smaller files"),
+        _ => format!("cannot be read: {error}"),
+    })?;
+    if bytes[..bytes.len().min(SNIFFED_BYTES)].contains(&0) {
+        return Err("this is a binary file, not C text; if it is UTF-16, save it as UTF-8".into());
     }
-    Err(ErrorKind::FileTooLarge.into())
+    Ok(bytes)
 }

@@ -1,11 +1,11 @@
 //! Rates a given patch: would a simple search have found it?
 
-use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, bail};
 use plansight_history::diff;
 use plansight_likelihood::{Embeddings, Estimate, Extent, THRESHOLD, estimate};
+use plansight_model::input;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -36,11 +36,11 @@ pub struct Rating {
 /// # anyhow::Ok(())
 /// ```
 pub fn rate(diff: &Path, project: &Sources) -> anyhow::Result<Rating> {
+    const MOST_MIB: u64 = 32;
     let read = if diff == Path::new("-") {
-        let mut text = Vec::new();
-        std::io::stdin().read_to_end(&mut text).map(|_| text)
+        input::read_stream(std::io::stdin(), MOST_MIB)
     } else {
-        std::fs::read(diff)
+        input::read(diff, MOST_MIB)
     };
     let text = read.with_context(|| format!("{}: cannot be read", diff.display()))?;
     let embeddings = Embeddings::of(project.files.iter().map(|file| &file.bytes));

@@ -43,12 +43,7 @@ pub fn list(
 
 /// A link that leads out of a submission is not followed, as it could lead to another or to the tests.
 pub fn read(Submission { path, .. }: &Submission) -> Sources {
-    // Reading a pipe would never end.
-    if !path.is_file() && !path.is_dir() {
-        let skipped = Skipped { path: path.clone(), cause: "this is neither a file nor a folder".into(), named: true };
-        return Sources { files: Vec::new(), skipped: vec![skipped] };
-    }
-    let mut sources = Sources::find(std::slice::from_ref(path));
+    let mut sources = Sources::find_with(std::slice::from_ref(path), files::Links::PassedOver);
     let root = root(path);
     let strays =
         sources.files.extract_if(.., |file| !file.path.canonicalize().is_ok_and(|real| real.starts_with(&root)));

@@ -1,6 +1,5 @@
 //! Moves plan files into and out of a library.
 
-use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -14,9 +13,6 @@ use super::keeper::{Keeper, Over, is_plain};
 use super::writing;
 use crate::plans::file::{self, SUFFIX};
 use crate::plans::{Catalogue, Effect, Entry, Layer, PlanFile};
-
-/// No plan file in an archive is read beyond this.
-const LARGEST_MEMBER: u64 = 8 << 20;
 
 /// A library that is being changed, among the others.
 pub struct Target {
@@ -119,14 +115,15 @@ pub fn read(path: &Path) -> anyhow::Result<Vec<anyhow::Result<PlanFile>>> {
 
 /// Only a member's last name is used, so an archive cannot say where it goes.
 fn unpack(archive: &Path) -> std::io::Result<Vec<anyhow::Result<PlanFile>>> {
+    const MOST_MIB: u64 = 256;
     let mut files = Vec::new();
-    for member in tar::Archive::new(File::open(archive)?).entries()? {
+    for member in tar::Archive::new(&plansight_model::input::read(archive, MOST_MIB)?[..]).entries()? {
         let mut member = member?;
         let shown = PathBuf::from(format!("{}/{}", archive.display(), member.path()?.display()));
         let is_file = member.header().entry_type().is_file();
         let Some(name) = file::name_of(&shown).filter(|it| is_file && !it.starts_with('.')) else { continue };
         let (mut bytes, size) = (Vec::new(), member.size());
-        (&mut member).take(LARGEST_MEMBER).read_to_end(&mut bytes)?;
+        (&mut member).take(file::MOST_MIB << 20).read_to_end(&mut bytes)?;
         files.push(match bytes.len() as u64 == size {
             true => Ok(PlanFile::named(&name, &shown, bytes)),
             false => Err(anyhow!("{}: it is cut short, or too large for a plan file", shown.display())),

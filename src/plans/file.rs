@@ -12,12 +12,15 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Layer;
-use crate::{Skipped, Sources, files};
+use crate::Skipped;
+use crate::files::{self, Links};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/plan-library");
 
 const BUILT_IN_FOLDER: &str = "plan-library";
 pub const SUFFIX: &str = ".plan.c";
+/// The largest built-in plan has a few thousand bytes.
+pub const MOST_MIB: u64 = 1;
 pub const HEADER_START: &str = "/*---";
 pub const HEADER_END: &str = "---*/";
 
@@ -90,23 +93,26 @@ pub(super) fn built_in() -> impl Iterator<Item = PathBuf> {
 
 /// The plan files of a standing library, which count even where git ignores them.
 pub fn under(folder: &Path) -> Vec<PathBuf> {
-    found_by(ignore::WalkBuilder::new(folder).standard_filters(false).hidden(true))
+    found_by(folder, |folder| {
+        let mut walker = ignore::WalkBuilder::new(folder);
+        walker.standard_filters(false).hidden(true);
+        walker
+    })
 }
 
 /// The plan files in a folder that the user named, at any depth, or the one that `path` is.
 pub fn named(path: &Path) -> Result<Vec<PathBuf>, Skipped> {
     let skipped = |cause: String| Skipped { path: path.into(), cause, named: true };
-    match found_by(&files::walker(path)) {
+    match found_by(path, files::walker) {
         _ if !path.exists() => Err(skipped("no such file or folder".into())),
         found if found.is_empty() => Err(skipped(format!("no plan files; the name of one ends in {SUFFIX}"))),
         found => Ok(found),
     }
 }
 
-fn found_by(walker: &ignore::WalkBuilder) -> Vec<PathBuf> {
-    let files = walker.build().flatten().filter(|it| it.file_type().is_some_and(|kind| !kind.is_dir()));
-    let paths = files.map(ignore::DirEntry::into_path);
-    paths.filter(|it| it.as_os_str().as_encoded_bytes().ends_with(SUFFIX.as_bytes())).collect()
+fn found_by(folder: &Path, walker: fn(&Path) -> ignore::WalkBuilder) -> Vec<PathBuf> {
+    let is_plan = |path: &Path| path.as_os_str().as_encoded_bytes().ends_with(SUFFIX.as_bytes());
+    files::walk(folder, walker, Links::Followed, is_plan).into_iter().flatten().collect()
 }
 
 impl Layer {
@@ -115,7 +121,7 @@ impl Layer {
         let built_in = path.strip_prefix(BUILT_IN_FOLDER).ok().filter(|_| self == Self::BuiltIn);
         match built_in.and_then(|path| BUILT_IN.get_file(path)) {
             Some(file) => Ok(file.contents().into()),
-            None => Sources::read(path).map(|source| source.bytes.clone()).map_err(|skipped| skipped.cause),
+            None => files::read_c(path, MOST_MIB),
         }
     }
 }

@@ -3,10 +3,14 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
+use plansight_model::input;
 use serde::{Deserialize, Serialize};
 
 use super::{Recognition, Summary};
 use crate::shard::Shard;
+
+/// Of the output of one shard.
+const MOST_MIB: u64 = 1024;
 
 #[derive(Serialize, Deserialize)]
 pub struct Part {
@@ -21,7 +25,7 @@ pub struct Part {
 /// With the number of files. The parts may be named in any order, and must all be there.
 pub fn merge(paths: &[PathBuf]) -> anyhow::Result<(Recognition, usize)> {
     let read = |path: &PathBuf| {
-        let bytes = std::fs::read(path).with_context(|| format!("{}: cannot be read", path.display()))?;
+        let bytes = input::read(path, MOST_MIB).with_context(|| format!("{}: cannot be read", path.display()))?;
         let part = serde_json::from_slice::<Part>(&bytes);
         Ok((
             part.with_context(|| format!("{}: this is not the whole output of `recognize --shard`", path.display()))?,

@@ -1,12 +1,14 @@
 //! The data that knowledge sources share: source text, the forms of a program, chunks, signatures, plans, and the
 //! facts that are posted about them.
 //!
-//! Only data and small questions about it live here. This crate must not know who makes or reads any of it.
+//! Only data and small questions about it live here, with the one way to read a user's file. This crate must
+//! not know who makes or reads any of it.
 
 pub mod chunk;
 pub mod flow_traits;
 pub mod hole;
 pub mod index;
+pub mod input;
 pub mod libc;
 mod listing;
 pub mod near_miss;

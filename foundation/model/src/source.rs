@@ -76,6 +76,12 @@ pub fn without_mark(text: &[u8]) -> &[u8] {
     text.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(text)
 }
 
+/// With each CRLF as a plain line break.
+pub fn without_returns(text: &[u8]) -> Vec<u8> {
+    let kept = text.iter().enumerate().filter(|&(at, _)| !text[at..].starts_with(b"\r\n"));
+    kept.map(|(_, &byte)| byte).collect()
+}
+
 /// Without `.` and `..`, so that one file has one name.
 pub fn normalised(path: &Path) -> PathBuf {
     let mut result = PathBuf::new();

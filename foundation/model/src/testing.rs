@@ -7,6 +7,8 @@ use std::time::Duration;
 
 use plansight_blackboard::{Board, Fact};
 
+use crate::source::{without_mark, without_returns};
+
 /// Given: how a program is built, and which tests judge it.
 #[derive(Clone, Debug)]
 pub struct TestSetup {
@@ -79,6 +81,43 @@ pub struct Suite {
     pub tests: Vec<Test>,
     /// The files and folders that a test finds in its working folder.
     pub fixtures: Vec<PathBuf>,
+}
+
+impl Suite {
+    /// Takes out what an editor on Windows puts into text: a byte-order mark, and the carriage returns that a program
+    /// there never sees. The expected output tells whether a test was saved so.
+    pub fn take_as_text(&mut self) {
+        // An output with no line break goes by the others.
+        let mut votes = self.tests.iter().filter_map(|test| is_crlf(&test.expected)).peekable();
+        let all_are = votes.peek().is_some() && votes.all(|it| it);
+        for Test { input, expected, .. } in &mut self.tests {
+            let has_returns = is_crlf(expected).unwrap_or(all_are);
+            if has_returns || has_mark(expected) {
+                for text in [input, expected] {
+                    let rest = without_mark(text);
+                    *text =
+                        if has_returns && is_crlf(rest) == Some(true) { without_returns(rest) } else { rest.into() };
+                }
+            }
+        }
+    }
+}
+
+impl Test {
+    /// Whether its input has what an editor on Windows adds, which may also be just what is being tested.
+    pub fn has_windows_input(&self) -> bool {
+        has_mark(&self.input) || is_crlf(&self.input) == Some(true)
+    }
+}
+
+fn has_mark(text: &[u8]) -> bool {
+    without_mark(text).len() < text.len()
+}
+
+/// Whether all its line breaks are CRLF, if it has any.
+fn is_crlf(text: &[u8]) -> Option<bool> {
+    let mut breaks = memchr::memchr_iter(b'\n', text).peekable();
+    breaks.peek().is_some().then(|| breaks.all(|at| text[..at].ends_with(b"\r")))
 }
 
 /// How a run came to an end.

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
+use plansight_model::input;
 use plansight_model::source::{SourceFile, without_mark};
 use plansight_model::testing::Toolchain;
 use regex::bytes::Regex;
@@ -13,6 +14,9 @@ use crate::toolchain::{INCLUDE_OPTIONS, paths_after};
 
 /// Anything else stays unreadable, or `#include` would be a way to read any file.
 const EXTENSIONS: [&str; 9] = ["h", "c", "inc", "inl", "def", "tbl", "tab", "x", "i"];
+
+/// As for the files that are named.
+const MOST_MIB: u64 = 32;
 
 /// The folders of installed headers, which belong to no project.
 const INSTALLED: [&str; 4] = ["/usr/include", "/usr/local/include", "/usr/lib", "/nix/store"];
@@ -47,7 +51,7 @@ pub fn with_included_files(
                 && is_project_source(&real)
                 && is_allowed(&real)
                 && seen.insert(real)
-                && let Ok(bytes) = fs::read(&path)
+                && let Ok(bytes) = input::read(&path, MOST_MIB)
             {
                 files.push(Arc::new(SourceFile::new(path, bytes)));
             }

@@ -106,8 +106,23 @@ fn comment_length(bytes: &[u8]) -> usize {
         let closes = |&slash: &usize| slash > 2 && bytes[slash - 1] == b'*';
         return memchr::memchr_iter(b'/', bytes).find(closes).map_or(bytes.len(), |slash| slash + 1);
     }
-    let is_spliced = |end: usize| matches!(bytes[..end], [.., b'\\'] | [.., b'\\', b'\r']);
-    memchr::memchr2_iter(b'\n', b'\r', bytes).find(|&end| !is_spliced(end)).unwrap_or(bytes.len())
+    let mut start = 0;
+    for end in memchr::memchr2_iter(b'\n', b'\r', bytes) {
+        let line = &bytes[std::mem::replace(&mut start, end + 1)..end];
+        if !goes_on(line) && !bytes[..=end].ends_with(b"\r\n") {
+            return end;
+        }
+    }
+    bytes.len()
+}
+
+/// Whether a line of a comment ends in a splice. In GBK, Big5 and Shift JIS the second byte of a character may be that
+/// of a backslash.
+fn goes_on(line: &[u8]) -> bool {
+    match line.trim_ascii_end() {
+        [.., 0x81..=0xfe, b'\\'] => str::from_utf8(line).is_ok(),
+        text => text.ends_with(b"\\"),
+    }
 }
 
 fn directive_length(bytes: &[u8]) -> usize {

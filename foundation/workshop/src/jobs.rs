@@ -120,7 +120,8 @@ pub fn of_automake(root: &Path) -> Vec<Job> {
 
 /// One for each line that is neither empty nor a comment.
 pub fn of_lines(path: &Path, folder: &Path) -> Result<Vec<Job>> {
-    let bytes = std::fs::read(path).map_err(Error::file("read", path))?;
+    const MOST_MIB: u64 = 32;
+    let bytes = plansight_model::input::read(path, MOST_MIB).map_err(Error::file("read", path))?;
     let text = String::from_utf8_lossy(without_mark(&bytes));
     let lines = (1..).zip(text.lines().map(str::trim));
     let job = |(line, command): (usize, &str)| match shlex::split(command) {

@@ -57,13 +57,24 @@ pub fn measure(
         (suite.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), probed)
     });
     // Errors in the user's own text come before those in the edited copy.
-    let (suite, plain) = (suite?, plain.into_inner().expect("its thread has ended")?);
+    let (mut suite, plain) = (suite?, plain.into_inner().expect("its thread has ended")?);
     let Probed { built: executable, mut statements, probes, mut caveats } = probed?;
+    if !setup.comparison.exact {
+        suite.take_as_text();
+    }
 
     let trial = Trial { sandbox: &sandbox, suite: &suite, judge, steps: setup.limits.steps, progress };
     let (runs, doubts) = trial.spectra(&executable, &plain)?;
     caveats.extend(doubts);
     let (mut runs, steps): (Vec<_>, _) = runs.into_iter().unzip();
+    let mut failing = suite.tests.iter().zip(&runs).filter(|it: &(_, &Spectrum)| it.1.failure.is_some());
+    if let Some((test, _)) = failing.find(|(test, _)| test.has_windows_input()) {
+        caveats.push(format!(
+            "the input of failing test {} has CRLF or a byte-order mark, which the program is given; if that is not \
+             meant, save it without",
+            test.name
+        ));
+    }
     declarations::add(units, &mut statements, &mut runs);
     Ok(Measurement { suite, statements, runs, rerun: Some((probes, Costs::of_steps(steps))), caveats })
 }

@@ -1,15 +1,23 @@
 //! Reads other tools' coverage: lcov tracefiles, the JSON of gcov and llvm-cov, and a matrix.
 
 use std::fs;
-use std::io::Read;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use flate2::read::MultiGzDecoder;
+use plansight_model::input;
 use plansight_model::source::{normalised, without_mark};
 use plansight_model::testing::Failure;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
-use super::{Trace, Traces};
+use super::Runs;
+use super::atlas::Atlas;
+
+/// Of one file, packed and unpacked. JSON takes a few times as much memory.
+const MOST_MIB: u64 = 256;
+
+const FORMATS: &str = "give an lcov tracefile, or the JSON of gcov or llvm-cov";
 
 /// gcov has `files`, and llvm-cov has them within `data`.
 #[derive(Deserialize)]
@@ -17,7 +25,12 @@ struct Report {
     #[serde(default)]
     current_working_directory: PathBuf,
     files: Option<Vec<File>>,
-    data: Option<Vec<Report>>,
+    data: Option<Vec<Export>>,
+}
+
+#[derive(Deserialize)]
+struct Export {
+    files: Vec<File>,
 }
 
 #[derive(Deserialize)]
@@ -25,10 +38,9 @@ struct File {
     #[serde(alias = "filename")]
     file: PathBuf,
     #[serde(default)]
-    lines: Vec<Line>,
-    /// Each begins with a line, a column and a count.
+    lines: Box<[Line]>,
     #[serde(default)]
-    segments: Vec<Vec<serde_json::Value>>,
+    segments: Box<[Segment]>,
 }
 
 #[derive(Deserialize)]
@@ -37,22 +49,26 @@ struct Line {
     count: f64,
 }
 
+/// A line, a column and the count from there to the next segment, and then two or three flags.
+#[derive(Deserialize)]
+struct Segment(u32, u32, f64, #[serde(default)] IgnoredAny, #[serde(default)] IgnoredAny, #[serde(default)] IgnoredAny);
+
 fn failure(fails: bool) -> Option<Failure> {
     fails.then_some(Failure::Recorded("fails".into()))
 }
 
-/// Unpacked, and without a byte-order mark or leading spaces.
-pub fn bytes_of(path: &Path) -> Result<Vec<u8>, String> {
-    let read = || {
-        let (mut file, mut bytes) = (fs::File::open(path)?, Vec::new());
-        if path.extension().is_some_and(|it| it == "gz") {
-            MultiGzDecoder::new(file).read_to_end(&mut bytes)
-        } else {
-            file.read_to_end(&mut bytes)
-        }?;
-        std::io::Result::Ok(without_mark(&bytes).trim_ascii_start().to_vec())
+/// Gives `read` a file unpacked, and without a byte-order mark or leading spaces. An error names the file.
+pub fn with_text(path: &Path, read: impl FnOnce(&str) -> Result<(), String>) -> Result<(), String> {
+    let unpack = |bytes: Vec<u8>| match path.extension().is_some_and(|it| it == "gz") {
+        true => input::read_stream(MultiGzDecoder::new(&bytes[..]), MOST_MIB),
+        false => Ok(bytes),
     };
-    read().map_err(|cause| format!("cannot read {}: {cause}", path.display()))
+    let result = match input::read(path, MOST_MIB).and_then(unpack) {
+        Ok(bytes) => read(&String::from_utf8_lossy(without_mark(&bytes).trim_ascii_start())),
+        Err(error) if error.kind() == ErrorKind::FileTooLarge => Err(format!("{error}; split it into several files")),
+        Err(error) => Err(format!("cannot be read: {error}")),
+    };
+    result.map_err(|cause| format!("{}: {cause}", path.display()))
 }
 
 /// In order, and without the hidden ones. A file is its own only entry.
@@ -65,101 +81,98 @@ fn entries(path: &Path) -> Vec<PathBuf> {
 }
 
 /// A test is named after its file or folder, and after each `TN:` within a tracefile.
-pub fn read_tests(path: &Path, fails: bool, traces: &mut Traces) -> Result<(), String> {
+pub fn read_tests(path: &Path, fails: bool, atlas: &Atlas, runs: &mut Runs) -> Result<(), String> {
     for test in entries(path) {
         let name = test.with_extension("").display().to_string();
         for file in entries(&test) {
-            let bytes = bytes_of(&file)?;
-            let mut trace = |part: &str, change: &dyn Fn(&mut Trace)| {
-                let name = if part.is_empty() { name.clone() } else { format!("{name}: {part}") };
-                change(traces.entry(name).or_insert_with(|| Trace { failure: failure(fails), ..Trace::default() }));
-            };
-            let read = if bytes.starts_with(b"{") {
-                read_json(&bytes, &mut trace)
-            } else {
-                read_lcov(&String::from_utf8_lossy(&bytes), &mut trace)
-            };
-            read.map_err(|cause| {
-                format!("{}: {cause}; give an lcov tracefile, or the JSON of gcov or llvm-cov", file.display())
+            with_text(&file, |text| {
+                let read = if text.starts_with('{') { read_json } else { read_lcov };
+                read(text, &name, fails, atlas, runs)
             })?;
         }
     }
     Ok(())
 }
 
-type Tracer<'a> = &'a mut dyn FnMut(&str, &dyn Fn(&mut Trace));
-
 /// Only lines are read, so records that come with later versions do no harm.
-fn read_lcov(text: &str, trace: Tracer) -> Result<(), String> {
-    let (mut test, mut file) = ("", None);
+fn read_lcov(text: &str, name: &str, fails: bool, atlas: &Atlas, runs: &mut Runs) -> Result<(), String> {
+    let (mut test, mut page, mut covered) = ("", None, None);
     for (number, line) in (1..).zip(text.lines()) {
         match line.trim().split_once(':') {
-            Some(("TN", name)) => test = name,
-            Some(("SF", name)) => file = Some(Path::new(name)),
+            Some(("TN", part)) => (test, covered) = (part, None),
+            Some(("SF", file)) => page = Some(atlas.page(file)),
             Some(("DA", data)) => {
                 let mut fields = data.split(',');
-                let parsed = || Some((file?, fields.next()?.parse().ok()?, fields.next()?.parse::<f64>().ok()?));
-                let (file, line, count) =
-                    { parsed }().ok_or(format!("line {number} is no count of a line of a file"))?;
-                trace(test, &|trace| {
-                    if count > 0.0 {
-                        trace.add_line(file, line)
-                    }
-                });
+                let mut parse = || Some((page?, fields.next()?.parse().ok()?, fields.next()?.parse::<f64>().ok()?));
+                let (page, line, count) =
+                    parse().ok_or_else(|| format!("line {number} is no count of a line of a file; {FORMATS}"))?;
+                if covered.is_none() {
+                    let name = if test.is_empty() { name.into() } else { format!("{name}: {test}") };
+                    covered = Some(runs.more(name, failure(fails))?);
+                }
+                if let Some((page, covered)) = page.zip(covered.as_mut()).filter(|_| count > 0.0) {
+                    page.mark_line(line, covered);
+                }
             }
             _ => {}
         }
     }
-    file.map(drop).ok_or("it names no source file".into())
+    page.map(drop).ok_or(format!("it names no source file; {FORMATS}"))
 }
 
 /// gcov prints one document for each object file.
-fn read_json(bytes: &[u8], trace: Tracer) -> Result<(), String> {
-    for report in serde_json::Deserializer::from_slice(bytes).into_iter::<Report>() {
-        let Report { current_working_directory, files, data } = report.map_err(|cause| cause.to_string())?;
-        let exported = data.map(|data| data.into_iter().filter_map(|it| it.files).flatten().collect());
-        let files: Vec<File> = files.or(exported).ok_or("it has no list of files")?;
-        trace("", &|trace| {
-            for File { file, lines, segments } in &files {
-                let file = normalised(&current_working_directory.join(file));
-                lines.iter().filter(|line| line.count > 0.0).for_each(|line| trace.add_line(&file, line.line_number));
-                let steps = segments.iter().filter_map(|it| {
-                    let number = |index: usize| it.get(index)?.as_u64();
-                    Some(((number(0)? as u32, number(1)? as u32), number(2)? > 0))
-                });
-                trace.files.entry(file).or_default().extend(steps);
+fn read_json(text: &str, name: &str, fails: bool, atlas: &Atlas, runs: &mut Runs) -> Result<(), String> {
+    let covered = runs.more(name.into(), failure(fails))?;
+    for report in serde_json::Deserializer::from_str(text).into_iter::<Report>() {
+        let Report { current_working_directory, files, data } = report.map_err(|it| format!("{it}; {FORMATS}"))?;
+        let exported = data.map(|data| data.into_iter().flat_map(|it| it.files).collect());
+        let files: Vec<File> = files.or(exported).ok_or_else(|| format!("it has no list of files; {FORMATS}"))?;
+        for File { file, lines, mut segments } in files {
+            let path = normalised(&current_working_directory.join(file));
+            let Some(page) = atlas.page(&path.to_string_lossy()) else { continue };
+            lines.iter().filter(|line| line.count > 0.0).for_each(|line| page.mark_line(line.line_number, covered));
+            segments.sort_by_key(|it| (it.0, it.1));
+            let ends = segments.iter().skip(1).map(|it| (it.0, it.1)).chain([(u32::MAX, 0)]);
+            for (&Segment(line, column, ..), end) in segments.iter().zip(ends).filter(|(it, _)| it.2 > 0.0) {
+                page.mark((line, column)..end, covered);
             }
-        });
+        }
     }
     Ok(())
 }
 
 /// A row for each test: its name, `pass` or `fail`, and a count for each column, whose head is `FILE:LINE`.
-pub fn read_matrix(bytes: &[u8], traces: &mut Traces) -> Result<(), String> {
-    let head = bytes.split(|&byte| byte == b'\n').next().unwrap_or_default();
-    let delimiter = head.iter().find(|byte| b",;\t".contains(byte)).copied().unwrap_or(b',');
-    let text = String::from_utf8_lossy(bytes);
-    let mut table = csv::ReaderBuilder::new().delimiter(delimiter).trim(csv::Trim::All).from_reader(text.as_bytes());
-    let place = |head: &str| {
-        let place = head.rsplit_once(':').and_then(|(file, line)| Some((PathBuf::from(file), line.parse().ok()?)));
-        place.ok_or(format!("the column {head:?} should be FILE:LINE; the first two are the test and its verdict"))
+pub fn read_matrix(text: &str, atlas: &Atlas, runs: &mut Runs) -> Result<(), String> {
+    let delimiter = text.bytes().find(|byte| b",;\t".contains(byte)).unwrap_or(b',');
+    let mut table = csv::ReaderBuilder::new();
+    table.delimiter(delimiter).has_headers(false).trim(csv::Trim::All);
+    // A spreadsheet saves the empty rows and columns that were ever touched.
+    let rows = table.from_reader(text.as_bytes()).into_records();
+    let mut rows = rows.filter(|row| !row.as_ref().is_ok_and(|row| row.iter().all(str::is_empty)));
+    let mut next = || rows.next().transpose().map_err(|cause| cause.to_string());
+    let place = |(column, head): (usize, &str)| {
+        let place = head.rsplit_once(':').and_then(|(file, line)| Some((column, atlas.page(file), line.parse().ok()?)));
+        place.ok_or_else(|| {
+            format!("the column {head:?} should be FILE:LINE; the first two are the test and its verdict")
+        })
     };
-    let places =
-        table.headers().map_err(|it| it.to_string())?.iter().skip(2).map(place).collect::<Result<Vec<_>, _>>()?;
-    for row in table.records() {
-        let row = row.map_err(|cause| cause.to_string())?;
-        let (name, verdict) = (row.get(0).unwrap_or_default(), row.get(1).unwrap_or_default().to_lowercase());
+    let heads = next()?.unwrap_or_default();
+    let places = heads.iter().enumerate().skip(2).filter(|it| !it.1.is_empty()).map(place);
+    let places = places.collect::<Result<Vec<_>, _>>()?;
+    while let Some(row) = next()? {
+        let (name, verdict) = (&row[0], row.get(1).unwrap_or_default().to_lowercase());
         if !["pass", "fail", "passed", "failed"].contains(&&*verdict) {
             return Err(format!("the verdict of {name:?} should be `pass` or `fail`"));
         }
-        let mut trace = Trace { failure: failure(verdict.starts_with('f')), ..Trace::default() };
-        for ((file, line), count) in places.iter().zip(row.iter().skip(2)).filter(|(_, count)| !count.is_empty()) {
-            if count.parse::<f64>().map_err(|_| format!("{count:?}, in the row of {name:?}, should be a count"))? > 0.0
-            {
-                trace.add_line(file, *line);
+        let covered = runs.afresh(name.into(), failure(verdict.starts_with('f')))?;
+        for &(column, page, line) in places.iter().filter(|it| !row[it.0].is_empty()) {
+            let count = &row[column];
+            let count: f64 =
+                count.parse().map_err(|_| format!("{count:?}, in the row of {name:?}, should be a count"))?;
+            if let Some(page) = page.filter(|_| count > 0.0) {
+                page.mark_line(line, covered);
             }
         }
-        traces.insert(name.into(), trace);
     }
     Ok(())
 }

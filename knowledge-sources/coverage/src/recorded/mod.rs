@@ -1,22 +1,26 @@
 //! Spectra from coverage that was recorded before, by plansight or by other tools. Nothing is built or run.
 
+mod atlas;
 mod formats;
 mod saved;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use fixedbitset::FixedBitSet;
 use plansight_blackboard::{Board, Fact};
-use plansight_model::source::SourceFile;
-use plansight_model::spectra::{Spectrum, Statement};
+use plansight_model::spectra::Spectrum;
 use plansight_model::syntax::Unit;
 use plansight_model::testing::{Failure, Suite, Test};
-use rustc_hash::FxHashMap;
 
 use crate::measure::Measurement;
 use crate::{declarations, probes};
+use atlas::Atlas;
 pub use saved::save;
+
+/// A test takes a few bytes to name, and a bit for each statement to hold.
+const MOST_TESTS: usize = 1_000_000;
+const MOST_SPECTRA_MIB: usize = 1024;
 
 /// Given: files of coverage.
 #[derive(Clone, Debug, Default)]
@@ -29,107 +33,61 @@ pub struct Recorded {
     pub spectra: Vec<PathBuf>,
 }
 
-/// A line and a column, both from 1.
-type Position = (u32, u32);
-
-/// What one test ran. In each file, a position says whether what follows ran, up to the next position.
-#[derive(Default)]
-struct Trace {
-    failure: Option<Failure>,
-    files: BTreeMap<PathBuf, BTreeMap<Position, bool>>,
+/// The tests that have been read so far.
+struct Runs {
+    by_name: BTreeMap<String, Spectrum>,
+    statements: usize,
 }
 
-type Traces = BTreeMap<String, Trace>;
-
-impl Trace {
-    /// Says that the text from one position up to another ran.
-    fn add(&mut self, file: &Path, from: Position, to: Position) {
-        let steps = self.files.entry(file.into()).or_default();
-        steps.insert(from, true);
-        steps.entry(to).or_insert(false);
+impl Runs {
+    /// What a test has run. Its coverage may come in several parts.
+    fn more(&mut self, name: String, failure: Option<Failure>) -> Result<&mut FixedBitSet, String> {
+        let most = MOST_TESTS.min((MOST_SPECTRA_MIB << 20) / self.statements.div_ceil(8).max(1));
+        if self.by_name.len() == most && !self.by_name.contains_key(&name) {
+            return Err(format!("there are more tests than the limit of {most}; leave out some that pass"));
+        }
+        let empty = || Spectrum { failure, output: Vec::new(), covered: FixedBitSet::with_capacity(self.statements) };
+        Ok(&mut self.by_name.entry(name).or_insert_with(empty).covered)
     }
 
-    fn add_line(&mut self, file: &Path, line: u32) {
-        self.add(file, (line, 0), (line.saturating_add(1), 0));
+    /// The same for a test that takes the place of any of its name.
+    fn afresh(&mut self, name: String, failure: Option<Failure>) -> Result<&mut FixedBitSet, String> {
+        self.by_name.remove(&name);
+        self.more(name, failure)
     }
-}
-
-fn position(file: &SourceFile, offset: u32) -> Position {
-    let line = file.line(offset);
-    (line, offset - file.line_span(line).start + 1)
-}
-
-/// A tool may count a statement of several lines on any of them.
-fn has_run(statement: &Statement, steps: &BTreeMap<Position, bool>) -> bool {
-    let later = statement.lines().skip(1).any(|line| steps.get(&(line, 0)) == Some(&true));
-    later
-        || steps
-            .range(..=position(&statement.routine.file, statement.span.start))
-            .next_back()
-            .is_some_and(|(_, &ran)| ran)
-}
-
-/// Coverage names files as they were where it was recorded. This is the one whose path ends most alike, if one does.
-fn file_named<'a>(name: &Path, units: &[&'a Unit]) -> Option<&'a Path> {
-    let alike = |path: &Path| path.iter().rev().zip(name.iter().rev()).take_while(|(a, b)| a == b).count();
-    let paths = units.iter().map(|unit| unit.file.path.as_path());
-    let whole = |path: &&Path| {
-        alike(path) > 0
-            && (alike(path) == path.iter().count()
-                || path.is_absolute()
-                || path.starts_with("..")
-                || name.is_relative())
-    };
-    paths.filter(whole).max_by_key(|path| (alike(path), std::cmp::Reverse(path.iter().count())))
 }
 
 pub fn measure(recorded: &Recorded, units: &[&Unit]) -> Result<Measurement, String> {
-    let (mut traces, mut caveats) = (Traces::new(), Vec::new());
-    for (paths, fails) in [(&recorded.passing, false), (&recorded.failing, true)] {
-        paths.iter().try_for_each(|path| formats::read_tests(path, fails, &mut traces))?;
-    }
-    for path in &recorded.spectra {
-        let bytes = formats::bytes_of(path)?;
-        let read = if bytes.starts_with(b"{") {
-            saved::read(&bytes, units, &mut traces)
-        } else {
-            formats::read_matrix(&bytes, &mut traces)
-        };
-        read.map_err(|cause| format!("{}: {cause}", path.display()))?;
-    }
     let listed =
         probes::build(units, &vec![false; units.len()], |_, _| Ok(()), || true).map_err(|it| it.to_string())?;
     let mut statements = listed.statements;
-    caveats.extend(listed.caveats);
-
-    let mut own_names = FxHashMap::default();
-    let mut spectrum = |trace: &Trace| {
-        let mut files: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for (name, steps) in &trace.files {
-            files
-                .entry(*own_names.entry(name.clone()).or_insert_with(|| file_named(name, units)))
-                .or_default()
-                .push(steps);
-        }
-        let ran = |it: &Statement| {
-            files.get(&Some(&*it.routine.file.path)).into_iter().flatten().any(|steps| has_run(it, steps))
+    let (atlas, mut runs) =
+        (Atlas::new(units, &statements), Runs { by_name: BTreeMap::new(), statements: statements.len() });
+    for (paths, fails) in [(&recorded.passing, false), (&recorded.failing, true)] {
+        paths.iter().try_for_each(|path| formats::read_tests(path, fails, &atlas, &mut runs))?;
+    }
+    for path in &recorded.spectra {
+        let read = |text: &str| match text.starts_with('{') {
+            true => saved::read(text, &atlas, &mut runs),
+            false => formats::read_matrix(text, &atlas, &mut runs),
         };
-        let mut covered = FixedBitSet::with_capacity(statements.len());
-        covered.extend(statements.iter_enumerated().filter(|(_, it)| ran(it)).map(|(id, _)| id.index()));
-        Spectrum { failure: trace.failure.clone(), output: Vec::new(), covered }
-    };
-    let mut runs: Vec<_> = traces.values().map(&mut spectrum).collect();
+        formats::with_text(path, read)?;
+    }
+    let (tests, mut runs): (_, Vec<_>) =
+        runs.by_name.into_iter().map(|(name, run)| (Test { name, ..Test::default() }, run)).unzip();
     if runs.iter().all(|run| run.covered.is_clear()) {
         return Err(
             "the coverage holds no line of these C files; run this in the root of the project that it is of".into()
         );
     }
     declarations::add(units, &mut statements, &mut runs);
-    let suite = Suite {
-        tests: traces.into_keys().map(|name| Test { name, ..Test::default() }).collect(),
-        fixtures: Vec::new(),
-    };
-    Ok(Measurement { suite, statements, runs, rerun: None, caveats })
+    Ok(Measurement {
+        suite: Suite { tests, fixtures: Vec::new() },
+        statements,
+        runs,
+        rerun: None,
+        caveats: listed.caveats,
+    })
 }
 
 impl Fact for Recorded {

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use plansight_model::source::SourceFile;
 use plansight_model::spectra::Spectra;
-use plansight_model::syntax::Unit;
 use plansight_model::testing::{Failure, Suite};
 use serde::{Deserialize, Serialize};
 
-use super::{Position, Trace, Traces, file_named, position};
+use super::Runs;
+use super::atlas::{Atlas, Position, position};
 
 const FORMAT: u32 = 1;
 
@@ -33,7 +33,7 @@ struct SavedTest {
     name: String,
     failure: Option<String>,
     /// Places among the statements.
-    covered: Vec<usize>,
+    covered: Vec<u32>,
 }
 
 /// Line ends do not count.
@@ -52,7 +52,7 @@ pub fn save(spectra: &Spectra, suite: &Suite) -> serde_json::Result<Vec<u8>> {
     let tests = suite.tests.iter().zip(&spectra.runs).map(|(test, run)| SavedTest {
         name: test.name.clone(),
         failure: run.failure.as_ref().map(Failure::to_string),
-        covered: run.covered.ones().take_while(|&it| it < executable.len()).collect(),
+        covered: run.covered.ones().take_while(|&it| it < executable.len()).map(|it| it as u32).collect(),
     });
     serde_json::to_vec(&Saved {
         plansight_spectra: FORMAT,
@@ -65,32 +65,32 @@ pub fn save(spectra: &Spectra, suite: &Suite) -> serde_json::Result<Vec<u8>> {
     })
 }
 
-pub fn read(bytes: &[u8], units: &[&Unit], traces: &mut Traces) -> Result<(), String> {
+pub fn read(text: &str, atlas: &Atlas, runs: &mut Runs) -> Result<(), String> {
     let unknown = |cause| {
         format!("these are not spectra that --save wrote ({cause}); give other JSON with --passing or --failing")
     };
-    if serde_json::from_slice::<Version>(bytes).map_err(unknown)?.plansight_spectra > FORMAT {
+    if serde_json::from_str::<Version>(text).map_err(unknown)?.plansight_spectra > FORMAT {
         return Err("a later plansight saved these; use that one".into());
     }
-    let Saved { files, statements, tests, .. } = serde_json::from_slice(bytes).map_err(unknown)?;
-    for (name, &sum) in &files {
-        let own = file_named(name, units);
-        if units.iter().any(|unit| Some(&*unit.file.path) == own && checksum(&unit.file) != sum) {
+    let Saved { files, statements, tests, .. } = serde_json::from_str(text).map_err(unknown)?;
+    let mut pages = Vec::new();
+    for (name, sum) in files {
+        let name = name.to_string_lossy();
+        let page = atlas.page(&name);
+        if page.is_some_and(|page| checksum(page.file) != sum) {
             return Err(format!(
-                "{} has changed since these were saved; put it back as it was, or run the tests again",
-                name.display()
+                "{name} has changed since these were saved; put it back as it was, or run the tests again"
             ));
         }
+        pages.push(page);
     }
-    let paths: Vec<_> = files.keys().collect();
-    for SavedTest { name, failure, covered } in tests {
-        let mut trace = Trace { failure: failure.map(Failure::Recorded), ..Trace::default() };
-        for index in covered {
-            let place = statements.get(index).and_then(|&(file, at)| Some((paths.get(file)?, at)));
-            let (file, (line, column)) = place.ok_or("it is damaged; run the tests again")?;
-            trace.add(file, (line, column), (line, column.saturating_add(1)));
+    for SavedTest { name, failure, covered: indices } in tests {
+        let covered = runs.afresh(name, failure.map(Failure::Recorded))?;
+        for index in indices {
+            let place = statements.get(index as usize).and_then(|&(file, at)| Some((pages.get(file)?, at)));
+            let (page, (line, column)) = place.ok_or("it is damaged; run the tests again")?;
+            page.inspect(|page| page.mark((line, column)..(line, column.saturating_add(1)), covered));
         }
-        traces.insert(name, trace);
     }
     Ok(())
 }

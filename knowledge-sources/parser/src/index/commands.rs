@@ -1,9 +1,9 @@
 //! The include paths and defines of a project's `compile_commands.json`.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 
+use plansight_model::input;
 use plansight_model::source::{normalised, without_mark};
 use serde::Deserialize;
 
@@ -11,6 +11,7 @@ use super::includes::shared_folders;
 
 /// Where it is looked for, in each folder from a file's own up to the root of its repository.
 const PLACES: [&str; 2] = ["compile_commands.json", "build/compile_commands.json"];
+const MOST_MIB: u64 = 512;
 const FOLDER_OPTIONS: [&str; 3] = ["-I", "-iquote", "-isystem"];
 
 #[derive(Deserialize)]
@@ -45,7 +46,7 @@ impl Commands {
     pub fn around(file: &Path) -> Result<Self, String> {
         let Some(path) = places_of_commands(file).find(|it| it.is_file()) else { return Ok(Self::default()) };
         let read = || {
-            let bytes = fs::read(&path)?;
+            let bytes = input::read(&path, MOST_MIB)?;
             std::io::Result::Ok(serde_json::from_str::<Vec<Entry>>(&String::from_utf8_lossy(without_mark(&bytes)))?)
         };
         let entries =

@@ -95,7 +95,11 @@ impl<'u> Resolver<'u> {
     }
 
     fn open(&mut self, path: &Path) -> Option<FileId> {
-        let path = normalised(path);
+        // From a folder that is reached through a link, `..` leads above the real one.
+        let is_linked = |it: &Path| it.ancestors().any(Path::is_symlink);
+        let left = path.ancestors().filter(|it| it.ends_with("..")).last().and_then(Path::parent);
+        let real = left.filter(|it| is_linked(it)).and_then(|_| path.canonicalize().ok());
+        let path = real.unwrap_or_else(|| normalised(path));
         if let Some(&known) = self.by_path.get(&path) {
             return known;
         }

@@ -33,7 +33,11 @@ mod chunking;
 mod commands;
 mod curation;
 mod files;
+#[doc(hidden)]
+pub mod fuzzing;
 mod location;
+#[cfg(test)]
+mod lsp;
 mod plans;
 mod rating;
 mod recognition;

@@ -10,6 +10,8 @@ mod check;
 mod chunks;
 mod ci;
 mod curating;
+#[cfg(target_os = "linux")]
+mod faults;
 mod files;
 mod habits;
 mod interpreter;

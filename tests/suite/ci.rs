@@ -12,6 +12,13 @@ double total(const double *v, int len) {
 }
 ";
 
+/// Another faulty function. Its array has a length, as `<=` twice in a file would otherwise be taken to be meant.
+fn named(name: &str) -> String {
+    format!(
+        "int {name}(void) {{ static int v[8]; int s = 0; fill(v); for (int k = 0; k <= 8; k++) s += v[k]; return s; }}\n"
+    )
+}
+
 fn results(sandbox: &Sandbox, command: &[&str]) -> Vec<Value> {
     let log = sandbox.run(&[command, &["--format", "sarif"]].concat()).json();
     log["runs"][0]["results"].as_array().unwrap().clone()
@@ -56,10 +63,10 @@ fn a_fingerprint_outlasts_moves_and_layout_and_tells_findings_apart() {
         Vec::from_iter(all.iter().map(|it| it["partialFingerprints"]["plansight/v1"].as_str().unwrap().to_owned()))
     };
     // Users' alerts are filed under this very value.
-    assert_eq!(prints(TOTAL), ["PRINT:1"]);
+    assert_eq!(prints(TOTAL), ["a1e2b08c014478f4:1"]);
     assert_eq!(prints(&format!("int x;\r\n\r\n{}", TOTAL.replace("k <= len", "k<=len"))), prints(TOTAL));
-    let both = prints(&format!("{}{TOTAL}", TOTAL.replace("total", "other")));
-    assert!(both[0] != both[1] && both[1] == prints(TOTAL)[0], "{both:?}");
+    let both = prints(&(named("f") + &named("g")));
+    assert!(both[0] != both[1] && both[1] == prints(&named("g"))[0], "{both:?}");
 }
 
 #[test]
@@ -71,7 +78,7 @@ fn markdown_keeps_the_users_text_from_acting_as_markup() {
 
 #[test]
 fn a_long_comment_is_cut_to_what_a_pull_request_takes() {
-    let code: String = (0..300).map(|n| TOTAL.replace("total", &format!("total{n}"))).collect();
+    let code: String = (0..300).map(|n| named(&format!("f{n}"))).collect();
     let comment = Sandbox::with("a.c", code).run(&["check", ".", "--format", "markdown"]).stdout;
     let left_out = 300 - comment.matches("####").count();
     assert!(comment.len() < 65_536 && comment.ends_with(&format!("no room here for {left_out} more.\n")));
@@ -94,7 +101,7 @@ fn every_log_is_valid_sarif() {
     let schema = std::fs::read(std::env::var_os("SARIF_SCHEMA").expect("SARIF_SCHEMA is set")).unwrap();
     let schema: Value = serde_json::from_slice(&schema).unwrap();
     let sandbox = Sandbox::of_example("median");
-    sandbox.write("odd/a:b ü[1]|^%#?.c", format!("{TOTAL}{}", TOTAL.replace("total", "other")));
+    sandbox.write("odd/a:b ü[1]|^%#?.c", format!("{TOTAL}{}{}", TOTAL.replace("total", "other"), named("f")));
     let outside = sandbox.folder().join("../out side.c");
     std::fs::write(&outside, TOTAL).unwrap();
     for command in [
@@ -117,11 +124,11 @@ fn new_since(sandbox: &Sandbox, revision: &str) -> Vec<String> {
 #[test]
 fn since_reports_only_what_is_new() {
     let sandbox = Sandbox::with("same.c", TOTAL);
-    sandbox.write("moved.c", TOTAL.replace("total", "moved")).commit("edited.c", TOTAL.replace("total", "old"));
+    sandbox.write("moved.c", TOTAL.replace("total", "moved")).commit("edited.c", named("old"));
     assert_eq!(sandbox.run(&["check", ".", "--since", "HEAD"]).text(), "No near misses in 0 functions.\n");
 
     sandbox.git(&["mv", "moved.c", "renamed.c"]);
-    sandbox.write("edited.c", TOTAL.replace("total", "added") + &TOTAL.replace("total", "old"));
+    sandbox.write("edited.c", named("added") + &named("old"));
     sandbox.write("untracked.c", TOTAL.replace("total", "untracked"));
     assert_eq!(new_since(&sandbox, "HEAD"), ["added", "untracked"]);
     let text = sandbox.run(&["check", ".", "--since", "HEAD"]).stdout;

@@ -38,7 +38,8 @@ fn a_table_can_turn_a_flag_off() {
 
 #[test]
 fn paths_in_settings_are_relative_to_the_file() {
-    let sandbox = with_settings("format = 'json'\nexclude = ['src/vendor']\nlibrary = 'mine'\nno-built-in = true\n");
+    let sandbox =
+        with_settings("format = 'json'\nexclude = ['src/vendor', 'mine']\nlibrary = 'mine'\nno-built-in = true\n");
     sandbox.write("mine/total.plan.c", include_str!("../library/total.plan.c"));
     for folder in ["", "src"] {
         let run = Run::of(sandbox.command(&["recognize", "."]).current_dir(sandbox.folder().join(folder)));
@@ -102,7 +103,7 @@ fn bash_completes_commands_options_and_formats() {
     sandbox.write("script", sandbox.run(&["completions", "bash"]).text());
     let complete = |words: &str| {
         let ask = format!(
-            "source script; COMP_WORDS=({words}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); \
+            "source ./script; COMP_WORDS=({words}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); \
              _plansight plansight \"${{COMP_WORDS[-1]}}\" \"${{COMP_WORDS[-2]}}\"; echo \"${{COMPREPLY[*]}}\""
         );
         Run::of(std::process::Command::new("bash").args(["-c", &ask]).current_dir(sandbox.folder())).text()

@@ -3,8 +3,10 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::BatchOptions;
+use super::submissions::{self, Submission};
 use crate::recognition::excerpt;
-use crate::{FailedTest, Location, RepairEdit, RepairPatch, TestCounts};
+use crate::{FailedTest, Location, RepairEdit, RepairPatch, Sources, TestCounts, files};
 
 /// The result of one submission.
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -56,6 +58,16 @@ pub struct Fault {
 pub struct SuggestedPatch {
     pub edits: Vec<RepairEdit>,
     pub diff: String,
+}
+
+impl Marked {
+    /// Its files, read again.
+    pub fn sources(&self, options: &BatchOptions) -> Sources {
+        submissions::read(&Submission {
+            name: self.name.clone(),
+            path: files::shown(&options.submissions.join(&self.name)),
+        })
+    }
 }
 
 impl Fault {

@@ -2,6 +2,7 @@
 
 mod primes;
 pub mod results;
+mod sketch;
 
 use plansight_blackboard::{Board, FactId, Id, Stop};
 use plansight_chunker::Primes;
@@ -16,6 +17,8 @@ use plansight_model::values::Values;
 use plansight_parser::Project;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+
+pub use sketch::{Sketch, Sketcher};
 
 use self::results::Chunking;
 use crate::recognition::{Recogniser, Unread, contained, reported, why_unread};

@@ -7,7 +7,7 @@ use super::testing::{Bar, TestArgs, seconds};
 use super::{LibraryArgs, Outcome};
 use crate::batch::{BatchOptions, Class, Hint, Marked, Records, Secret, mark_all};
 use crate::location::LocateOptions;
-use crate::report::{self, batch, feedback};
+use crate::report::{self, Format, batch, feedback};
 use crate::shard::Shard;
 
 /// About a second of a tight loop, as graders allow.
@@ -20,7 +20,8 @@ interrupted goes on where it stopped. A test has 100 million steps here, unless 
 Examples:
   plansight batch submissions --tests tests
   plansight batch submissions --tests tests --with harness.c --require binary-search --hint chunk
-  plansight batch submissions --tests tests --shard 2/8";
+  plansight batch submissions --tests tests --shard 2/8
+  plansight batch submissions --tests tests --format html > class.html";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, mut_arg("tests", |tests| tests.required(true)))]
@@ -53,21 +54,12 @@ pub(super) struct Args {
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     budget: Option<Duration>,
     /// How to write the class's summary
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, default_value = "text", value_parser = Format::offering(&[Format::Html]))]
     format: Format,
     #[command(flatten)]
     library: LibraryArgs,
     #[command(flatten)]
     tests: TestArgs,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-enum Format {
-    #[default]
-    Text,
-    Json,
-    /// One page for a browser, which needs no network
-    Html,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
@@ -95,7 +87,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     match args.format {
         Format::Json => report::print_json(&class)?,
         Format::Html => report::html::batch(&class, &all, &options, &catalogue)?,
-        Format::Text => report::print(|out| {
+        _ => report::print(|out| {
             batch::draw(out, &class)?;
             writeln!(out, "\nThe results and each student's feedback are in {}.", args.out.display())
         })?,

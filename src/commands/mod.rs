@@ -8,6 +8,7 @@ mod check;
 mod chunks;
 mod describe;
 mod locate;
+mod lsp;
 mod plans;
 mod recognize;
 mod repair;
@@ -21,7 +22,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Context;
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use plansight_model::syntax::STACK_BYTES;
 
 use crate::plans::Catalogue;
@@ -73,6 +74,8 @@ enum Command {
     Plans(plans::Args),
     /// Test a class's submissions, and find their approaches and mistakes
     Batch(Box<batch::Args>),
+    /// Give the same answers in an editor, as a language server
+    Lsp(lsp::Args),
     /// Write a shell's completions
     Completions(describe::Completions),
     /// Write the manual pages
@@ -91,6 +94,7 @@ fn dispatch(command: Command) -> anyhow::Result<Outcome> {
         Command::Siblings(args) => siblings::run(args),
         Command::Batch(args) => batch::run(*args),
         Command::Plans(args) => plans::run(args),
+        Command::Lsp(_) => lsp::run(),
         Command::Completions(args) => describe::completions(args),
         Command::Man(args) => describe::man(args),
         Command::Schema(args) => describe::schema(args),
@@ -105,14 +109,6 @@ enum Outcome {
     Findings = 1,
     /// The job, or a part that was asked for by name, could not be done. The cause has been printed.
     Failed = 2,
-}
-
-/// The formats that most commands offer.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
-enum Format {
-    #[default]
-    Text,
-    Json,
 }
 
 /// Which plans a command knows.

@@ -141,6 +141,11 @@ impl FailedTest {
 }
 
 impl Location {
+    /// Whether a score is the chance that its statement is the one to change.
+    pub fn has_chances(&self) -> bool {
+        self.technique == COMBINED
+    }
+
     pub(super) fn read(board: &Board) -> Option<Self> {
         let (_, ranking) = board.all::<Ranking>().next_back()?;
         let spectra = &board[ranking.spectra];

@@ -5,9 +5,9 @@ use std::cmp::Reverse;
 use anyhow::bail;
 use plansight_model::plan::Plan;
 
-use crate::commands::{Format, Outcome};
+use crate::commands::Outcome;
 use crate::plans::Catalogue;
-use crate::report::plans;
+use crate::report::{Format, count, html, plans};
 
 pub(super) fn list(catalogue: &Catalogue, family: Option<&str>, format: Format) -> anyhow::Result<Outcome> {
     let mut listed: Vec<_> = catalogue.library.plans.iter().collect();
@@ -21,12 +21,20 @@ pub(super) fn list(catalogue: &Catalogue, family: Option<&str>, format: Format) 
         listed.retain(|plan| plan.header.family == family);
     }
     let listing = plans::Listing::new(catalogue, listed);
-    format.print(&listing, plans::by_family).map(|()| Outcome::Done)
+    match format {
+        Format::Html => html::plans(&listing, count(listing.plans.len(), "plan"), catalogue)?,
+        _ => format.print(&listing, plans::by_family)?,
+    }
+    Ok(Outcome::Done)
 }
 
 pub(super) fn show(catalogue: &Catalogue, name: &str, format: Format) -> anyhow::Result<Outcome> {
     let listing = plans::Listing::new(catalogue, [&catalogue.library.plans[catalogue.plan(name)?]]);
-    listing.plans.into_iter().try_for_each(|it| format.print(&it.with_source(), plans::show)).map(|()| Outcome::Done)
+    match format {
+        Format::Html => html::plans(&listing, name.into(), catalogue)?,
+        _ => listing.plans.into_iter().try_for_each(|it| format.print(&it.with_source(), plans::show))?,
+    }
+    Ok(Outcome::Done)
 }
 
 pub(super) fn search(catalogue: &Catalogue, words: &[String], format: Format) -> anyhow::Result<Outcome> {
@@ -35,6 +43,10 @@ pub(super) fn search(catalogue: &Catalogue, words: &[String], format: Format) ->
     let mut scored: Vec<_> = catalogue.library.plans.iter().filter_map(|plan| Some((score(plan)?, plan))).collect();
     scored.sort_by_key(|&(score, _)| Reverse(score));
     let listing = plans::Listing::new(catalogue, scored.into_iter().map(|(_, plan)| plan));
+    if format == Format::Html {
+        let title = format!("{} for \"{}\"", count(listing.plans.len(), "plan"), words.join(" "));
+        return html::plans(&listing, title, catalogue).map(|()| Outcome::Done);
+    }
     format.print(&listing, |out, listing| match listing.plans.is_empty() {
         true => writeln!(out, "No plan speaks of `{}`; try fewer words.", words.join(" ")),
         false => plans::table(out, &listing.plans, 0),

@@ -7,12 +7,12 @@ use anyhow::{anyhow, ensure};
 use rayon::prelude::*;
 
 use super::target::TargetArgs;
-use crate::commands::{Format, LibraryArgs, Outcome};
+use crate::commands::{LibraryArgs, Outcome};
 use crate::curation::exchange::{self, Deed, Done};
 use crate::curation::keeper::{Keeper, Over};
 use crate::plans::lint::Linter;
 use crate::plans::{Effect, Entry, Layer};
-use crate::report::{self, curation};
+use crate::report::{self, Format, curation};
 
 #[derive(clap::Args)]
 pub(super) struct Incoming {

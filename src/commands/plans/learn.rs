@@ -8,13 +8,13 @@ use plansight_parser::Project;
 
 use super::target::TargetArgs;
 use crate::commands::scope::choose;
-use crate::commands::{Format, LibraryArgs, Outcome, report_skipped};
+use crate::commands::{LibraryArgs, Outcome, report_skipped};
 use crate::curation::additions::{self, Addition};
 use crate::curation::changes;
 use crate::curation::keeper::Over;
 use crate::curation::learning::{self, Sample, Wish};
 use crate::plans::layer;
-use crate::report::{self, curation};
+use crate::report::{self, Format, curation};
 use crate::{Sources, files, recognition};
 
 const EXAMPLES: &str = "\

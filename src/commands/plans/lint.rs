@@ -6,10 +6,10 @@ use std::path::Path;
 use anyhow::bail;
 use rayon::prelude::*;
 
-use crate::commands::{Format, LibraryArgs, Outcome};
+use crate::commands::{LibraryArgs, Outcome};
 use crate::plans::lint::Linter;
 use crate::plans::{Catalogue, file};
-use crate::report::{self, plans};
+use crate::report::{self, Format, plans};
 
 pub(super) fn run(targets: &[String], mut library: LibraryArgs, format: Format) -> anyhow::Result<Outcome> {
     let mut names = BTreeSet::new();

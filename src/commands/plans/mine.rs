@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use crate::commands::scope::open;
-use crate::commands::{Format, LibraryArgs, Outcome, report_skipped};
+use crate::commands::{LibraryArgs, Outcome, report_skipped};
 use crate::curation::history;
 use crate::curation::keeper::{Keeper, Over};
 use crate::curation::mining::{Mine, Settings};
 use crate::plans::layer;
 use crate::recognition;
-use crate::report::{self, curation};
+use crate::report::{self, Format, curation};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -10,14 +10,16 @@ mod target;
 
 use std::io::{self, Write};
 
+use anyhow::ensure;
 use serde::Serialize;
 
-use super::{Format, LibraryArgs, Outcome};
-use crate::report;
+use super::{LibraryArgs, Outcome};
+use crate::report::{self, Format};
 
 const EXAMPLES: &str = "\
 Examples:
   plansight plans list                            Every plan, by family
+  plansight plans list --format html > plans.html The same, to browse
   plansight plans search largest element          Plans that speak of these words
   plansight plans show binary-search              One plan, with its file
   plansight plans learn src/a.c:40 --name trim    Make a plan of the loop at that line
@@ -33,7 +35,7 @@ pub(super) struct Args {
     #[command(subcommand)]
     action: Action,
     /// How to give the results
-    #[arg(long, global = true, value_enum, default_value_t)]
+    #[arg(long, global = true, default_value = "text", value_parser = Format::offering(&[Format::Html]))]
     format: Format,
     #[command(flatten)]
     library: LibraryArgs,
@@ -91,6 +93,10 @@ enum Action {
 }
 
 pub(super) fn run(Args { action, format, library }: Args) -> anyhow::Result<Outcome> {
+    ensure!(
+        format != Format::Html || matches!(action, Action::List { .. } | Action::Show { .. } | Action::Search { .. }),
+        "of the actions of `plans`, only list, show and search have an HTML page; use --format text or json"
+    );
     match action {
         Action::List { family } => browse::list(&library.load()?, family.as_deref(), format),
         Action::Show { id } => browse::show(&library.load()?, &id, format),
@@ -113,8 +119,8 @@ impl Format {
         draw: impl FnOnce(&mut dyn Write, &T) -> io::Result<()>,
     ) -> anyhow::Result<()> {
         match self {
-            Self::Text => report::print(|out| draw(out, result)),
             Self::Json => report::print_json(result),
+            _ => report::print(|out| draw(out, result)),
         }
     }
 }

@@ -1,10 +1,10 @@
 //! `plansight plans stats`.
 
 use crate::commands::scope::{Scope, choose, open, report_unread};
-use crate::commands::{Format, LibraryArgs, Outcome, report_skipped};
+use crate::commands::{LibraryArgs, Outcome, report_skipped};
 use crate::curation::stats;
 use crate::recognition::{self, Request};
-use crate::report::{self, curation};
+use crate::report::{self, Format, curation};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  plansight plans stats src\n  plansight plans stats . --top 100")]

@@ -36,7 +36,6 @@ mod files;
 #[doc(hidden)]
 pub mod fuzzing;
 mod location;
-#[cfg(test)]
 mod lsp;
 mod plans;
 mod rating;

@@ -6,6 +6,7 @@ mod suppression;
 
 use plansight_blackboard::{Board, Budget, Scheduler};
 use plansight_critic::Critic;
+use plansight_library::Library;
 use plansight_model::near_miss::NearMiss;
 use plansight_model::plan::Plan;
 use plansight_model::syntax::{Definition, Unparsed};
@@ -14,6 +15,7 @@ use rayon::prelude::*;
 
 pub use baseline::Baseline;
 pub use results::{Check, CheckSummary, Finding, Replacement};
+pub use suppression::MARK;
 
 use crate::cache::Memo;
 use crate::plans::{Catalogue, Part};
@@ -47,6 +49,15 @@ impl<'a> Checker<'a> {
     pub fn examine(&self, board: &mut Board) {
         self.0.run(board, Budget::UNLIMITED);
     }
+}
+
+/// Those of a board that has been examined, in order, and how many more are silenced by comments.
+pub fn findings(definition: &Definition, board: &Board, library: &Library) -> (Vec<Finding>, usize) {
+    let misses = board.all::<NearMiss>().map(|(_, miss)| miss);
+    let (silenced, mut misses): (Vec<_>, Vec<_>) =
+        misses.partition(|miss| suppression::is_suppressed(&definition.file, miss, library));
+    misses.sort_by_key(|miss| miss.at);
+    (misses.into_iter().map(|miss| Finding::new(definition, miss.clone(), library)).collect(), silenced.len())
 }
 
 /// Checks some functions of a project. `done` is called once for each.
@@ -86,24 +97,19 @@ fn examine(
             return Err(unparsed.cause.clone());
         }
         checker.examine(&mut board);
-        Ok(board.all::<NearMiss>().map(|(_, miss)| miss.clone()).collect::<Vec<_>>())
+        Ok(findings(definition, &board, &catalogue.library))
     };
     let results: Vec<_> = chosen.par_iter().map(|it| contained(|| run(it))).inspect(|_| done()).collect();
 
     let notable =
-        (0..chosen.len()).filter(|&at| !matches!(&results[at], Ok(Ok(misses)) if misses.is_empty())).collect();
+        (0..chosen.len()).filter(|&at| !matches!(&results[at], Ok(Ok((found, 0))) if found.is_empty())).collect();
     let mut check = Check::default();
     for (&definition, result) in chosen.iter().zip(results) {
         match result {
-            Ok(Ok(mut misses)) => {
-                misses.sort_by_key(|miss| miss.at);
-                let all = misses.len();
-                misses.retain(|miss| !suppression::is_suppressed(&definition.file, miss, &catalogue.library));
+            Ok(Ok((findings, suppressed))) => {
                 check.summary.functions += 1;
-                check.summary.suppressed += all - misses.len();
-                check
-                    .findings
-                    .extend(misses.into_iter().map(|miss| Finding::new(definition, miss, &catalogue.library)));
+                check.summary.suppressed += suppressed;
+                check.findings.extend(findings);
             }
             Ok(Err(cause)) => check.unparsed.push(Unread::new(definition, cause)),
             Err(cause) => check.crashed.push(Unread::new(definition, cause)),

@@ -4,7 +4,7 @@ use plansight_library::Library;
 use plansight_model::near_miss::NearMiss;
 use plansight_model::source::SourceFile;
 
-const MARK: &str = "plansight: ignore";
+pub const MARK: &str = "plansight: ignore";
 
 pub fn is_suppressed(file: &SourceFile, miss: &NearMiss, library: &Library) -> bool {
     let line = file.line(miss.at.start);

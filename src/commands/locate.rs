@@ -11,7 +11,7 @@ use plansight_model::ranking::Technique;
 
 use super::testing::{Bar, ProjectArgs, TestArgs, halt_on_interrupt, seconds};
 use super::{LibraryArgs, Outcome, report_skipped};
-use crate::location::{Depth, LocateOptions, locate, project_sources};
+use crate::location::{Depth, LocateOptions, last, locate, project_sources};
 use crate::report::Format::{self, Html, Json, Lines, Markdown, Sarif, Text};
 use crate::report::remarks::Remarks;
 use crate::{Sources, cache, report};
@@ -129,7 +129,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     {
         std::fs::write(path, saved).with_context(|| format!("cannot save the spectra to {}", path.display()))?;
     }
-    let location = located.location()?;
+    let location = located.location();
+    last::save(&located, location.as_ref().ok());
+    let location = location?;
     match args.format {
         Text => report::print(|out| report::locate::draw(out, &location, args.top))?,
         Json => report::print_json(&location)?,

@@ -12,7 +12,7 @@ use toml::{Table, Value};
 
 use crate::{files, report};
 
-const FILE: &str = "plansight.toml";
+pub const FILE: &str = "plansight.toml";
 
 /// A project that was just cloned must not choose what is overwritten, or what its tests may do.
 const COMMAND_LINE_ONLY: [&str; 4] = ["apply", "out", "save", "unconfined"];

@@ -2,6 +2,7 @@
 
 mod changes;
 mod evidence;
+pub mod last;
 mod reference;
 mod results;
 mod summaries;

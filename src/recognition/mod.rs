@@ -1,5 +1,6 @@
 //! Recognition: one board a function, in parallel, each turned into owned results and dropped.
 
+mod apart;
 mod callees;
 mod explanation;
 mod loops;
@@ -22,9 +23,10 @@ use plansight_model::syntax::{self, Definition, Parsed, Unparsed};
 use plansight_parser::Project;
 use rayon::prelude::*;
 
+pub use apart::Apart;
 pub use explanation::why_not;
 pub use parts::{Part, merge};
-pub use recogniser::{Recogniser, Settings, settled, team};
+pub use recogniser::{Recogniser, Settings, budget, settled, team};
 pub use results::{FoundPlan, Function, Recognition, Step, StepKind, Summary, Unread, players};
 pub use selection::{Reported, is_work, reported};
 pub use wording::excerpt;

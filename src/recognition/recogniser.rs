@@ -50,7 +50,7 @@ pub fn settled(library: &Library, definition: &Definition, parsed: &Parsed) -> B
     board
 }
 
-fn budget(definition: &Definition) -> Budget<'static> {
+pub fn budget(definition: &Definition) -> Budget<'static> {
     Budget::steps(STEPS_FOR_ANY_FUNCTION + STEPS_PER_BYTE * definition.span.range().len() as u64)
 }
 

@@ -74,7 +74,7 @@ pub struct FoundPlan {
 }
 
 /// One line of an outline. The steps of a step follow it, one level deeper.
-#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Step {
     pub kind: StepKind,
     pub depth: usize,

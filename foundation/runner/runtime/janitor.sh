@@ -26,7 +26,7 @@ done
         if [ -e "$path" ] || [ -L "$path" ]; then rm -rf -- "$path"; fi
     elif [ -e "$1/$kept" ]; then
         [ ! -d "$path" ] || rm -rf -- "$path"
-        mv -f -- "$1/$kept" "$path" || is_needed=1
+        mv -f -- "$1/$kept" "$path" || cmp -s -- "$1/$kept" "$path" || is_needed=1
     fi
 done <"$journal"
 

@@ -11,7 +11,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use plansight_model::testing::{Comparison, Ending, Limits, TestFolder, TestSetup, Toolchain};
-use plansight_runner::{Error, Replacement, Sandbox, probe, read_suite};
+use plansight_runner::{Error, Janitor, Replacement, Sandbox, probe, read_suite};
 use tempfile::TempDir;
 
 const HEADERS: &str = "#include <dirent.h>\n#include <fcntl.h>\n#include <netinet/in.h>\n#include <pthread.h>\n\
@@ -278,4 +278,22 @@ fn a_program_may_define_the_librarys_names() {
     let executable = sandbox.build(&[&path]).unwrap();
     let endings = sandbox.each(&executable, &suite, &suite.tests, |worker, test| Ok(worker.run(test, 0)?.ending));
     assert_eq!(endings.unwrap(), [Ending::Exited(7)]);
+}
+
+#[test]
+fn a_janitor_undoes_changes_unless_they_are_kept() {
+    for is_kept in [false, true] {
+        let folder = TempDir::new().unwrap();
+        let (old, new) = (folder.path().join("-old $one"), folder.path().join("new *"));
+        fs::write(&old, "before").unwrap();
+        let janitor = Janitor::start().unwrap();
+        janitor.restore_later(&old).and_then(|()| janitor.remove_later(&new)).unwrap();
+        [&old, &new].iter().for_each(|path| fs::write(path, "after").unwrap());
+        if is_kept {
+            janitor.keep_changes().unwrap();
+        }
+        drop(janitor);
+        assert_eq!(fs::read_to_string(old).unwrap(), if is_kept { "after" } else { "before" });
+        assert_eq!(new.exists(), is_kept);
+    }
 }

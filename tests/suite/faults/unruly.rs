@@ -43,8 +43,8 @@ fn a_flood_of_processes_is_stopped() {
 #[test]
 fn a_flood_of_output_is_stopped() {
     let flood = "if (n == 3) { ftruncate(1, 300 << 20); STALL; }";
-    check_failure(&Scene::program(flood), "", "more than");
-    check_failure(&Scene::project(flood), "", "more than");
+    check_failure(&Scene::program(flood), "", "writing too much");
+    check_failure(&Scene::project(flood), "", "writing too much");
 }
 
 #[test]
@@ -57,8 +57,8 @@ fn a_flood_of_files_is_stopped_and_taken_away() {
              for (int i = 0; i < {files}; i++) ftruncate(all[i], {megabytes} << 20);\n pause(); }}"
         )
     };
-    check_failure(&Scene::program(&flood(40, 10)), "", "more than");
+    check_failure(&Scene::program(&flood(40, 10)), "", "writing too much");
     let scene = Scene::project(&flood(3, 1000));
-    check_failure(&scene, "", "more than");
+    check_failure(&scene, "", "writing too much");
     assert!(listing(&scene.sandbox.cache()).iter().all(|(path, _)| !path.ends_with("flood0")));
 }

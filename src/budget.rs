@@ -1,13 +1,13 @@
-//! Bounds a phase of work on a program's board.
+//! Bounds the work that runs a program's tests again and again.
+//!
+//! A budget is spent in steps, so that the answer is the same on any machine. The clock is for what steps do not count.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use plansight_blackboard::{Budget, Stop};
 use plansight_runner::had_room;
 
-/// The budget is spent in steps, so that the answer is the same on any machine. The clock is for work that steps do not
-/// count, as when tests sleep, and allows this many times as long and a little more.
+/// Tests may sleep, so the clock allows a program of a few files this many times its budget, and a little more.
 const CLOCK_FACTOR: u32 = 4;
 const CLOCK_MARGIN: Duration = Duration::from_secs(10);
 
@@ -30,25 +30,57 @@ impl Cut {
     }
 }
 
-/// Gives `work` the steps for so much of one core's time, and a test of whether it must stop. Says why it was cut short,
-/// if it was. `is_halted` is clear only while this works, and setting it from outside ends the work early.
-pub fn spend(
-    time: Duration,
-    is_halted: &AtomicBool,
-    work: impl FnOnce(Budget, &(dyn Fn() -> bool + Sync)) -> Stop,
-) -> Option<Cut> {
-    let start = Instant::now();
-    let is_late = || start.elapsed() > time.saturating_mul(CLOCK_FACTOR).saturating_add(CLOCK_MARGIN);
-    let budget = Budget { steps: time.as_micros().try_into().unwrap_or(u64::MAX), interrupt: Some(is_halted) };
-    is_halted.store(false, Ordering::Relaxed);
-    let stop = work(budget, &|| is_halted.load(Ordering::Relaxed) || is_late() || had_room(start).is_err());
-    if is_halted.swap(true, Ordering::Relaxed) {
-        Some(Cut::Interrupted)
-    } else if let Err(error) = had_room(start) {
-        Some(Cut::FullDisk(error))
-    } else if is_late() {
-        Some(Cut::Late)
-    } else {
-        (stop == Stop::OutOfSteps).then_some(Cut::OutOfSteps)
+/// Work that has begun.
+pub struct Spending<'a> {
+    /// The scheduler's steps for all of it.
+    pub steps: u64,
+    start: Instant,
+    allowed: Duration,
+    is_of_a_project: bool,
+    is_halted: &'a AtomicBool,
+}
+
+impl<'a> Spending<'a> {
+    /// `time` is one core's. A project's steps are only a guess from the time of its tests, so its real bound is the
+    /// time that it is allowed by the clock. `is_halted` is clear until [`Self::end`], and setting it from outside ends
+    /// the work early.
+    pub fn begin(time: Duration, allowed_for_a_project: Option<Duration>, is_halted: &'a AtomicBool) -> Self {
+        is_halted.store(false, Ordering::Relaxed);
+        Self {
+            steps: steps(time),
+            start: Instant::now(),
+            allowed: allowed_for_a_project.unwrap_or(time.saturating_mul(CLOCK_FACTOR).saturating_add(CLOCK_MARGIN)),
+            is_of_a_project: allowed_for_a_project.is_some(),
+            is_halted,
+        }
     }
+
+    pub fn must_stop(&self) -> bool {
+        self.cut().is_some()
+    }
+
+    /// Says why the work was cut short, if it was.
+    pub fn end(&self, is_out_of_steps: bool) -> Option<Cut> {
+        let cut = self.cut().or(is_out_of_steps.then_some(Cut::OutOfSteps));
+        if self.is_halted.swap(true, Ordering::Relaxed) { Some(Cut::Interrupted) } else { cut }
+    }
+
+    fn cut(&self) -> Option<Cut> {
+        if self.is_halted.load(Ordering::Relaxed) {
+            Some(Cut::Interrupted)
+        } else if let Err(error) = had_room(self.start) {
+            Some(Cut::FullDisk(error))
+        } else {
+            (self.start.elapsed() > self.allowed).then_some(if self.is_of_a_project {
+                Cut::OutOfSteps
+            } else {
+                Cut::Late
+            })
+        }
+    }
+}
+
+/// A step is about a microsecond of work.
+pub fn steps(time: Duration) -> u64 {
+    time.as_micros().try_into().unwrap_or(u64::MAX)
 }

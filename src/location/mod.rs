@@ -10,24 +10,25 @@ mod transcript;
 
 use std::borrow::Borrow;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::Duration;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, anyhow, bail, ensure};
 use plansight_blackboard::{Board, Budget, Scheduler};
 use plansight_comparison::{Collator, Historian, PlanWitness};
 use plansight_coverage::{Coverage, Harness, Progress, Recorded};
-use plansight_evidence::Tested;
-use plansight_localizer::{Examiner, Explainer, Grouper, KnownFault, Localizer, Weigher};
+use plansight_localizer::{Examiner, Explainer, Grouper, KnownFault, Localizer, Shortlister, Weigher};
 use plansight_model::ranking::Technique;
 use plansight_model::source::SourceFile;
 use plansight_model::spectra::Spectra;
 use plansight_model::syntax::{ProgramFile, STACK_BYTES};
 use plansight_model::testing::{Comparison, Limits, Obstacle, TestFolder, TestSetup};
+use plansight_mutation::{Breeder, Follower, Guesser, Mutator, Watcher};
 use plansight_parser::{Project, UnitParser};
 use plansight_runner::{search_beside, toolchain_from_environment, with_included_files};
+use plansight_symptoms::{Crash, Echo, Origin, Output, Sanitizer, Tracer, Tracker};
 use plansight_workshop::{ProjectSetup, project_files};
 
 pub use results::{FailedTest, LocatedCause, LocatedChunk, LocatedStatement, Location, Measures, TestCounts};
@@ -35,11 +36,13 @@ pub use transcript::Transcript;
 
 use crate::Sources;
 use crate::plans::Catalogue;
+use crate::recognition::contained;
+use evidence::Purse;
+use reference::ReferenceReader;
+use summaries::Summariser;
 
-/// The work that a program of a few files gets for evidence.
-const BUDGET_OF_A_PROGRAM: Duration = Duration::from_secs(10);
-/// A project gets its own first build and test run on each core, and at least this.
-const LEAST_BUDGET: Duration = Duration::from_secs(2);
+/// Waits for the library of plans. `None` if it cannot be loaded.
+type Plans<'a> = &'a (dyn Fn() -> Option<&'a Catalogue> + Sync);
 
 /// Which tests to run, and how to judge and rank. The compiler comes from `$CC`, `$CFLAGS` and `$LDLIBS`.
 #[derive(Clone, Debug, Default)]
@@ -83,10 +86,10 @@ pub struct Located<C> {
     pub catalogue: C,
 }
 
-/// Runs the program's board, then those of its suspect functions, and then the program's again with what they found.
+/// Puts one team to work on the program's board. The order is that of their bids.
 /// `catalogue` is called on another thread while the tests run. `is_halted` is cleared while evidence is gathered, and
 /// setting it then gives the best ranking so far.
-pub fn locate<C: Borrow<Catalogue> + Send>(
+pub fn locate<C: Borrow<Catalogue> + Send + Sync>(
     sources: &Sources,
     options: LocateOptions,
     depth: Depth,
@@ -118,46 +121,46 @@ pub fn locate<C: Borrow<Catalogue> + Send>(
     if let Some(revision) = since {
         board.give(changes::since(revision)?);
     }
-    let project = Project::new(files.clone());
-    let measuring = Scheduler::default().with(UnitParser::new(&project)).with(Coverage::new(progress)).with(Localizer);
-    for file in &files {
-        board.give(ProgramFile(file.clone()));
-    }
-    if let Some(technique) = technique {
-        board.give(technique);
-    }
-    let loaded = thread::scope(|scope| {
-        let loading = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, catalogue)?;
-        measuring.run(&mut board, Budget::UNLIMITED);
-        if technique.is_none() {
-            evidence::read(&mut board);
-        }
-        if technique.is_none() && depth == Depth::Full {
-            let paced = |(_, it): (_, &Tested)| (it.0.pace * rayon::current_num_threads() as u32).max(LEAST_BUDGET);
-            let budget = budget.or(board.first::<Tested>().map(paced)).unwrap_or(BUDGET_OF_A_PROGRAM);
-            evidence::gather(&mut board, budget, is_halted, progress);
-        }
-        loading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })?;
-    let catalogue = loaded.borrow();
-    if let Some(reference) = reference {
-        reference::give(&mut board, &reference, &catalogue.library);
-    }
-    // Plans are worked out for the functions at the top of one ranking, and are evidence for the next.
-    let weighing = Scheduler::default().with(Collator).with(Historian).with(PlanWitness);
-    let weigh = |board: &mut Board| {
-        if technique.is_none() {
-            weighing.run(board, Budget::UNLIMITED);
-            Scheduler::default().with(Weigher).run(board, Budget::UNLIMITED);
-        }
-    };
-    weigh(&mut board);
-    summaries::give(&mut board, &files, &project, catalogue);
-    weigh(&mut board);
+    files.iter().for_each(|file| _ = board.give(ProgramFile(file.clone())));
+    technique.into_iter().for_each(|technique| _ = board.give(technique));
     known_faults.into_iter().for_each(|fault| _ = board.give(fault));
-    Scheduler::default().with(Explainer).with(Grouper).with(Examiner).run(&mut board, Budget::UNLIMITED);
-    drop(measuring);
-    Ok(Located { board, project, files, catalogue: loaded })
+
+    let (project, loaded) = (Project::new(files.clone()), OnceLock::new());
+    thread::scope(|scope| {
+        let load = || _ = loaded.set(contained(catalogue).unwrap_or_else(|cause| Err(anyhow!(cause))));
+        thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, load)?;
+        let plans: Plans = &|| loaded.wait().as_ref().ok().map(C::borrow);
+        let purse = Purse::new(budget, is_halted);
+        let (must_stop, budget) = (&|| purse.must_stop(), &|board: &Board| purse.steps(board));
+
+        let mut team = Scheduler::default().with(UnitParser::new(&project)).with(Coverage::new(progress));
+        team = team.with(Localizer).with(Summariser { files: &files, project: &project, plans });
+        team = team.with(Explainer).with(Grouper).with(Examiner);
+        if technique.is_none() && depth == Depth::Full {
+            team = team
+                .with(purse.paying(Tracer))
+                .with(purse.paying(Output))
+                .with(purse.paying(Origin))
+                .with(purse.paying(Crash))
+                .with(purse.paying(Sanitizer { must_stop }))
+                .with(purse.paying(Breeder { budget, must_stop }))
+                .with(purse.paying(Mutator { progress, must_stop }))
+                .with(purse.paying(Watcher { must_stop }))
+                .with(purse.paying(Guesser { must_stop }))
+                .with(purse.paying(Follower { must_stop }))
+                .with(&purse);
+        }
+        if technique.is_none() {
+            team = team.with(Tracker).with(Echo).with(Shortlister);
+            team = team.with(Collator).with(Historian).with(PlanWitness).with(Weigher);
+        }
+        if let Some(sources) = reference {
+            team = team.with(ReferenceReader { sources, plans });
+        }
+        anyhow::Ok(team.run(&mut board, Budget::UNLIMITED))
+    })?;
+    let catalogue = loaded.into_inner().expect("its thread has ended")?;
+    Ok(Located { board, project, files, catalogue })
 }
 
 /// The C files of the project in the working folder.

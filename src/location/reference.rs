@@ -3,15 +3,22 @@
 use std::path::PathBuf;
 
 use anyhow::bail;
-use plansight_blackboard::Board;
+use plansight_blackboard::{Bid, Board, Kind, KnowledgeSource, News, Posts};
 use plansight_comparison::Reference;
-use plansight_library::Library;
+use plansight_evidence::Afterwards;
 use plansight_model::ranking::PlanSummary;
+use plansight_model::spectra::Spectra;
 use plansight_parser::Project;
 use plansight_repair::Exemplar;
 
+use super::Plans;
 use crate::Sources;
 use crate::recognition::{definitions, recognise};
+
+pub struct ReferenceReader<'a> {
+    pub sources: Sources,
+    pub plans: Plans<'a>,
+}
 
 pub fn find(path: PathBuf) -> anyhow::Result<Sources> {
     let sources = Sources::find(&[path]);
@@ -21,15 +28,29 @@ pub fn find(path: PathBuf) -> anyhow::Result<Sources> {
     Ok(sources)
 }
 
-pub fn give(board: &mut Board, sources: &Sources, library: &Library) {
-    let project = Project::new(sources.files.clone());
-    let all = definitions(&project, sources);
-    let recognition = recognise(&project, library, &all, &Vec::from_iter(0..all.len()), Default::default(), || ());
-    let plans = recognition.functions.into_iter().flat_map(|function| function.plans).filter(|found| !found.trivial);
-    let units = || sources.files.iter().map(|file| project.unit(file)).collect();
-    board.give(Exemplar(units()));
-    board.give(Reference {
-        units: units(),
-        plans: plans.map(|found| PlanSummary { name: found.plan, sentence: found.sentence }).collect(),
-    });
+impl KnowledgeSource for ReferenceReader<'_> {
+    fn name(&self) -> &'static str {
+        "reference reader"
+    }
+
+    fn wakes_on(&self) -> Vec<Kind> {
+        vec![Kind::of::<Spectra>()]
+    }
+
+    fn bid(&self, _: &Board, _: News) -> Option<Bid> {
+        Some(Afterwards::Reading.bid(self.sources.files.iter().map(|it| it.bytes.len() as u64).sum()))
+    }
+
+    fn run(&self, _: &Board, _: News, posts: &mut Posts) {
+        let (sources, Some(catalogue)) = (&self.sources, (self.plans)()) else { return };
+        let project = Project::new(sources.files.clone());
+        let all = definitions(&project, sources);
+        let chosen = Vec::from_iter(0..all.len());
+        let recognition = recognise(&project, &catalogue.library, &all, &chosen, Default::default(), || ());
+        let plans = recognition.functions.into_iter().flat_map(|it| it.plans).filter(|found| !found.trivial);
+        let plans = plans.map(|found| PlanSummary { name: found.plan, sentence: found.sentence }).collect();
+        let units = || sources.files.iter().map(|file| project.unit(file)).collect();
+        posts.post(Exemplar(units()), &[]);
+        posts.post(Reference { units: units(), plans }, &[]);
+    }
 }

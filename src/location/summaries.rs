@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use plansight_blackboard::Board;
+use plansight_blackboard::{Bid, Board, FactId, Kind, KnowledgeSource, News, Posts};
 use plansight_comparison::Slip;
 use plansight_evidence::Weighed;
 use plansight_library::Library;
@@ -17,60 +17,85 @@ use plansight_parser::Project;
 use plansight_repair::Remedy;
 use rayon::prelude::*;
 
-use crate::checking::{Finding, Replacement, check};
-use crate::plans::Catalogue;
+use super::Plans;
+use crate::checking::{Checker, Finding, Replacement, findings};
 use crate::recognition::{Recogniser, contained, reported};
 
-/// Runs the boards of the suspect functions. Near misses are evidence, so a formula's ranking gets none.
-pub fn give(board: &mut Board, files: &[Arc<SourceFile>], project: &Project, catalogue: &Catalogue) {
-    let suspects = board.all::<Suspect>().map(|(_, Suspect(routine))| {
-        let file = files.iter().position(|file| Arc::ptr_eq(file, &routine.file));
-        let mut definitions = file.into_iter().flat_map(|file| project.definitions(file));
-        let last_byte = routine.span.end as usize - 1;
-        (routine.clone(), definitions.find(|it| it.name == routine.name && it.span.range().contains(&last_byte)))
-    });
-    let (suspects, recogniser): (Vec<_>, _) = (suspects.collect(), Recogniser::new(project, &catalogue.library));
-    let summarise = |(routine, it): &(_, Option<_>)| of(routine, it.as_ref(), &recogniser, &catalogue.library);
-    let is_weighed = board.first::<Weighed>().is_some();
-    let checked: Vec<_> = suspects.iter().filter_map(|(_, it)| it.as_ref()).filter(|_| is_weighed).collect();
-    let (summaries, findings) = rayon::join(
-        || suspects.par_iter().flat_map_iter(summarise).collect::<Vec<_>>(),
-        || if checked.is_empty() { Vec::new() } else { check(project, catalogue, &checked, || ()).findings },
-    );
-    for Finding { file, function, line, plan, message, difference, edit, source, .. } in findings {
-        let edit =
-            edit.into_iter().map(|Replacement { start, end, text, .. }| Patch { span: Span { start, end }, text });
-        let reason = format!("That makes it the plan {plan}. {message}");
-        board.give(Remedy { path: source.path.clone(), edit: edit.collect(), reason });
-        let sentence = format!("Line {line} is a near miss of {plan}: {difference}. {message}");
-        let own = suspects.iter().find(|(it, _)| it.name == function && it.file.path.display().to_string() == file);
-        own.into_iter()
-            .for_each(|(it, _)| _ = board.give(Slip { routine: it.clone(), line, sentence: sentence.clone() }));
+/// About what recognition takes for each byte of a function.
+const COST_OF_A_BYTE: u64 = 10;
+
+/// Runs a board for each of the functions at the top of the first ranking that names any. What it finds is evidence for
+/// the next.
+pub struct Summariser<'a> {
+    /// Those of the project, in its order.
+    pub files: &'a [Arc<SourceFile>],
+    pub project: &'a Project,
+    pub plans: Plans<'a>,
+}
+
+impl KnowledgeSource for Summariser<'_> {
+    fn name(&self) -> &'static str {
+        "summariser"
     }
-    summaries.into_iter().for_each(|summary| _ = board.give(summary));
+
+    fn wakes_on(&self) -> Vec<Kind> {
+        vec![Kind::of::<Suspect>()]
+    }
+
+    fn bid(&self, board: &Board, news: News) -> Option<Bid> {
+        let bytes: usize = news.of::<Suspect>().map(|(_, it)| it.0.span.range().len()).sum();
+        board.first::<ChunkSummary>().is_none().then_some(Bid { value: 1.0, cost: COST_OF_A_BYTE * bytes as u64 })
+    }
+
+    fn run(&self, board: &Board, news: News, posts: &mut Posts) {
+        let Some(catalogue) = (self.plans)() else { return };
+        let (library, suspects) = (&catalogue.library, Vec::from_iter(news.of::<Suspect>()));
+        let recogniser = Recogniser::new(self.project, library);
+        // Near misses are evidence, so a formula's ranking gets none.
+        let checker = board.first::<Weighed>().map(|_| Checker::new(catalogue));
+        let study = |routine: &Arc<Routine>| {
+            let definition = self.definition(routine)?;
+            let mut own = contained(|| recogniser.board(&definition).0).ok()?;
+            let summaries = contained(|| summarise(routine, &own, library)).unwrap_or_default();
+            let examine = |checker: &Checker| {
+                checker.examine(&mut own);
+                findings(&definition, &own, library).0
+            };
+            Some((summaries, contained(|| checker.as_ref().map(examine)).ok().flatten().unwrap_or_default()))
+        };
+        let studies: Vec<_> = suspects.par_iter().map(|(_, it)| study(&it.0).unwrap_or_default()).collect();
+        for ((id, Suspect(routine)), (summaries, findings)) in suspects.into_iter().zip(studies) {
+            findings.into_iter().for_each(|finding| post_near_miss(routine, finding, posts, &[id.any()]));
+            summaries.into_iter().chain([whole(routine)]).for_each(|summary| _ = posts.post(summary, &[id.any()]));
+        }
+    }
 }
 
-/// The function's plans, the chunks of its first cut, and last the whole of it, which is all there is where its board
-/// fails.
-fn of(
-    routine: &Arc<Routine>,
-    definition: Option<&Definition>,
-    recogniser: &Recogniser,
-    library: &Library,
-) -> Vec<ChunkSummary> {
-    let read = |definition| contained(|| summarise(routine, &recogniser.board(definition).0, library)).ok();
-    let mut summaries = definition.and_then(read).unwrap_or_default();
-    let spans = vec![routine.span];
-    summaries.push(ChunkSummary {
-        routine: routine.clone(),
-        spans,
-        inputs: Vec::new(),
-        outputs: Vec::new(),
-        plan: None,
-    });
-    summaries
+impl Summariser<'_> {
+    fn definition(&self, routine: &Routine) -> Option<Definition> {
+        let file = self.files.iter().position(|file| Arc::ptr_eq(file, &routine.file))?;
+        let last_byte = routine.span.end as usize - 1;
+        let mut definitions = self.project.definitions(file).into_iter();
+        definitions.find(|it| it.name == routine.name && it.span.range().contains(&last_byte))
+    }
 }
 
+fn post_near_miss(routine: &Arc<Routine>, finding: Finding, posts: &mut Posts, basis: &[FactId]) {
+    let Finding { line, plan, message, difference, edit, .. } = finding;
+    let edit = edit.into_iter().map(|Replacement { start, end, text, .. }| Patch { span: Span { start, end }, text });
+    let reason = format!("That makes it the plan {plan}. {message}");
+    posts.post(Remedy { path: routine.file.path.clone(), edit: edit.collect(), reason }, basis);
+    let sentence = format!("Line {line} is a near miss of {plan}: {difference}. {message}");
+    posts.post(Slip { routine: routine.clone(), line, sentence }, basis);
+}
+
+/// It is all there is where a function's board fails.
+fn whole(routine: &Arc<Routine>) -> ChunkSummary {
+    let (inputs, outputs) = Default::default();
+    ChunkSummary { routine: routine.clone(), spans: vec![routine.span], inputs, outputs, plan: None }
+}
+
+/// The function's plans, and the chunks of its first cut.
 fn summarise(routine: &Arc<Routine>, board: &Board, library: &Library) -> Vec<ChunkSummary> {
     let Some((_, function)) = board.first::<Function>() else { return Vec::new() };
     let summary = |chunk: &Chunk, statements: &[StmtId], plan| {

@@ -7,24 +7,25 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use anyhow::bail;
-use plansight_blackboard::Scheduler;
+use plansight_blackboard::{Board, Budget, Scheduler, Stop};
 use plansight_coverage::Progress;
-use plansight_evidence::Tested;
+use plansight_evidence::{Costs, Probes, Tested};
 use plansight_model::testing::Obstacle;
 use plansight_parser::UnitParser;
 use plansight_repair::Wanted;
 
 pub use results::{Repair, RepairEdit, RepairPatch, Sanitizers};
 
-use crate::budget::Cut;
+use crate::Sources;
+use crate::budget::{Cut, Spending};
 use crate::location::{self, Depth, LocateOptions, Located};
 use crate::plans::Catalogue;
-use crate::{Sources, budget};
 
-/// The work that a program of a few files gets.
-const BUDGET_OF_A_PROGRAM: Duration = Duration::from_secs(20);
-/// A project gets this many times its first build and test run, if that is more.
-const BUILDS_OF_A_PROJECT: u32 = 15;
+/// The search gets this many times a build and test run, and at least so much.
+const BUILDS: u32 = 15;
+const LEAST_BUDGET: Duration = Duration::from_secs(20);
+/// By the clock, a project gets its budget and this.
+const MARGIN_OF_A_PROJECT: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Debug, Default)]
 pub struct RepairOptions {
@@ -64,13 +65,24 @@ pub fn go_on<C>(
     progress: &dyn Progress,
 ) -> Searched<C> {
     let (Located { board, project, .. }, alternatives) = (&mut located, wanted.alternatives);
-    let paced = board.first::<Tested>().map_or(Duration::ZERO, |(_, it)| it.0.pace * BUILDS_OF_A_PROJECT);
+    let time = given.unwrap_or_else(|| (pace(board) * BUILDS).max(LEAST_BUDGET));
+    let allowed = board.first::<Tested>().map(|_| time.saturating_add(MARGIN_OF_A_PROJECT));
     board.give(wanted);
-    let cut_short = budget::spend(given.unwrap_or(paced.max(BUDGET_OF_A_PROGRAM)), is_halted, |budget, must_stop| {
-        let others = plansight_siblings::join(Scheduler::default().with(UnitParser::new(project)));
-        plansight_repair::search(board, others, budget, progress, must_stop)
-    });
+    let spending = Spending::begin(time, allowed, is_halted);
+    let others = plansight_siblings::join(Scheduler::default().with(UnitParser::new(project)));
+    let budget = Budget { steps: spending.steps, interrupt: Some(is_halted) };
+    let stop = plansight_repair::search(board, others, budget, progress, &|| spending.must_stop());
+    let cut_short = spending.end(stop == Stop::OutOfSteps);
     Searched { located, alternatives, cut_short }
+}
+
+/// What it takes to build the program and to start each test.
+fn pace(board: &Board) -> Duration {
+    let of_a_program = || {
+        let starts: u64 = board.first::<Costs>()?.1.overheads.iter().sum();
+        Some(Duration::from_micros(board.first::<Probes>()?.1.cost_of_a_build() + starts))
+    };
+    board.first::<Tested>().map(|(_, it)| it.0.pace).or_else(of_a_program).unwrap_or_default()
 }
 
 impl<C> Searched<C> {

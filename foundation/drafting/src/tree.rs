@@ -7,18 +7,7 @@ use plansight_model::syntax::{ExprId, ExprKind, Function, StmtId, StmtKind};
 
 /// The statements directly inside one.
 pub fn children(function: &Function, id: StmtId) -> Vec<StmtId> {
-    match function.statements[id].kind {
-        StmtKind::Block(ref inside) => inside.clone(),
-        StmtKind::If { then, otherwise, .. } => [then].into_iter().chain(otherwise).collect(),
-        StmtKind::For { init, body, .. } => init.into_iter().chain([body]).collect(),
-        StmtKind::While { body, .. }
-        | StmtKind::DoWhile { body, .. }
-        | StmtKind::MacroLoop { body, .. }
-        | StmtKind::Switch { body, .. }
-        | StmtKind::Case { body, .. }
-        | StmtKind::Label { body, .. } => vec![body],
-        _ => Vec::new(),
-    }
+    function.statements[id].kind.children()
 }
 
 /// Some statements and all that they contain, in the order in which they first run.

@@ -9,6 +9,10 @@ use plansight_rewrite::{Event, Site, sites};
 /// any other.
 const STEPS_FOR_INPUT_OR_OUTPUT: u32 = 50;
 
+/// One site in so many burns a step, whatever it is. That ends a straight run of code, on which gcc's time grows with the
+/// square of its length.
+const LONGEST_RUN: usize = 200;
+
 /// A function's sites, each with the steps to burn there.
 pub fn fuelled_sites(file: &SourceFile, function: &Function) -> Vec<(Site, u32)> {
     let calls = input_and_output(function);
@@ -24,7 +28,8 @@ pub fn fuelled_sites(file: &SourceFile, function: &Function) -> Vec<(Site, u32)>
             u32::from(matches!(statement.kind, StmtKind::Goto(_))) + steps_in(statement.header)
         }
     };
-    sites(file, function).into_iter().map(|site| (site, steps(site.event))).collect()
+    let numbered = sites(file, function).into_iter().zip(1..);
+    numbered.map(|(site, number)| (site, steps(site.event).max(u32::from(number % LONGEST_RUN == 0)))).collect()
 }
 
 /// Where the function names a standard function for input or output, in order.

@@ -3,17 +3,22 @@
 //!
 //! This crate must not know how a clue is found, nor what it weighs.
 
+mod bids;
 mod clue;
 mod fuel;
 pub mod omens;
+pub mod order;
 mod probes;
+mod project;
 mod rig;
 mod signal;
 mod trail;
 
+pub use bids::Afterwards;
 pub use clue::{Clue, Shortlist, Weighed, quoted, share};
 pub use fuel::fuelled_sites;
-pub use probes::{Costs, Probe, Probes, blamed_lines, build_with};
-pub use rig::{Build, Measured, Rig, Runner, Tested, TestedProject};
+pub use probes::{Costs, Probe, Probes, blamed_lines, build_with, quick_to_build};
+pub use project::{Tested, TestedProject};
+pub use rig::{Build, Measured, Rig, Runner};
 pub use signal::Signal;
 pub use trail::{Leg, Trail, Trails};

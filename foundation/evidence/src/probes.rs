@@ -6,6 +6,13 @@ use plansight_model::syntax::Unit;
 use plansight_rewrite::{Edit, Site, apply};
 use plansight_runner::{Executable, Replacement, Result, Sandbox, probe, record};
 
+/// About what it takes to compile a statement with its probe, in the scheduler's steps.
+const COST_OF_A_PROBE: u64 = 160;
+/// Optimising a function with more statements, such as a generated scanner, or with more text put in, takes gcc many
+/// times as long as it does without probes and mutants.
+const MOST_TO_OPTIMISE: (usize, usize) = (300, 20_000);
+const UNOPTIMISED: &str = "__attribute__((optimize(\"O0\"))) ";
+
 /// A site where the compiler accepts an expression.
 #[derive(Clone, Copy, Debug)]
 pub struct Probe {
@@ -33,6 +40,17 @@ impl Probe {
 /// The probes of each file of the program, in source order.
 #[derive(Debug)]
 pub struct Probes(pub Vec<(Id<Unit>, Vec<Probe>)>);
+
+impl Probes {
+    /// The scheduler's steps for compiling a program of a few files, which grow with it.
+    pub fn cost_of_a_build(&self) -> u64 {
+        COST_OF_A_PROBE * self.count() as u64
+    }
+
+    fn count(&self) -> usize {
+        self.0.iter().map(|(_, probes)| probes.len()).sum()
+    }
+}
 
 /// What each test of the suite takes.
 #[derive(Debug)]
@@ -66,6 +84,20 @@ pub fn build_with<'a>(
     sandbox.build_edited(&files, counters)
 }
 
+/// The text of a project's file with some edits, for flags that may optimise it.
+pub fn quick_to_build(unit: &Unit, edits: Vec<Edit>) -> Vec<u8> {
+    let mut added = vec![0; unit.functions.len()];
+    for edit in &edits {
+        let after = unit.functions.partition_point(|it| it.span.start <= edit.span.start);
+        after.checked_sub(1).into_iter().for_each(|function| added[function] += edit.text.len());
+    }
+    let long = unit.functions.iter().zip(added).filter(|&(function, added)| {
+        added > 0 && function.statements.len() > MOST_TO_OPTIMISE.0 || added > MOST_TO_OPTIMISE.1
+    });
+    let unoptimised = long.map(|(function, _)| Edit::insertion(function.span.start, UNOPTIMISED));
+    apply(&unit.file.bytes, unoptimised.chain(edits).collect())
+}
+
 /// The lines of a file that a compiler's messages blame.
 pub fn blamed_lines<'a>(unit: &Unit, messages: &'a str) -> impl Iterator<Item = u32> + use<'a> {
     let prefix = format!("{}:", unit.file.path.display());
@@ -74,7 +106,7 @@ pub fn blamed_lines<'a>(unit: &Unit, messages: &'a str) -> impl Iterator<Item = 
 
 impl Fact for Probes {
     fn describe(&self, _: &Board) -> String {
-        format!("{} probes compile", self.0.iter().map(|(_, probes)| probes.len()).sum::<usize>())
+        format!("{} probes compile", self.count())
     }
 }
 

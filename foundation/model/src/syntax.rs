@@ -126,6 +126,29 @@ pub enum StmtKind {
     Opaque(Vec<VarId>),
 }
 
+impl StmtKind {
+    /// The statements directly inside it.
+    pub fn children(&self) -> Vec<StmtId> {
+        if let &Self::For { init: Some(init), body, .. } = self { vec![init, body] } else { self.bodies() }
+    }
+
+    /// The same without the first clause of a `for`, which is a part of its header.
+    pub fn bodies(&self) -> Vec<StmtId> {
+        match *self {
+            Self::Block(ref items) => items.clone(),
+            Self::If { then, otherwise, .. } => [then].into_iter().chain(otherwise).collect(),
+            Self::While { body, .. }
+            | Self::DoWhile { body, .. }
+            | Self::For { body, .. }
+            | Self::MacroLoop { body, .. }
+            | Self::Switch { body, .. }
+            | Self::Case { body, .. }
+            | Self::Label { body, .. } => vec![body],
+            _ => Vec::new(),
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Expr {
     pub kind: ExprKind,

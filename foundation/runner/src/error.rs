@@ -58,6 +58,8 @@ pub enum Error {
     Full(String),
     #[error("running tests takes files of {0} MiB, which `ulimit -f` forbids; raise that limit")]
     SmallFiles(u64),
+    #[error("the build was stopped")]
+    Stopped,
     #[error("cannot run the program: {0}")]
     System(io::Error),
 }

@@ -89,8 +89,14 @@ impl Setting {
     }
 }
 
+/// Is asked before each run and during a project's build, so that work can be cut short.
+pub type MustStop<'a> = &'a (dyn Fn() -> bool + Sync);
+
+/// For work that is always finished.
+pub const NEVER: MustStop = &|| false;
+
 /// What a command in a [`Yard`] may take.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Allowance<'a> {
     pub time: std::time::Duration,
     /// For a build that may run tests too: a program of the project's that runs for longer is killed, and the build
@@ -98,6 +104,7 @@ pub struct Allowance<'a> {
     pub time_of_a_program: Option<std::time::Duration>,
     /// The file to which it prints, and which may not grow without end.
     pub output: &'a std::path::Path,
+    pub must_stop: MustStop<'a>,
 }
 
 /// How a command in a [`Yard`] went.

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use plansight_model::testing::{Ending, Failure};
 use plansight_runner::record::Record;
-use plansight_runner::{Allowance, Setting};
+use plansight_runner::{Allowance, NEVER, Setting};
 
 use crate::verdicts::{judge, overrule, sounds_failed};
 use crate::workshop::printed;
@@ -39,7 +39,9 @@ impl<'a> Bench<'a> {
         let mut command = self.workshop.command(&job.words, &job.folder, &self.output)?;
         command.envs(job.variables.iter().cloned());
         self.record.lay_out(&mut command, &self.output, counters, fuel, setting)?;
-        let finished = self.workshop.run(command, Allowance { time, time_of_a_program: None, output: &self.output })?;
+        let finished = self
+            .workshop
+            .run(command, Allowance { time, time_of_a_program: None, output: &self.output, must_stop: NEVER })?;
         if finished.must_repeat {
             return self.run(job, (fuel, time), counters, setting);
         }
@@ -60,6 +62,7 @@ impl<'a> Bench<'a> {
             }
         }
         Ok(Outcome {
+            places: parts.iter().enumerate().rev().map(|(place, it)| (it.name.clone(), place)).collect(),
             whole,
             parts,
             steps: fuel.min(i64::MAX as u64).saturating_sub(left),

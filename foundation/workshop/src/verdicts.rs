@@ -11,6 +11,7 @@ use std::time::Duration;
 use plansight_model::testing::{Ending, Failure};
 use plansight_runner::record::{Lap, RUN, Stretch};
 use regex::bytes::Regex;
+use rustc_hash::FxHashMap;
 
 use crate::jobs::{Job, Rules};
 
@@ -51,7 +52,9 @@ pub struct Outcome {
     /// The job as one test. `None` if it was skipped.
     pub whole: Option<Verdict>,
     /// Its test functions.
-    pub parts: Vec<Verdict>,
+    pub(crate) parts: Vec<Verdict>,
+    /// Of the first of those with each name.
+    pub(crate) places: FxHashMap<String, usize>,
     pub steps: u64,
     pub time: Duration,
     /// It printed what frameworks print of a failure.
@@ -261,7 +264,7 @@ impl Outcome {
     }
 
     pub fn test(&self, name: &str) -> Option<&Verdict> {
-        self.whole.iter().chain(&self.parts).find(|test| test.name == name)
+        self.whole.as_ref().filter(|it| it.name == name).or_else(|| Some(&self.parts[*self.places.get(name)?]))
     }
 
     pub fn fails(&self) -> bool {

@@ -14,7 +14,7 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use plansight_model::source::without_mark;
-use plansight_runner::{Yard, record, share_out};
+use plansight_runner::{MustStop, NEVER, Yard, record, share_out};
 use regex::bytes::RegexBuilder;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -175,11 +175,11 @@ impl Workshop {
 
     /// Does some work with all of the project built under the address and undefined-behaviour sanitizers. The next
     /// build is without them.
-    pub fn with_sanitizers<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    pub fn with_sanitizers<T>(&self, must_stop: MustStop, work: impl FnOnce() -> Result<T>) -> Result<T> {
         self.back_up();
         self.touch(|_| true)?;
         self.is_sanitized.store(true, Ordering::Relaxed);
-        let result = self.build().and_then(|_| work());
+        let result = self.build(must_stop).and_then(|_| work());
         self.is_sanitized.store(false, Ordering::Relaxed);
         self.touch(|_| true).and(result)
     }
@@ -212,19 +212,19 @@ impl Workshop {
     /// Builds what has changed. Where a compiler turns down a text that was given, the error is the runner's `Compile`,
     /// and its messages name files by their paths from the root. A system that lists no tests runs them too, and then
     /// this gives how its command failed, if it did.
-    pub fn build(&self) -> Result<Option<Error>> {
+    pub fn build(&self, must_stop: MustStop) -> Result<Option<Error>> {
         let errors = self.yard.folder().join("errors");
         if self.state().key == 0 {
             self.system
                 .configuring(&self.copy, &self.setup.configure)
                 .iter()
-                .try_for_each(|it| self.step(it).map(drop))?;
+                .try_for_each(|it| self.step(it, must_stop).map(drop))?;
             self.state().key = self.key;
         }
         fs::write(&errors, "")?;
         fs::write(self.guests(), "")?;
         let steps = self.system.building(rayon::current_num_threads());
-        let results: Vec<_> = steps.iter().map(|it| self.step(it)).collect();
+        let results: Vec<_> = steps.iter().map(|it| self.step(it, must_stop)).collect();
         let Some(error) = results.into_iter().find_map(Result::err) else { return Ok(None) };
         let messages = self.shortened(&String::from_utf8_lossy(&fs::read(errors)?));
         let messages = compilers::with_paths_among(&self.files, &messages);
@@ -238,11 +238,11 @@ impl Workshop {
     /// A Makefile may run a test only as it builds it, so where fewer start than last time, all are built again.
     pub fn build_and_test(&self) -> Result<Option<Error>> {
         let started = || record::guests(&self.guests()).map(|guests| guests.len());
-        let mut failure = self.build()?;
+        let mut failure = self.build(NEVER)?;
         if started()? < self.state().started {
             let role = self.setup.roles()?;
             self.touch(|path| role(path).1)?;
-            failure = self.build()?;
+            failure = self.build(NEVER)?;
         }
         self.state().started = started()?;
         Ok(failure)
@@ -260,7 +260,7 @@ impl Workshop {
         match (&self.setup.commands, &self.system) {
             (Some(path), _) => jobs::of_lines(path, &self.copy),
             (_, System::CMake(_)) => jobs::of_ctest(
-                self.step(&["ctest", "--test-dir", BUILD, "--show-only=json-v1"].map(String::from))?.as_bytes(),
+                self.step(&["ctest", "--test-dir", BUILD, "--show-only=json-v1"].map(String::from), NEVER)?.as_bytes(),
                 &build,
             ),
             (_, System::Meson) => {
@@ -284,7 +284,8 @@ impl Workshop {
         if !scripts.any(|path| fs::read_to_string(self.root.join(path)).is_ok_and(|it| it.contains("should_fail"))) {
             return Ok(String::new());
         }
-        let _ = self.step(&["meson", "test", "-C", BUILD, "--no-rebuild", "--wrapper", "true"].map(String::from));
+        let _ =
+            self.step(&["meson", "test", "-C", BUILD, "--no-rebuild", "--wrapper", "true"].map(String::from), NEVER);
         Ok(fs::read_to_string(self.copy.join(BUILD).join("meson-logs/testlog-true.json"))?)
     }
 

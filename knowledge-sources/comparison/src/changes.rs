@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use plansight_blackboard::{Bid, Board, Fact, Kind, KnowledgeSource, News, Posts};
-use plansight_evidence::{Clue, Signal};
+use plansight_evidence::{Afterwards, Clue, Signal};
 use plansight_model::spectra::Spectra;
 use rustc_hash::FxHashMap;
 
@@ -27,7 +27,7 @@ impl KnowledgeSource for Historian {
     }
 
     fn bid(&self, board: &Board, _: News) -> Option<Bid> {
-        Bid::each(board.first::<Spectra>()?.1.statements.len(), 1.0, 1)
+        Some(Afterwards::Reading.bid(board.first::<Spectra>()?.1.statements.len() as u64))
     }
 
     fn run(&self, board: &Board, _: News, posts: &mut Posts) {

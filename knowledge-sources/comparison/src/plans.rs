@@ -10,7 +10,7 @@ use plansight_model::spectra::{Places, Routine, Spectra};
 
 use crate::Reference;
 
-/// Given: a line at which a suspect function is nearly a plan.
+/// A line at which a suspect function is nearly a plan.
 pub struct Slip {
     pub routine: Arc<Routine>,
     pub line: u32,

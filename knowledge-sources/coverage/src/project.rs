@@ -5,11 +5,11 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use fixedbitset::FixedBitSet;
-use plansight_evidence::{Costs, Probe, TestedProject, Trails};
+use plansight_evidence::{Costs, Probe, TestedProject, Trails, quick_to_build};
 use plansight_model::spectra::{Spectrum, StatementId};
 use plansight_model::syntax::Unit;
 use plansight_model::testing::{Ending, Failure, Suite, Test};
-use plansight_rewrite::{Edit, Event, apply};
+use plansight_rewrite::Event;
 use plansight_runner::{Setting, record};
 use plansight_workshop::{Error, Job, Outcome, ProjectSetup, Result, Text, Verdict, Workshop, is_source};
 use rustc_hash::FxHashMap;
@@ -21,9 +21,6 @@ use crate::{Progress, declarations, test_code, trails};
 
 /// How often a job that fails is run again.
 const RERUNS: usize = 2;
-/// Optimising a function with more, such as a generated scanner, takes gcc many times as long as it does without them.
-const MOST_PROBES_TO_OPTIMISE: usize = 300;
-const UNOPTIMISED: &str = "__attribute__((optimize(\"O0\"))) ";
 /// How many failing tests get a trail.
 const FOLLOWED: usize = 20;
 /// How many tests a caveat names.
@@ -117,7 +114,8 @@ pub fn measure(
     let tests =
         runs.iter().enumerate().flat_map(|(job, (_, outcome))| outcome.tests().iter().map(move |test| (job, test)));
     let failing = tests.clone().filter(|(_, test)| test.failure.is_some()).map(|(_, test)| test.name.clone()).collect();
-    let tests: Vec<_> = tests.filter(|(_, test)| is_chosen(&test.name) && !flaky.contains(&test.name)).collect();
+    let tests: Vec<_> =
+        tests.filter(|(_, test)| is_chosen(&test.name) && flaky.binary_search(&test.name).is_err()).collect();
     if tests.is_empty() {
         return Err(Error::NoTests);
     }
@@ -173,7 +171,7 @@ fn with_runs(units: &[&Unit], mut probes: Vec<Vec<Probe>>) -> Vec<Vec<Probe>> {
 /// A file with its probes, if it has any. Adds the statement that each of its counters stands for.
 fn probed(
     workshop: &Workshop,
-    Unit { file, functions, .. }: &Unit,
+    unit @ Unit { file, .. }: &Unit,
     probes: &[Probe],
     statement_of: &mut FxHashMap<u32, StatementId>,
 ) -> Option<Text> {
@@ -183,11 +181,9 @@ fn probed(
     let counter = |statement: StatementId| base + statement.index() - first;
     statement_of.extend(counted.map(|statement| (counter(statement) as u32, statement)));
     let edits = probes.iter().filter_map(|probe| probe.with(probe.statement.map(|it| record::stamp(counter(it)))));
-    let long = probes.chunk_by(|a, b| a.function == b.function).filter(|own| own.len() > MOST_PROBES_TO_OPTIMISE);
-    let unoptimised = long.map(|own| Edit::insertion(functions[own[0].function].span.start, UNOPTIMISED));
     Some(Text {
         path: file.path.clone(),
-        bytes: apply(&file.bytes, unoptimised.chain(edits).collect()),
+        bytes: quick_to_build(unit, edits.collect()),
         is_test_code: false,
         has_watches: false,
     })
@@ -249,7 +245,7 @@ fn rerun(workshop: &Workshop, setup: &ProjectSetup, runs: &[(Job, Outcome)]) -> 
     )
 }
 
-/// The tests that go otherwise when they are run again.
+/// The tests that go otherwise when they are run again, in order.
 fn flaky(runs: &[(Job, Outcome)], reruns: &[(usize, Outcome)]) -> Vec<String> {
     let changed = reruns.iter().flat_map(|(job, again)| {
         let differs =

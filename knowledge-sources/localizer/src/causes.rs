@@ -4,7 +4,7 @@
 //! fixes and its own does not. The other tests are ranked afresh, and so on.
 
 use plansight_blackboard::{Bid, Board, Fact, Kind, KnowledgeSource, News, Posts};
-use plansight_evidence::{Clue, Signal, Weighed};
+use plansight_evidence::{Afterwards, Clue, Signal, Weighed};
 use plansight_model::ranking::RankedStatement;
 use plansight_model::spectra::{Spectra, StatementId};
 
@@ -38,7 +38,7 @@ impl KnowledgeSource for Grouper {
     }
 
     fn bid(&self, board: &Board, _: News) -> Option<Bid> {
-        Bid::each(board.first::<Spectra>()?.1.runs.len(), 0.1, MAX_CAUSES as u64)
+        Some(Afterwards::Telling.bid((board.first::<Spectra>()?.1.runs.len() * MAX_CAUSES) as u64))
     }
 
     fn run(&self, board: &Board, news: News, posts: &mut Posts) {
@@ -46,11 +46,12 @@ impl KnowledgeSource for Grouper {
         let (spectra, subject) = (&board[board[ranking].spectra], Subject::of(board));
         let clues: Vec<_> =
             Clue::strongest(board).map(|(_, clue)| clue).filter(|it| !it.signal.is_spectral()).collect();
+        let fixes: Vec<_> = clues.iter().copied().filter(|clue| clue.signal == Signal::HarmlessFix).collect();
         let (mut groups, mut rest) = (Vec::new(), spectra.failing_tests());
         let mut first = board[ranking].statements[0].statement;
         loop {
             let (own, others): (Vec<_>, Vec<_>) =
-                rest.iter().partition(|&&it| accounts_for(first, it, &clues, spectra));
+                rest.iter().partition(|&&it| accounts_for(first, it, &fixes, spectra));
             if own.is_empty() || others.is_empty() || groups.len() + 1 == MAX_CAUSES {
                 break;
             }
@@ -66,8 +67,8 @@ impl KnowledgeSource for Grouper {
     }
 }
 
-fn accounts_for(statement: StatementId, test: usize, clues: &[&Clue], spectra: &Spectra) -> bool {
-    let mut fixes = clues.iter().filter(|clue| clue.signal == Signal::HarmlessFix);
+fn accounts_for(statement: StatementId, test: usize, fixes: &[&Clue], spectra: &Spectra) -> bool {
+    let mut fixes = fixes.iter();
     let own = fixes.clone().find(|fix| fix.statement == statement);
     let is_apart = |fix: &Clue| own.is_some_and(|own| fix.tests.iter().all(|test| !own.tests.contains(test)));
     spectra.runs[test].covered.contains(statement.index())

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use plansight_blackboard::{Bid, Board, Id, Kind, KnowledgeSource, News, Posts};
-use plansight_evidence::{Clue, Weighed};
+use plansight_evidence::{Afterwards, Clue, Weighed};
 use plansight_model::ranking::{ChunkSummary, RankedChunk, RankedStatement, Ranking, Reason};
 use plansight_model::source::Span;
 use plansight_model::spectra::{Places, Routine, Spectra, StatementId};
@@ -40,7 +40,7 @@ impl KnowledgeSource for Explainer {
     }
 
     fn bid(&self, board: &Board, news: News) -> Option<Bid> {
-        board.first::<Ranking>().and(Bid::each(news.count::<ChunkSummary>(), 1.0, 10))
+        board.first::<Ranking>().map(|_| Afterwards::Telling.bid(10 * news.count::<ChunkSummary>() as u64))
     }
 
     fn run(&self, board: &Board, news: News, posts: &mut Posts) {

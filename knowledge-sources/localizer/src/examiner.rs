@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use plansight_blackboard::{Bid, Board, Fact, Kind, KnowledgeSource, News, Posts};
+use plansight_evidence::Afterwards;
 use plansight_evidence::Weighed;
 use plansight_model::ranking::{Ranking, Technique};
 use plansight_model::spectra::{Caveat, Spectra, StatementId};
@@ -44,7 +45,8 @@ impl KnowledgeSource for Examiner {
     }
 
     fn bid(&self, board: &Board, _: News) -> Option<Bid> {
-        Bid::each(board[board.first::<Ranking>()?.1.spectra].runs.len(), 0.1, Technique::ALL.len() as u64)
+        let runs = board[board.first::<Ranking>()?.1.spectra].runs.len();
+        Some(Afterwards::Telling.bid((runs * Technique::ALL.len()) as u64))
     }
 
     fn run(&self, board: &Board, news: News, posts: &mut Posts) {

@@ -6,14 +6,14 @@
 use std::sync::Arc;
 
 use plansight_blackboard::{Bid, Board, Kind, KnowledgeSource, News, Posts};
-use plansight_evidence::{Clue, Shortlist, Signal, Trails, Weighed};
+use plansight_evidence::{Afterwards, Clue, Shortlist, Signal, Trails, Weighed};
 use plansight_model::ranking::{RankedStatement, Ranking, Suspect};
 use plansight_model::spectra::{Spectra, Statement, StatementId};
 
 use crate::statements::{counts, in_order, suspects};
 use crate::weights::Subject;
 
-/// It is run once the clues that need no more runs are in.
+/// It bids less than the sources that read trails, and more than any that runs a test.
 pub struct Shortlister;
 
 impl KnowledgeSource for Shortlister {
@@ -26,7 +26,7 @@ impl KnowledgeSource for Shortlister {
     }
 
     fn bid(&self, board: &Board, _: News) -> Option<Bid> {
-        Bid::each(board.all::<Clue>().count(), 1.0, 1)
+        Bid::each(board.all::<Clue>().count(), 0.01, 1)
     }
 
     fn run(&self, board: &Board, _: News, posts: &mut Posts) {
@@ -36,7 +36,6 @@ impl KnowledgeSource for Shortlister {
     }
 }
 
-/// It is run when all the clues are in.
 pub struct Weigher;
 
 impl KnowledgeSource for Weigher {
@@ -49,7 +48,7 @@ impl KnowledgeSource for Weigher {
     }
 
     fn bid(&self, board: &Board, _: News) -> Option<Bid> {
-        Bid::each(board.all::<Clue>().count(), 1.0, 1)
+        Some(Afterwards::Weighing.bid(board.all::<Clue>().count() as u64))
     }
 
     fn run(&self, board: &Board, _: News, posts: &mut Posts) {

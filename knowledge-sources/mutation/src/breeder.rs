@@ -4,7 +4,7 @@ use plansight_blackboard::{Bid, Board, Fact, Kind, KnowledgeSource, News, Posts}
 use plansight_evidence::{Build, Costs, Probes, Rig, Tested};
 use plansight_model::ranking::Ranking;
 use plansight_model::spectra::Caveat;
-use plansight_runner::Result;
+use plansight_runner::{Error, MustStop, Result};
 
 use crate::brood::{self, Litter};
 use crate::mutator::Tried;
@@ -25,12 +25,13 @@ pub struct Laboratory {
     pub panel: Panel,
 }
 
-pub struct Breeder {
-    /// The scheduler's steps for all the evidence.
-    pub budget: u64,
+pub struct Breeder<'a> {
+    /// Gives the scheduler's steps for all the evidence.
+    pub budget: &'a (dyn Fn(&Board) -> u64 + Sync),
+    pub must_stop: MustStop<'a>,
 }
 
-impl KnowledgeSource for Breeder {
+impl KnowledgeSource for Breeder<'_> {
     fn name(&self) -> &'static str {
         "breeder"
     }
@@ -43,8 +44,9 @@ impl KnowledgeSource for Breeder {
         let spectra = &board[board.first::<Ranking>()?.1.spectra];
         let run = panel::least_cost(spectra, board.first::<Costs>()?.1)?;
         let cost = match board.first::<Tested>().map(|(_, it)| it.0.cost_of_a_build()) {
-            Some(build) if build + ENOUGH_RUNS * run > self.budget => build + ENOUGH_RUNS * run,
-            build => build.unwrap_or(COST_OF_BREEDING) + 2 * run,
+            Some(build) if build + ENOUGH_RUNS * run > (self.budget)(board) => build + ENOUGH_RUNS * run,
+            Some(build) => build + 2 * run,
+            None => COST_OF_BREEDING.max(board.first::<Probes>()?.1.cost_of_a_build()) + 2 * run,
         };
         Some(Bid { value: 1.0, cost })
     }
@@ -56,8 +58,9 @@ impl KnowledgeSource for Breeder {
             return;
         };
         let basis = [probed.any(), ranked.any()];
-        let made = Rig::on(board)
-            .and_then(|rig| rig.map(|rig| Laboratory::new(board, rig, probes, ranking, costs)).transpose());
+        let made = Rig::on(board).and_then(|rig| {
+            rig.map(|rig| Laboratory::new(board, rig, probes, ranking, costs, self.must_stop)).transpose()
+        });
         let cause = match made {
             Ok(None) => "a mutant can do anything, and they would not be confined".into(),
             Ok(Some(laboratory)) if laboratory.panel.failing.is_empty() => "no test fails in their build".into(),
@@ -66,6 +69,7 @@ impl KnowledgeSource for Breeder {
                 posts.post(Tried::default(), &[laboratory.any()]);
                 return;
             }
+            Err(Error::Stopped) => return,
             Err(error) => error.to_string(),
         };
         posts.post(Caveat(format!("no mutants were tried, as {cause}")), &basis);
@@ -73,8 +77,15 @@ impl KnowledgeSource for Breeder {
 }
 
 impl Laboratory {
-    fn new(board: &Board, rig: Rig, probes: &Probes, ranking: &Ranking, costs: &Costs) -> Result<Self> {
-        let (build, litters) = brood::build(board, &rig, probes, ranking)?;
+    fn new(
+        board: &Board,
+        rig: Rig,
+        probes: &Probes,
+        ranking: &Ranking,
+        costs: &Costs,
+        must_stop: MustStop,
+    ) -> Result<Self> {
+        let (build, litters) = brood::build(board, &rig, probes, ranking, must_stop)?;
         let spectra = &board[ranking.spectra];
         let panel = Panel::new(&rig, &build, spectra, &board[spectra.suite], costs)?;
         Ok(Self { rig, build, litters, panel })

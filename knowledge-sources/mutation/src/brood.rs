@@ -7,7 +7,7 @@ use plansight_model::spectra::{Places, Spectra, StatementId};
 use plansight_model::syntax::{StmtId, Unit};
 use plansight_rewrite::{Edit, Fork, Host, Lookout, Mutant, Role, Subject, Switchboard, Term};
 use plansight_runner::watch::Point;
-use plansight_runner::{Error, Result, probe};
+use plansight_runner::{Error, MustStop, Result, probe};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// They take about a second to compile for each 3,000. Less suspicious statements get none.
@@ -76,7 +76,13 @@ impl Litter {
 }
 
 /// Builds the program with the mutants that compile, and lists them with the most suspicious statement's first.
-pub fn build(board: &Board, rig: &Rig, probes: &Probes, ranking: &Ranking) -> Result<(Build, Vec<Litter>)> {
+pub fn build(
+    board: &Board,
+    rig: &Rig,
+    probes: &Probes,
+    ranking: &Ranking,
+    must_stop: MustStop,
+) -> Result<(Build, Vec<Litter>)> {
     let units: Vec<&Unit> = probes.0.iter().map(|&(unit, _)| &board[unit]).collect();
     let spectra = &board[ranking.spectra];
     let (mut litters, counters) = litters(&units, spectra, suspects(board, ranking), rig);
@@ -93,7 +99,7 @@ pub fn build(board: &Board, rig: &Rig, probes: &Probes, ranking: &Ranking) -> Re
         for litter in &litters {
             edits[litter.file].extend(litter.edits(units[litter.file], &switchboard, rig));
         }
-        match rig.build(units.iter().copied().zip(edits).collect(), |file| files.contains(&file), counters) {
+        match rig.build(units.iter().copied().zip(edits).collect(), |file| files.contains(&file), counters, must_stop) {
             Ok(build) => return Ok((build, litters)),
             Err(Error::Compile(said)) if withdraw(&units, spectra, &mut litters, &said, attempt) => {}
             Err(Error::Compile(said)) => return Err(Error::Edited(said)),

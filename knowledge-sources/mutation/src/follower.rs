@@ -54,7 +54,8 @@ impl KnowledgeSource for Follower<'_> {
             return None;
         }
         let in_a_project = board.first::<Tested>().map(|(_, it)| (VALUE_IN_A_PROJECT, it.0.cost_of_a_build()));
-        let (value, cost) = in_a_project.unwrap_or((VALUE, COST_OF_A_MUTANT));
+        let (value, cost) =
+            in_a_project.unwrap_or((VALUE, COST_OF_A_MUTANT.max(board.first::<Probes>()?.1.cost_of_a_build())));
         Bid::each(leads(board)?.iter().map(|lead| lead.mutants.len()).sum(), value, cost)
     }
 
@@ -142,9 +143,10 @@ impl Lead<'_> {
         });
         let rig = &trial.laboratory.rig;
         let is_wanted = |file: usize| all.iter().any(|lead| std::ptr::eq(lead.unit, &board[probes.0[file].0]));
-        let effects = rig.each(&rig.build(edits.collect(), is_wanted, 0)?, trial.suite, &[()], |runner, ()| {
-            trial.effect(runner, Setting::default(), &|_| true)
-        });
+        let effects =
+            rig.each(&rig.build(edits.collect(), is_wanted, 0, trial.must_stop)?, trial.suite, &[()], |runner, ()| {
+                trial.effect(runner, Setting::default(), &|_| true)
+            });
         Ok(effects?.remove(0))
     }
 }

@@ -22,7 +22,5 @@ pub use breeder::Breeder;
 pub use follower::Follower;
 pub use guesser::Guesser;
 pub use mutator::Mutator;
+use plansight_runner::MustStop;
 pub use watcher::Watcher;
-
-/// Is asked before each run, so that a turn can be cut short.
-pub type MustStop<'a> = &'a (dyn Fn() -> bool + Sync);

@@ -1,21 +1,16 @@
 //! The tests that judge mutants, and what each does without one.
 
 use fixedbitset::FixedBitSet;
-use plansight_evidence::{Build, Costs, Measured, Rig, Runner};
+use plansight_evidence::{Build, Costs, Measured, Rig, Runner, order};
 use plansight_model::spectra::Spectra;
 use plansight_model::testing::{Ending, Failure, Suite};
 use plansight_rewrite::SURVEY;
 use plansight_runner::{Result, Setting};
-use rustc_hash::FxHashSet;
 
 const MAX_FAILING: usize = 100;
 const MAX_PASSING: usize = 1000;
 /// What one run of all the failing tests of a panel may cost, and likewise the passing ones.
 const MAX_COST: u64 = 200_000;
-/// Runs that cost less than this are all as good as free.
-const QUICK: u64 = 100;
-/// How many failing tests a passing one is compared with.
-const COMPARED: usize = 8;
 
 /// A mutant gets this many times the steps of the original, and some more, before it counts as endless.
 const SLOWER: u64 = 4;
@@ -115,35 +110,23 @@ impl Juror {
 
 /// Tests with their steps: the failing ones and then the passing ones, each in the order to try them in.
 fn choose(spectra: &Spectra, costs: &Costs) -> Vec<(usize, u64)> {
-    let covered = |test: usize| &spectra.runs[test].covered;
-    let mut tests: Vec<_> =
-        needs(spectra, costs).enumerate().filter_map(|(test, steps)| Some((test, steps?))).collect();
-    // Slow tests go last. Neighbours in a suite tend to be alike, and reversing the bits of their places parts them.
-    tests.sort_by_key(|&(test, steps)| (costs.of_run(test, steps).max(QUICK).ilog10(), test.reverse_bits()));
-    let (mut failing, passing): (Vec<_>, Vec<_>) = tests.iter().partition(|it| spectra.runs[it.0].failure.is_some());
-
-    failing = affordable(failing.into_iter(), costs).collect();
-    let mut paths = FxHashSet::default();
-    let (novel, repeated): (Vec<_>, Vec<_>) = failing.iter().partition(|it| paths.insert(covered(it.0)));
-    failing = [novel, repeated].concat();
+    let (covered, needs) = (|test: usize| &spectra.runs[test].covered, Vec::from_iter(needs(spectra, costs)));
+    let steps = |test: usize| needs[test].unwrap_or_default();
+    let cost = |test| costs.of_run(test, steps(test));
+    let tests = order::quickest_first((0..needs.len()).filter(|&test| needs[test].is_some()), cost);
+    let (failing, passing): (Vec<_>, Vec<_>) = tests.into_iter().partition(|&it| spectra.runs[it].failure.is_some());
+    let mut failing = order::of_failing(&Vec::from_iter(affordable(failing, cost)), covered);
     failing.truncate(MAX_FAILING);
-
-    let mut alike = passing.clone();
-    alike.sort_by_cached_key(|&(test, _)| {
-        failing.iter().take(COMPARED).map(|it| covered(it.0).symmetric_difference_count(covered(test))).min()
-    });
-    let mut seen = FxHashSet::default();
-    let alternating = alike.into_iter().zip(passing).flat_map(<[_; 2]>::from).filter(|it| seen.insert(it.0));
-    failing.extend(affordable(alternating, costs).take(MAX_PASSING));
-    failing
+    let passing = affordable(order::of_passing(&passing, &failing, covered), cost).take(MAX_PASSING);
+    failing.into_iter().chain(passing).map(|test| (test, steps(test))).collect()
 }
 
 /// The first test, and those after it that keep within the limit.
-fn affordable(tests: impl Iterator<Item = (usize, u64)>, costs: &Costs) -> impl Iterator<Item = (usize, u64)> {
+fn affordable(tests: Vec<usize>, cost: impl Fn(usize) -> u64) -> impl Iterator<Item = usize> {
     let mut spent = 0;
-    tests.filter(move |&(test, steps)| {
-        let fits = spent == 0 || spent + costs.of_run(test, steps) <= MAX_COST;
-        spent += if fits { costs.of_run(test, steps) } else { 0 };
+    tests.into_iter().filter(move |&test| {
+        let fits = spent == 0 || spent + cost(test) <= MAX_COST;
+        spent += if fits { cost(test) } else { 0 };
         fits
     })
 }

@@ -9,7 +9,6 @@ use crate::editing::history::Step;
 use crate::editing::view::Views;
 use crate::trying::assessor::{self, Assessment};
 use crate::trying::stage::Stage;
-use crate::trying::trial::behaviour;
 use crate::trying::trier::Tried;
 use crate::{MustStop, order};
 
@@ -38,7 +37,7 @@ pub struct Chooser<'a> {
 
 fn best(board: &Board) -> Option<Choice<'_>> {
     let taken: FxHashSet<_> = board.all::<Chosen>().map(|(_, it)| (it.0.any(), it.1)).collect();
-    let known: FxHashSet<_> = board.all::<Assessment>().map(|(_, it)| behaviour(it)).collect();
+    let known: FxHashSet<_> = board.all::<Assessment>().map(|(_, it)| it.behaviour).collect();
     let (bound, mut choices) = (order::bound(board), Vec::new());
     for (id, tried) in board.all::<Tried>() {
         let assessment = &board[tried.assessment];

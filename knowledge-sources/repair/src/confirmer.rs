@@ -4,7 +4,7 @@ use plansight_blackboard::{Bid, Board, Fact, Kind, KnowledgeSource, News, Posts}
 use plansight_evidence::{Rig, Tested};
 use plansight_model::spectra::Caveat;
 use plansight_model::testing::{Suite, TestSetup};
-use plansight_runner::{Judge, Replacement, Result, Sandbox, Setting};
+use plansight_runner::{Judge, NEVER, Replacement, Result, Sandbox, Setting};
 
 use crate::draft::Draft;
 use crate::patch::Patch;
@@ -67,8 +67,9 @@ fn passes(board: &Board, stage: &Stage, draft: &Draft) -> Result<bool> {
 
 fn is_clean(board: &Board, stage: &Stage, draft: &Draft) -> Option<bool> {
     let rig = Rig::with_flags(board, &SANITIZERS).ok()?.filter(|it| !it.is_project())?;
-    let build =
-        rig.build(draft.units(board, stage)?.into_iter().map(|it| (it, Vec::new())).collect(), |_| true, 0).ok()?;
+    let build = rig
+        .build(draft.units(board, stage)?.into_iter().map(|it| (it, Vec::new())).collect(), |_| true, 0, NEVER)
+        .ok()?;
     let Assessment { failing, passing, .. } = board.first::<Assessment>()?.1;
     let tests: Vec<_> = [failing, passing].into_iter().flat_map(|it| it.iter().take(SANITIZED)).collect();
     let passes = rig.each(&build, &board[stage.suite], &tests, |runner, &&test| {

@@ -36,15 +36,12 @@ mod trying;
 pub use patch::{Explained, Patch};
 pub use planned::Remedy;
 use plansight_blackboard::{Board, Budget, Scheduler, Stop};
-use plansight_runner::Progress;
+use plansight_runner::{MustStop, Progress};
 pub use transplants::Exemplar;
 pub use trying::stage::Wanted;
 
 use crate::proposer::Proposer;
 use crate::trying::assessor::Assessment;
-
-/// Is asked before each run, so that a turn can be cut short.
-pub type MustStop<'a> = &'a (dyn Fn() -> bool + Sync);
 
 /// Works on a board until there is a patch. `others` must have the sources that parse files and find siblings.
 pub fn search<'a>(

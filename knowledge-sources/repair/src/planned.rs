@@ -10,7 +10,7 @@ use crate::editing::history::carried;
 use crate::editing::layout::spliced;
 use crate::proposer::Patient;
 
-/// Given: the edit that makes a part of the program its plan, in the code's own names.
+/// The edit that makes a part of the program its plan, in the code's own names.
 pub struct Remedy {
     pub path: PathBuf,
     pub edit: Vec<Patch>,

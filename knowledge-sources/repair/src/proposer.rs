@@ -3,6 +3,7 @@
 use plansight_blackboard::{Bid, Board, Fact, Id, Kind, KnowledgeSource, News, Posts};
 use plansight_likelihood::probability;
 use plansight_model::syntax::Unit;
+use plansight_rewrite::Subject;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -12,16 +13,15 @@ use crate::editing::layout::are_apart;
 use crate::editing::tokens::size;
 use crate::editing::view::{View, Views};
 use crate::trying::assessor::Assessment;
-use crate::trying::stage::Stage;
-use crate::trying::trial::behaviour;
+use crate::trying::stage::{Stage, StagedFile};
 use crate::{planned, schemas, transplants};
 
 /// What each token that changes adds to a cost, and likewise the logarithms of the patch probability and the suspicion.
 const SIZE: f32 = 0.05;
 const IMPROBABLE: f32 = 0.15;
 const UNSUSPECTED: f32 = 1.5;
-/// No budget reaches past so many of one source's candidates for one draft.
-const MAX_CANDIDATES: usize = 20_000;
+/// No budget reaches past so many of one source's candidates for one draft, or so many for each statement.
+const MAX_CANDIDATES: (usize, usize) = (20_000, 10);
 
 /// The cheapest first.
 pub struct Proposals {
@@ -37,6 +37,8 @@ pub struct Patient<'a> {
     pub assessment: &'a Assessment,
     pub units: Vec<&'a Unit>,
     pub views: Vec<Views<'a>>,
+    /// For each file that may be changed.
+    subjects: Vec<Option<Subject<'a>>>,
 }
 
 /// One way of thinking of edits.
@@ -58,7 +60,7 @@ impl Proposer {
 fn is_patient(board: &Board, (id, assessment): (Id<Assessment>, &Assessment)) -> bool {
     let mut earlier = board.all::<Assessment>().take_while(|&(it, _)| it != id);
     let is_new =
-        earlier.all(|(_, it)| board[it.draft].purpose != Purpose::Search || behaviour(it) != behaviour(assessment));
+        earlier.all(|(_, it)| board[it.draft].purpose != Purpose::Search || it.behaviour != assessment.behaviour);
     let is_better = crate::order::share(board, assessment.badness) <= 1.0;
     board[assessment.draft].purpose == Purpose::Search && !assessment.failing.is_empty() && is_new && is_better
 }
@@ -90,7 +92,9 @@ impl<'a> Patient<'a> {
         let (stage, draft) = (board.first::<Stage>()?.1, &board[assessment.draft]);
         let units = draft.units(board, stage)?;
         let views = units.iter().map(|unit| Views::new(unit)).collect();
-        Some(Self { board, stage, draft, assessment, units, views })
+        let subject = |(&unit, file): (&&'a Unit, &StagedFile)| (!file.suspects.is_empty()).then(|| Subject::new(unit));
+        let subjects = units.iter().zip(&stage.files).map(subject).collect();
+        Some(Self { board, stage, draft, assessment, units, views, subjects })
     }
 
     /// The functions that may be changed and that a failing test runs, each with its file.
@@ -98,7 +102,11 @@ impl<'a> Patient<'a> {
         let all =
             self.views.iter().enumerate().flat_map(|(file, views)| views.all.iter().map(move |view| (file, view)));
         let allowed = all.filter(|&(file, view)| self.stage.files[file].suspects.contains(&view.function.name));
-        allowed.filter(|&(file, view)| self.assessment.suspicion(file, view.function.span) > 0.0).collect()
+        allowed.filter(|&(file, view)| self.assessment.regions.suspicion(file, view.function.span) > 0.0).collect()
+    }
+
+    pub fn subject(&self, file: usize) -> &Subject<'a> {
+        self.subjects[file].as_ref().expect("the file is that of a suspect")
     }
 
     /// Posts those that could help and are small enough, in order.
@@ -107,7 +115,7 @@ impl<'a> Patient<'a> {
         candidates.sort_by(|a, b| a.cost.total_cmp(&b.cost));
         let mut seen = FxHashSet::default();
         candidates.retain(|it| seen.insert((it.file, it.splices.clone())));
-        candidates.truncate(MAX_CANDIDATES);
+        candidates.truncate(MAX_CANDIDATES.0.max(MAX_CANDIDATES.1 * self.assessment.regions.all.len()));
         if !candidates.is_empty() {
             posts.post(Proposals { assessment, candidates }, &[assessment.any()]);
         }
@@ -121,7 +129,7 @@ impl<'a> Patient<'a> {
         }
         // What is outside functions has no suspicion of its own.
         let suspicions = candidate.switched().iter().map(|it| match self.views[*file].around(it.span) {
-            Some(_) => self.assessment.suspicion(*file, it.span),
+            Some(_) => self.assessment.regions.suspicion(*file, it.span),
             None => 1.0,
         });
         let suspicion = suspicions.reduce(f32::max).filter(|&it| it > 0.0)?;

@@ -8,12 +8,14 @@ use plansight_model::spectra::{Places, Spectra, StatementId};
 use plansight_model::syntax::Unit;
 use plansight_model::testing::{Ending, Failure, TestSetup};
 use plansight_rewrite::Event;
-use plansight_runner::{Error, Executable, Result, Run, Sandbox, probe};
+use plansight_runner::{Error, Executable, MustStop, Result, Run, Sandbox, probe};
 
 use crate::tracer::{self, FUEL};
 use crate::{Blame, tally, tracker, unset};
 
 const COST_OF_BUILDING: u64 = 250_000;
+/// A large program takes this many times as long to compile with them.
+const SLOWER: u64 = 4;
 const COST_OF_A_RUN: u64 = 5_000;
 /// How many failing tests are run, and likewise passing ones.
 const EXAMINED: usize = 4;
@@ -23,7 +25,9 @@ const VALUE_WITH_NO_CRASH: f32 = 1e-3;
 /// A project has one build at a time, so there it must come after all that needs the mutants' build.
 const VALUE_IN_A_PROJECT: f32 = 1e-7;
 
-pub struct Sanitizer;
+pub struct Sanitizer<'a> {
+    pub must_stop: MustStop<'a>,
+}
 
 /// So many tests have been run with checks.
 struct Checked(usize);
@@ -42,7 +46,7 @@ struct Report {
     deed: String,
 }
 
-impl KnowledgeSource for Sanitizer {
+impl KnowledgeSource for Sanitizer<'_> {
     fn name(&self) -> &'static str {
         "sanitizer"
     }
@@ -63,7 +67,7 @@ impl KnowledgeSource for Sanitizer {
                 let mut failures = spectra.runs.iter().filter_map(|run| run.failure.as_ref());
                 (
                     failures.any(|it| matches!(*it, Failure::Stopped(it) if is_crash(it))),
-                    COST_OF_BUILDING,
+                    COST_OF_BUILDING.max(SLOWER * board.first::<Probes>()?.1.cost_of_a_build()),
                     VALUE_WITH_NO_CRASH,
                 )
             }
@@ -89,7 +93,8 @@ impl KnowledgeSource for Sanitizer {
             let mut attempts = [(true, true), (false, true), (true, false)].into_iter();
             attempts.find_map(|checks| examine(board, setup, probes, spectra, &tests, checks).ok())
         } else {
-            let outputs = board.first::<Tested>().and_then(|(_, Tested(project))| project.sanitized(&tests).ok());
+            let outputs =
+                board.first::<Tested>().and_then(|(_, Tested(project))| project.sanitized(&tests, self.must_stop).ok());
             outputs
                 .map(|all| all.iter().zip(&tests).map(|(output, &test)| faults(output, None, spectra, test)).collect())
         };

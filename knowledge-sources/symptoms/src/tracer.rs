@@ -59,7 +59,8 @@ impl KnowledgeSource for Tracer {
     fn bid(&self, board: &Board, _: News) -> Option<Bid> {
         let costs = board.first::<TestSetup>().and(board.first::<Costs>())?.1;
         let tests = chosen(&board[board.first::<Ranking>()?.1.spectra], costs, TRACED);
-        let cost = COST_OF_BUILDING + tests.iter().map(|&(test, steps)| costs.of_run(test, steps)).sum::<u64>();
+        let build = COST_OF_BUILDING.max(board.first::<Probes>()?.1.cost_of_a_build());
+        let cost = build + tests.iter().map(|&(test, steps)| costs.of_run(test, steps)).sum::<u64>();
         (!tests.is_empty()).then_some(Bid { value: 1.0, cost })
     }
 

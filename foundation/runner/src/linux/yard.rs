@@ -113,6 +113,7 @@ impl Yard {
                 Event::Held(call) => call,
                 Event::Ended(ending) => break ending,
                 Event::OutOfTime if start.elapsed() >= allowance.time => break Ending::OutOfTime(allowance.time),
+                Event::OutOfTime if (allowance.must_stop)() => return Err(Error::Stopped),
                 Event::OutOfTime => {
                     let looked = Instant::now();
                     self.janitor.vouch()?;

@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use plansight_model::testing::Ending;
-use plansight_runner::{Allowance, Finished, record};
+use plansight_runner::{Allowance, Finished, MustStop, record};
 
 use super::Workshop;
 use crate::{Error, Result, compilers};
@@ -45,20 +45,24 @@ impl Workshop {
     }
 
     /// Gives what it printed.
-    pub(super) fn step(&self, words: &[String]) -> Result<String> {
+    pub(super) fn step(&self, words: &[String], must_stop: MustStop) -> Result<String> {
         let output = self.yard.scratch().join("step.output");
         let mut command = self.command(words, &self.copy, &output)?;
         command.env(record::GUESTS_VARIABLE, self.guests());
         // The tests that a build runs may hang, and it has no limit of its own for them.
         let time = *self.time_of_a_test.get().unwrap_or(&self.setup.time);
         let time_of_a_program = Some(if self.system.command() == Some(words) { time } else { TIME_OF_A_STEP });
-        let finished = self.run(command, Allowance { time: TIME_OF_A_STEP, time_of_a_program, output: &output })?;
+        let finished =
+            self.run(command, Allowance { time: TIME_OF_A_STEP, time_of_a_program, output: &output, must_stop });
+        let is_whole = |it: &Finished| it.must_repeat || it.waited.is_zero() && matches!(it.ending, Ending::Exited(_));
+        // A backup undoes whatever comes after it.
+        if !finished.as_ref().is_ok_and(is_whole) && self.backup.get().is_none_or(Option::is_none) {
+            self.is_torn.store(true, Ordering::Relaxed);
+        }
+        let finished = finished?;
         if finished.must_repeat {
             fs::write(self.guests(), "")?;
-            return self.step(words);
-        }
-        if !finished.waited.is_zero() || !matches!(finished.ending, Ending::Exited(_)) {
-            self.is_torn.store(true, Ordering::Relaxed);
+            return self.step(words, must_stop);
         }
         let log = String::from_utf8_lossy(&printed(&output)?).into_owned();
         if finished.ending == Ending::Exited(0) {

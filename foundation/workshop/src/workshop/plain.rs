@@ -1,6 +1,6 @@
 //! A build with nothing of plansight's in it.
 
-use plansight_runner::{Replacement, Setting};
+use plansight_runner::{NEVER, Replacement, Setting};
 
 use super::Workshop;
 use crate::{ProjectSetup, Result};
@@ -16,7 +16,7 @@ impl Workshop {
             let text = changed.iter().find(|it| it.path == path).map(|it| it.text);
             plain.state().manifest.put([&plain.root, &plain.copy], path, text)?;
         }
-        let failure = plain.build()?;
+        let failure = plain.build(NEVER)?;
         let jobs = plain.other_jobs().map_or_else(|| plain.jobs(), Ok)?;
         let (limits, setting) = ((self.setup.steps, self.setup.time), Setting::default());
         let outcomes = plain.each(&jobs, |bench| bench, |bench, job| bench.run(job, limits, 0, &setting))?;

@@ -14,7 +14,7 @@ use plansight_model::source::Span;
 use plansight_model::syntax::{self, ExprId, Parsed, VarId};
 
 pub(crate) use tokens::is_compatible;
-pub(crate) use tree::{as_variable, children, operands, overlaps};
+pub(crate) use tree::{as_variable, operands, overlaps};
 
 use crate::version::{Draft, Version};
 

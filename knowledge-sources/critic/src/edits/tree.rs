@@ -30,18 +30,6 @@ pub(crate) fn operands(kind: &ExprKind) -> Vec<ExprId> {
     }
 }
 
-/// The statements directly inside one.
-pub(crate) fn children(kind: &StmtKind) -> Vec<StmtId> {
-    match *kind {
-        StmtKind::Block(ref inner) => inner.clone(),
-        StmtKind::If { then, otherwise, .. } => [then].into_iter().chain(otherwise).collect(),
-        StmtKind::For { init, body, .. } => init.into_iter().chain([body]).collect(),
-        StmtKind::While { body, .. } | StmtKind::DoWhile { body, .. } | StmtKind::MacroLoop { body, .. } => vec![body],
-        StmtKind::Switch { body, .. } | StmtKind::Case { body, .. } | StmtKind::Label { body, .. } => vec![body],
-        _ => Vec::new(),
-    }
-}
-
 pub(crate) fn as_variable(syntax: &Function, expr: ExprId) -> Option<VarId> {
     if let ExprKind::Var(var) = syntax.expressions[expr].kind { Some(var) } else { None }
 }
@@ -103,7 +91,7 @@ pub(super) fn sites(function: &Function, spans: &[Span]) -> Vec<Site> {
                 }
             }
         };
-        statements.extend(children(kind).into_iter().rev().map(|child| (child, place_of(child))));
+        statements.extend(kind.children().into_iter().rev().map(|child| (child, place_of(child))));
     }
     sites
 }

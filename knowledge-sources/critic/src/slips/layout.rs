@@ -8,7 +8,7 @@ use plansight_model::syntax::{ExprId, ExprKind, Function, StmtId, StmtKind, VarI
 use rustc_hash::FxBuildHasher;
 
 use super::classes::{constant, shape};
-use crate::edits::{children, operands};
+use crate::edits::operands;
 
 /// What the code around an expression does with it. The first six write it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -226,7 +226,7 @@ impl<'a> Layout<'a> {
                 }
                 self.within.into_iter().for_each(|it| self.loops[it].exits += 1);
             }
-            ref kind => children(kind).into_iter().for_each(|it| self.statement(it, None)),
+            ref kind => kind.children().into_iter().for_each(|it| self.statement(it, None)),
         }
     }
 

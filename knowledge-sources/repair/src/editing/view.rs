@@ -5,7 +5,7 @@ use memchr::memmem;
 use plansight_model::source::{SourceFile, Span};
 use plansight_model::syntax::{Expr, ExprId, ExprKind, Function, StmtId, StmtKind, Unit, VarId, Variable};
 use plansight_rewrite::{is_constant, one_line};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct View<'a> {
     pub unit: &'a Unit,
@@ -38,28 +38,13 @@ impl<'a> Views<'a> {
     }
 }
 
-pub fn children(kind: &StmtKind) -> Vec<StmtId> {
-    match *kind {
-        StmtKind::Block(ref items) => items.clone(),
-        StmtKind::If { then, otherwise, .. } => [then].into_iter().chain(otherwise).collect(),
-        StmtKind::While { body, .. }
-        | StmtKind::DoWhile { body, .. }
-        | StmtKind::For { body, .. }
-        | StmtKind::MacroLoop { body, .. }
-        | StmtKind::Switch { body, .. }
-        | StmtKind::Case { body, .. }
-        | StmtKind::Label { body, .. } => vec![body],
-        _ => Vec::new(),
-    }
-}
-
 impl<'a> View<'a> {
     pub fn new(unit: &'a Unit, function: &'a Function) -> Self {
         let mut parents = IndexVec::from_vec(vec![None; function.statements.len()]);
         let (mut statements, mut waiting) = (Vec::new(), vec![function.body]);
         while let Some(id) = waiting.pop() {
             statements.push(id);
-            for child in children(&function.statements[id].kind).into_iter().rev() {
+            for child in function.statements[id].kind.bodies().into_iter().rev() {
                 parents[child] = Some(id);
                 waiting.push(child);
             }
@@ -124,7 +109,9 @@ impl<'a> View<'a> {
     /// The statement so many places on in the same block.
     pub fn neighbour(&self, id: StmtId, offset: isize) -> Option<StmtId> {
         let StmtKind::Block(items) = self.kind(self.parent(id)?) else { return None };
-        items.get(items.iter().position(|&it| it == id)?.checked_add_signed(offset)?).copied()
+        items
+            .get(items.binary_search_by_key(&self.span(id), |&it| self.span(it)).ok()?.checked_add_signed(offset)?)
+            .copied()
     }
 
     /// Whether another statement can stand beside it with no braces.
@@ -215,10 +202,12 @@ impl<'a> View<'a> {
             .iter_enumerated()
             .filter(|&(var, it)| it.scope.contains(start) && !self.macros.contains(&var))
             .collect();
-        let all = seen.clone();
-        seen.retain(|(_, it)| {
-            !all.iter().any(|(_, other)| other.name == it.name && other.scope.start > it.scope.start)
-        });
+        let mut innermost = FxHashMap::default();
+        for (_, it) in &seen {
+            let start = innermost.entry(&it.name).or_insert(0);
+            *start = it.scope.start.max(*start);
+        }
+        seen.retain(|(_, it)| innermost[&it.name] == it.scope.start);
         seen
     }
 

@@ -5,7 +5,7 @@ use plansight_model::operator::BinaryOp;
 use plansight_model::source::Span;
 use plansight_model::syntax::{ExprId, ExprKind, StmtId, StmtKind};
 use plansight_model::types::Type;
-use plansight_rewrite::{Subject, is_constant, is_pure};
+use plansight_rewrite::{is_constant, is_pure};
 
 use super::Scene;
 use super::expressions::operand;
@@ -19,7 +19,7 @@ const RETURNS: usize = 3;
 
 pub fn add(scene: &mut Scene) {
     let view = scene.view;
-    let returns = Subject::new(view.unit).returns(view.function);
+    let returns = scene.subject.returns(view.function);
     for statement in scene.statements.clone() {
         if matches!(view.kind(statement), StmtKind::Block(_) | StmtKind::Case { .. } | StmtKind::Label { .. }) {
             continue;

@@ -14,7 +14,7 @@ use std::hash::{BuildHasher, Hash};
 
 use plansight_model::source::Span;
 use plansight_model::syntax::{ExprId, StmtId, StmtKind};
-use plansight_rewrite::is_number;
+use plansight_rewrite::{Subject, is_number};
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
@@ -29,10 +29,13 @@ use printing::separators;
 const SUSPECTS: usize = 300;
 /// In a function of no more statements, those that no failing test runs are changed along with the others.
 const SMALL: usize = 150;
+/// Where more of a function's statements tie, the others get only the likeliest kinds of edit.
+const CROWD: usize = 600;
 
 /// One function, and the edits that have been thought of for it.
 struct Scene<'a> {
     view: &'a View<'a>,
+    subject: &'a Subject<'a>,
     file: usize,
     /// In source order.
     statements: Vec<StmtId>,
@@ -44,21 +47,27 @@ struct Scene<'a> {
 pub fn propose(patient: &Patient) -> Vec<Candidate> {
     let (expected, suspects) = (&Expected::of(patient), patient.suspects());
     let mut suspicions: Vec<_> =
-        patient.assessment.regions.iter().map(|it| it.suspicion).filter(|&it| it > 0.0).collect();
+        patient.assessment.regions.all.iter().map(|it| it.suspicion).filter(|&it| it > 0.0).collect();
     suspicions.sort_by(|a, b| b.total_cmp(a));
     let least = suspicions.get(SUSPECTS).copied().unwrap_or(f32::MIN_POSITIVE);
     let of_function = |&(file, view): &(usize, &View)| {
-        let is_wanted = |id: &StmtId| {
-            view.statements.len() <= SMALL || patient.assessment.suspicion(file, view.header(*id)) >= least
-        };
-        let statements = view.statements.iter().copied().filter(is_wanted).collect();
-        let mut scene = Scene { view, file, statements, expected, found: Vec::new() };
+        let suspicion = |id: &StmtId| patient.assessment.regions.suspicion(file, view.header(*id));
+        let is_wanted = |id: &StmtId| view.statements.len() <= SMALL || suspicion(id) >= least;
+        let mut statements: Vec<_> = view.statements.iter().copied().filter(is_wanted).collect();
+        let mut crowd = Vec::new();
+        if statements.len() > CROWD {
+            statements.sort_by(|a, b| suspicion(b).total_cmp(&suspicion(a)));
+            crowd = statements.split_off(CROWD);
+            statements.sort_by_key(|&it| view.span(it).start);
+        }
+        let mut scene = Scene { view, subject: patient.subject(file), file, statements, expected, found: Vec::new() };
         for add in [printing::add, mutants::add, expressions::add, calls::add, checks::add, structure::add] {
             add(&mut scene);
         }
         for add in [sweeps::add, separators::add, declarations::add, guesses::add] {
             add(&mut scene);
         }
+        mutants::add_likeliest(&mut scene, &crowd);
         scene.found.into_iter().map(|(_, candidate)| candidate)
     };
     let mut candidates: Vec<_> = suspects.par_iter().flat_map_iter(of_function).collect();

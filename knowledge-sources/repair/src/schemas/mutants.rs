@@ -3,9 +3,10 @@
 use plansight_model::libc::{Effect, effect};
 use plansight_model::operator::BinaryOp;
 use plansight_model::source::Span;
-use plansight_model::syntax::{Constant, StmtKind};
-use plansight_rewrite::{Change, Edit, Mutant, Role, Subject, of_constant};
+use plansight_model::syntax::{Constant, StmtId, StmtKind};
+use plansight_rewrite::{Change, Edit, Mutant, Role, of_constant};
 use plansight_text::Kind;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Scene;
 use super::printing::expected::Expected;
@@ -35,12 +36,22 @@ fn schema(change: Change) -> Schema {
 }
 
 pub fn add(scene: &mut Scene) {
-    let (view, wanted) = (scene.view, scene.statements.clone());
-    let (hosts, _) = Subject::new(view.unit).mutants(view.function, |id| wanted.contains(&id));
+    // A first value belongs in the declaration.
+    add_some(scene, &scene.statements.clone(), |change| change != Change::Start);
+}
+
+pub fn add_likeliest(scene: &mut Scene, statements: &[StmtId]) {
+    if !statements.is_empty() {
+        add_some(scene, statements, |change| matches!(change, Change::Operator | Change::Constant));
+    }
+}
+
+fn add_some(scene: &mut Scene, statements: &[StmtId], is_wanted: fn(Change) -> bool) {
+    let (view, wanted) = (scene.view, FxHashSet::from_iter(statements));
+    let (hosts, _) = scene.subject.mutants(view.function, |id| wanted.contains(&id));
     for host in hosts {
         let statement = view.span(host.statement);
-        // A first value belongs in the declaration.
-        for Mutant { change, span, text } in host.mutants.into_iter().filter(|it| it.change != Change::Start) {
+        for Mutant { change, span, text } in host.mutants.into_iter().filter(|it| is_wanted(it.change)) {
             if span.range().is_empty() {
                 let gap = if host.role == Role::Sequel {
                     Splice::after(statement, "")
@@ -98,19 +109,20 @@ pub fn of_constants(patient: &Patient, expected: &Expected) -> Vec<Candidate> {
     let open = patient.views.iter().enumerate().filter(|&(file, _)| !patient.stage.files[file].suspects.is_empty());
     for (file, views) in open {
         let source = &views.unit.file;
-        let names = with_tokens(&source.bytes, |tokens| {
-            let names = tokens.iter().filter(|it| it.kind == Kind::Name && views.around(it.span).is_some());
-            names.map(|it| it.span).collect::<Vec<_>>()
+        let mut names: FxHashMap<&[u8], Vec<Span>> = FxHashMap::default();
+        with_tokens(&source.bytes, |tokens| {
+            for name in tokens.iter().filter(|it| it.kind == Kind::Name && views.around(it.span).is_some()) {
+                names.entry(&source.bytes[name.span.range()]).or_default().push(name.span);
+            }
         });
         for constant in &views.unit.constants {
-            let uses: Vec<_> =
-                names.iter().copied().filter(|it| source.bytes[it.range()] == *constant.name.as_bytes()).collect();
-            let suspicion = uses.iter().map(|&it| patient.assessment.suspicion(file, it)).fold(0.0, f32::max);
+            let Some(uses) = names.get(constant.name.as_bytes()) else { continue };
+            let suspicion = uses.iter().map(|&it| patient.assessment.regions.suspicion(file, it)).fold(0.0, f32::max);
             let mutants = of_constant(source, constant).into_iter().take(MUTANTS_OF_A_CONSTANT);
             let mutants = mutants.map(|it| (schema(it.change), Splice::over(it.span, it.text)));
             let texts = rewordings::of_constant(source, constant, expected).into_iter().map(|it| (Schema::Wording, it));
             for (schema, splice) in mutants.chain(texts).filter(|_| suspicion > 0.0) {
-                let stand_ins = stand_ins(views, constant, &uses, &splice);
+                let stand_ins = stand_ins(views, constant, uses, &splice);
                 // What a macro says once is better changed there than at one use.
                 let cost = if stand_ins.is_empty() { -suspicion.ln() } else { -0.3 };
                 candidates.push(Candidate { stand_ins, cost, ..Candidate::new(schema, file, vec![splice]) });

@@ -6,7 +6,6 @@ use plansight_model::syntax::{StmtId, StmtKind};
 use super::Scene;
 use crate::editing::candidate::{Schema, Splice};
 use crate::editing::layout::lifted;
-use crate::editing::view::children;
 use crate::trying::berths::MAX_BYTES;
 
 /// How many places a statement moves within its block.
@@ -68,7 +67,7 @@ fn moves(scene: &mut Scene, id: StmtId) {
     for offset in (-FURTHEST..=FURTHEST).filter(|&it| it != 0) {
         let Some(other) = view.neighbour(id, offset).filter(|&it| view.is_action(it)) else { continue };
         gaps.push(if offset < 0 { Splice::before(view.span(other), "") } else { Splice::after(view.span(other), "") });
-        for items in children(view.kind(other)).into_iter().map(|it| view.items(it)).filter(|_| offset.abs() == 1) {
+        for items in view.kind(other).bodies().into_iter().map(|it| view.items(it)).filter(|_| offset.abs() == 1) {
             let mut actions =
                 items.into_iter().filter(|&it| view.is_action(it) && !view.is_chained(it)).map(|it| view.span(it));
             let first = actions.next();
@@ -88,7 +87,7 @@ fn moves(scene: &mut Scene, id: StmtId) {
 /// A body may stand alone, or have lost its statements to a stray semicolon or to missing braces.
 fn bodies(scene: &mut Scene, id: StmtId) {
     let (view, span) = (scene.view, scene.view.span(id));
-    let bodies = children(view.kind(id));
+    let bodies = view.kind(id).bodies();
     for &body in bodies.iter().filter(|_| !matches!(view.kind(id), StmtKind::Switch { .. })) {
         let items = view.items(body);
         let inner = items
@@ -96,10 +95,10 @@ fn bodies(scene: &mut Scene, id: StmtId) {
             .map(|&it| view.span(it))
             .reduce(Span::join)
             .filter(|&it| view.is_in_scope(it, Span { end: span.start, ..span }));
-        let jumps = |&it: &StmtId| {
-            view.span(body).contains(view.span(it)) && matches!(view.kind(it), StmtKind::Break | StmtKind::Continue)
-        };
-        if let Some(inner) = inner.filter(|_| !view.is_loop(id) || !view.statements.iter().any(jumps)) {
+        let jumps = |&it: &StmtId| matches!(view.kind(it), StmtKind::Break | StmtKind::Continue);
+        if let Some(inner) =
+            inner.filter(|_| !view.is_loop(id) || !view.statements_in(view.span(body)).iter().any(jumps))
+        {
             scene.add(Schema::Removal, [Splice::over(span, lifted(view, inner, 0))]).cost = 0.8;
         }
     }

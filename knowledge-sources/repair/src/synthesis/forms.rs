@@ -1,7 +1,6 @@
 //! The ways in which an edit is made to depend on a comparison.
 
 use plansight_model::syntax::StmtKind;
-use plansight_rewrite::Subject;
 
 use super::comparisons::Omen;
 use super::stations::{Station, When};
@@ -28,7 +27,7 @@ impl Station<'_> {
         let (view, span) = (self.view, self.view.span(self.statement));
         let is_looped = view.ancestors(self.statement).any(|it| view.is_loop(it));
         let jumps = ["break;", "continue;"].into_iter().filter(|_| is_looped).map(String::from);
-        let jumps = jumps.chain(Subject::new(view.unit).returns(view.function).into_iter().take(2));
+        let jumps = jumps.chain(self.returns.iter().take(2).cloned());
         match self.when {
             When::After => jumps.map(|text| Splice::after(span, text)).collect(),
             _ => jumps.map(|text| Splice::before(span, text)).chain([Splice::over(span, "")]).collect(),

@@ -88,7 +88,7 @@ impl KnowledgeSource for Synthesiser<'_> {
         };
         helpful.sort_by(|a, b| promise(a).total_cmp(&promise(b)));
         // A macro can make a value other than it looks, and then nothing is learnt.
-        patient.post(id, synthesise(&patient, &helpful).unwrap_or_default(), posts);
+        patient.post(id, synthesise(&patient, &helpful, self.must_stop).unwrap_or_default(), posts);
     }
 }
 
@@ -98,6 +98,7 @@ fn watch(
     (stations, forks): &(Vec<Station>, Vec<Forked>),
     counters: usize,
     tests: &[usize],
+    must_stop: MustStop,
 ) -> Result<Vec<Vec<u32>>> {
     let stage = patient.stage;
     let probe = |it: &Station| it.point.probe(it.terms.iter().map(Term::number), stage.rig.is_project());
@@ -117,21 +118,21 @@ fn watch(
         });
         after.chain(forks.flatten()).collect()
     };
-    let build = stage.build(&patient.units, &patient.draft.steps, before, others, counters)?;
+    let build = stage.build(&patient.units, &patient.draft.steps, before, others, counters, must_stop)?;
     stage.rig.each(&build, &patient.board[stage.suite], tests, |runner, &test| {
         let setting = Setting { watch: Watch::Everything, ..Setting::default() };
         Ok(runner.run(test, stage.allowances[test].0, setting)?.counts.to_vec())
     })
 }
 
-fn synthesise(patient: &Patient, helpful: &[&(Candidate, Effect)]) -> Result<Vec<Candidate>> {
+fn synthesise(patient: &Patient, helpful: &[&(Candidate, Effect)], must_stop: MustStop) -> Result<Vec<Candidate>> {
     let (assessment, mut counters) = (patient.assessment, patient.stage.rig.first_counter());
     let watched = stations(patient, &mut counters);
     let mut tests: Vec<_> =
         witnesses(assessment).chain(helpful.iter().flat_map(|(_, it)| it.harmed.iter().copied().take(4))).collect();
     tests.sort_unstable();
     tests.dedup();
-    let counts = watch(patient, &watched, counters, &tests)?;
+    let counts = watch(patient, &watched, counters, &tests, must_stop)?;
     let place: FxHashMap<_, _> = tests.iter().zip(0..).map(|(&test, place)| (test, place)).collect();
     let places = |tests: &[usize]| tests.iter().filter_map(|test| place.get(test).copied()).collect::<Vec<usize>>();
     let (failing, passing) = (places(&assessment.failing), places(&assessment.passing));

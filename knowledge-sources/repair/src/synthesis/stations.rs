@@ -2,7 +2,7 @@
 
 use plansight_model::source::Span;
 use plansight_model::syntax::StmtId;
-use plansight_rewrite::{Lookout, Subject, Term};
+use plansight_rewrite::{Lookout, Term};
 use plansight_runner::watch::Point;
 
 use crate::editing::view::View;
@@ -27,6 +27,8 @@ pub struct Station<'a> {
     pub when: When,
     pub terms: Vec<Term>,
     pub point: Point,
+    /// The statements with which its function could return early.
+    pub returns: Vec<String>,
 }
 
 /// A watched statement's file, span and lookout.
@@ -35,18 +37,20 @@ pub type Forked = (usize, Span, Lookout);
 pub fn stations<'a>(patient: &'a Patient, counters: &mut usize) -> (Vec<Station<'a>>, Vec<Forked>) {
     let mut all = Vec::new();
     for (file, view) in patient.suspects() {
-        let lookouts = Subject::new(view.unit)
-            .lookouts(view.function, view.statements.iter().copied().filter(|&it| view.is_action(it)));
-        all.extend(
-            lookouts
-                .into_iter()
-                .map(|it| (patient.assessment.suspicion(file, view.header(it.statement)), file, view, it)),
-        );
+        let actions = view.statements.iter().copied().filter(|&it| view.is_action(it));
+        let mut own: Vec<_> =
+            actions.map(|it| (patient.assessment.regions.suspicion(file, view.header(it)), it)).collect();
+        own.retain(|&(suspicion, _)| suspicion > 0.0);
+        own.sort_by(|a, b| b.0.total_cmp(&a.0));
+        own.truncate(WATCHED);
+        let subject = patient.subject(file);
+        let (lookouts, returns) =
+            (subject.lookouts(view.function, own.iter().map(|it| it.1)), subject.returns(view.function));
+        all.extend(own.iter().zip(lookouts).map(|(it, lookout)| (it.0, file, view, lookout, returns.clone())));
     }
-    all.retain(|&(suspicion, ..)| suspicion > 0.0);
     all.sort_by(|a, b| b.0.total_cmp(&a.0));
     let (mut stations, mut forks) = (Vec::new(), Vec::new());
-    for (_, file, view, lookout) in all.into_iter().take(WATCHED) {
+    for (_, file, view, lookout, returns) in all.into_iter().take(WATCHED) {
         let statement = lookout.statement;
         let is_last = view.is_listed(statement) && view.neighbour(statement, 1).is_none();
         let outcomes =
@@ -63,6 +67,7 @@ pub fn stations<'a>(patient: &'a Patient, counters: &mut usize) -> (Vec<Station<
                 when,
                 terms: terms.clone(),
                 point: Point::new(counters, terms.len()),
+                returns: returns.clone(),
             });
         }
         forks.push((file, view.span(statement), lookout));

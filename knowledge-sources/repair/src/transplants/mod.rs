@@ -70,7 +70,7 @@ fn between(patient: &Patient, file: usize, ours: &View, donor: &View) -> Vec<Can
     if sites.len() * grafts.len() > MAX_PAIRS {
         pieces::keep_differing([(ours, &mut sites), (donor, &mut grafts)]);
     }
-    sites.retain(|it| patient.assessment.suspicion(file, it.span) > 0.0);
+    sites.retain(|it| patient.assessment.regions.suspicion(file, it.span) > 0.0);
     let room = patient.stage.max_size.saturating_sub(patient.draft.size());
     let at_site = |site: &Piece| {
         let mut suiting: Vec<_> = grafts.iter().filter_map(|graft| Some((graft, site.misfit(graft, room)?))).collect();

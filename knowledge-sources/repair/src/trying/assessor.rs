@@ -4,15 +4,15 @@ use std::hash::BuildHasher;
 
 use fixedbitset::FixedBitSet;
 use plansight_blackboard::{Bid, Board, Fact, Id, Kind, KnowledgeSource, News, Posts};
-use plansight_evidence::{Measured, Probe};
-use plansight_model::source::Span;
+use plansight_evidence::{Measured, Probe, order};
 use plansight_model::spectra::Caveat;
 use plansight_model::syntax::{StmtKind, Unit};
 use plansight_model::testing::{Ending, Obstacle};
 use plansight_rewrite::Event;
-use plansight_runner::{Result, Setting, probe};
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use plansight_runner::{NEVER, Result, Setting, probe};
+use rustc_hash::FxBuildHasher;
 
+use super::regions::{Region, Regions};
 use super::stage::Stage;
 use crate::draft::Draft;
 use crate::editing::history::origin;
@@ -24,13 +24,14 @@ pub struct Assessment {
     pub draft: Id<Draft>,
     /// By the test's place in the suite. Empty where the draft does not compile.
     pub runs: Vec<Run>,
-    /// Those of the functions that may be changed, in source order.
-    pub regions: Vec<Region>,
+    /// Those of the functions that may be changed.
+    pub regions: Regions,
     /// The sum of the tests' badness.
     pub badness: f32,
-    /// Those that run different statements come first.
+    /// Drafts that fail the same tests in the same ways have the same number.
+    pub behaviour: u64,
+    /// Each in the [`order`] to try them in.
     pub failing: Vec<usize>,
-    /// Those most like a failing test, and so the easiest to break, alternate with the others.
     pub passing: Vec<usize>,
 }
 
@@ -44,19 +45,16 @@ pub struct Run {
     pub covered: FixedBitSet,
 }
 
-/// A statement or a function, none of which runs unless its counter does.
-pub struct Region {
-    pub file: usize,
-    pub span: Span,
-    /// From 0, where no failing test runs it, to 1.
-    pub suspicion: f32,
-}
-
 pub struct Assessor;
 
 pub fn print(run: &Measured) -> u64 {
     let ends = matches!(run.ending, Some(Ending::Exited(_)));
     if run.distance == 0 { 0 } else { FxBuildHasher.hash_one((run.distance, ends.then_some(run.output))) }
+}
+
+/// A test's part in a behaviour.
+pub fn mark(test: usize, print: u64) -> u64 {
+    if print == 0 { 0 } else { FxBuildHasher.hash_one((test, print)) }
 }
 
 /// The first draft that has yet to be assessed.
@@ -122,7 +120,7 @@ fn measure(board: &Board, stage: &Stage, draft: &Draft, units: &[&Unit]) -> Resu
     let most = functions
         .filter(|&(file, it)| is_suspect(file, it))
         .map(|(file, it)| units[file].functions[it].statements.len() + 1);
-    let build = stage.build(units, &draft.steps, count, |_| Vec::new(), first + most.sum::<usize>())?;
+    let build = stage.build(units, &draft.steps, count, |_| Vec::new(), first + most.sum::<usize>(), NEVER)?;
     let (suite, tests) = (&board[stage.suite], Vec::from_iter(0..stage.allowances.len()));
     let runs = stage.rig.each(&build, suite, &tests, |runner, &test| {
         let run = runner.run(test, stage.allowances[test].0, Setting::default())?;
@@ -137,25 +135,18 @@ fn measure(board: &Board, stage: &Stage, draft: &Draft, units: &[&Unit]) -> Resu
 
 impl Assessment {
     fn new(stage: &Stage, (id, draft): (Id<Draft>, &Draft), mut regions: Vec<Region>, runs: Vec<Run>) -> Self {
-        let mut tests = Vec::from_iter(0..runs.len());
-        // Neighbours in a suite tend to be alike, and reversing the bits of their places parts them.
-        tests.sort_by_key(|&test| (stage.allowances[test].1.ilog10(), test.reverse_bits()));
-        let (failing, passing): (Vec<usize>, Vec<usize>) = tests.iter().partition(|&&it| runs[it].badness > 0.0);
-        let mut paths = FxHashSet::default();
-        let (novel, repeated): (Vec<usize>, Vec<_>) = failing.iter().partition(|&&it| paths.insert(&runs[it].covered));
-        let failing = [novel, repeated].concat();
+        let covered = |test: usize| &runs[test].covered;
+        let tests = order::quickest_first(0..runs.len(), |test| stage.allowances[test].1);
+        let (failing, passing): (Vec<_>, Vec<_>) = tests.into_iter().partition(|&it| runs[it].badness > 0.0);
+        let failing = order::of_failing(&failing, covered);
+        let passing = order::of_passing(&passing, &failing, covered);
 
-        let mut alike = passing.clone();
-        alike.sort_by_cached_key(|&test| {
-            failing.iter().take(8).map(|&it| runs[it].covered.symmetric_difference_count(&runs[test].covered)).min()
+        let [fails, passes] = [&failing, &passing].map(|tests| {
+            let mut counts = vec![0.0; regions.len()];
+            tests.iter().flat_map(|&it| covered(it).ones()).for_each(|region| counts[region] += 1.0);
+            counts
         });
-        let mut seen = FixedBitSet::with_capacity(runs.len());
-        let passing: Vec<_> =
-            alike.into_iter().zip(passing).flat_map(<[_; 2]>::from).filter(|&it| !seen.put(it)).collect();
-
-        for (index, region) in regions.iter_mut().enumerate() {
-            let [fail, pass] =
-                [&failing, &passing].map(|tests| tests.iter().filter(|&&it| runs[it].covered[index]).count() as f32);
+        for ((region, fail), pass) in regions.iter_mut().zip(fails).zip(passes) {
             let ochiai = fail / (failing.len() as f32 * (fail + pass)).sqrt().max(1.0);
             let prior = stage.files[region.file].prior(origin(&draft.steps, region.file, region.span.start));
             region.suspicion = ochiai * (prior + 0.02).sqrt();
@@ -163,24 +154,12 @@ impl Assessment {
         let most = regions.iter().map(|it| it.suspicion).fold(f32::MIN_POSITIVE, f32::max);
         regions.iter_mut().for_each(|it| it.suspicion /= most);
         let badness = if runs.is_empty() { f32::INFINITY } else { runs.iter().map(|it| it.badness).sum() };
-        Self { draft: id, runs, regions, badness, failing, passing }
+        let behaviour = runs.iter().enumerate().fold(0, |sum, (test, run)| sum ^ mark(test, run.print));
+        Self { draft: id, runs, regions: Regions::new(regions), badness, behaviour, failing, passing }
     }
 
     pub fn passes(&self) -> bool {
         self.badness == 0.0
-    }
-
-    /// The innermost region that holds a span.
-    pub fn region(&self, file: usize, span: Span) -> Option<usize> {
-        let holding = self.regions.iter().enumerate().filter(|(_, it)| it.file == file && it.span.contains(span));
-        holding.min_by_key(|(_, it)| it.span.range().len()).map(|(index, _)| index)
-    }
-
-    /// Of the most suspicious statement in a span, or else of the one around it.
-    pub fn suspicion(&self, file: usize, span: Span) -> f32 {
-        let inside = self.regions.iter().filter(|it| it.file == file && span.contains(it.span));
-        let around = || self.region(file, span).map(|it| self.regions[it].suspicion);
-        inside.map(|it| it.suspicion).reduce(f32::max).or_else(around).unwrap_or_default()
     }
 }
 

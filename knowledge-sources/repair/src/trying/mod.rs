@@ -3,6 +3,7 @@
 pub mod assessor;
 pub mod berths;
 mod drift;
+pub mod regions;
 pub mod stage;
 pub mod switchyard;
 pub mod trial;

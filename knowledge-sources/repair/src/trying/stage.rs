@@ -9,7 +9,7 @@ use plansight_model::spectra::{Caveat, Spectra};
 use plansight_model::syntax::Unit;
 use plansight_model::testing::{Ending, Failure, Obstacle, Suite, Test, TestSetup};
 use plansight_rewrite::{Edit, Event};
-use plansight_runner::{Judge, Result};
+use plansight_runner::{Judge, MustStop, NEVER, Result};
 use rustc_hash::FxHashSet;
 
 use crate::draft::{Draft, Purpose};
@@ -142,7 +142,9 @@ impl Stage {
                 Ok(runner.run(test, self.allowances[test].0, Default::default())?.distance > 0)
             })
         };
-        self.build(&units, &[], |_, _| None, |_| Vec::new(), 0).and_then(fails).is_ok_and(|all| all.contains(&true))
+        self.build(&units, &[], |_, _| None, |_| Vec::new(), 0, NEVER)
+            .and_then(fails)
+            .is_ok_and(|all| all.contains(&true))
     }
 
     /// Builds a draft with its fuel. `probe` may give an expression for each site of a file, and `others` gives the
@@ -154,6 +156,7 @@ impl Stage {
         mut probe: impl FnMut(usize, &Probe) -> Option<String>,
         mut others: impl FnMut(usize) -> Vec<(bool, Edit)>,
         counters: usize,
+        must_stop: MustStop,
     ) -> Result<Build> {
         let is_open = |file: usize| !self.files[file].suspects.is_empty() || steps.iter().any(|it| it.file == file);
         let mut files = Vec::new();
@@ -164,7 +167,7 @@ impl Stage {
             let [before, after] = [before, after].map(|edits| edits.into_iter().map(|(_, edit)| edit));
             files.push((unit, before.chain(probes).chain(after).collect()));
         }
-        self.rig.build(files, is_open, counters)
+        self.rig.build(files, is_open, counters, must_stop)
     }
 
     fn probes(&self, unit: &Unit, steps: &[Step], file: usize) -> Vec<Probe> {

@@ -6,7 +6,7 @@ use plansight_evidence::{Build, blamed_lines};
 use plansight_model::source::Span;
 use plansight_model::syntax::Unit;
 use plansight_rewrite::{Edit, Switchboard};
-use plansight_runner::{Error, Result, probe};
+use plansight_runner::{Error, MustStop, Result, probe};
 use rustc_hash::FxHashSet;
 
 use super::berths::{Berth, Form};
@@ -24,13 +24,20 @@ const PATIENT_ATTEMPTS: usize = 3;
 pub type Copies = (usize, Vec<(Berth, String)>);
 
 /// Builds a draft with the candidates that compile, and empties the copies of the others.
-pub fn build(stage: &Stage, units: &[&Unit], steps: &[Step], candidates: &mut [Copies]) -> Result<Build> {
+pub fn build(
+    stage: &Stage,
+    units: &[&Unit],
+    steps: &[Step],
+    candidates: &mut [Copies],
+    must_stop: MustStop,
+) -> Result<Build> {
     let mut attempts = 1..;
     loop {
-        let messages = match stage.build(units, steps, |_, _| None, |file| edits(units[file], file, candidates), 0) {
-            Err(Error::Compile(messages)) if attempts.next() < Some(ATTEMPTS) => messages,
-            built => return built,
-        };
+        let messages =
+            match stage.build(units, steps, |_, _| None, |file| edits(units[file], file, candidates), 0, must_stop) {
+                Err(Error::Compile(messages)) if attempts.next() < Some(ATTEMPTS) => messages,
+                built => return built,
+            };
         if !withdraw(units, candidates, &messages, attempts.start > PATIENT_ATTEMPTS) {
             return Err(Error::Edited(messages));
         }

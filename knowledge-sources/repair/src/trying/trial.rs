@@ -5,10 +5,8 @@ use plansight_evidence::{Build, Runner};
 use plansight_model::testing::Suite;
 use plansight_runner::{Result, Setting};
 use rayon::prelude::*;
-use rustc_hash::FxBuildHasher;
-use std::hash::BuildHasher;
 
-use super::assessor::{self, Assessment};
+use super::assessor::{self, Assessment, mark};
 use super::berths::copies;
 use super::drift::drifts;
 use super::stage::Stage;
@@ -35,21 +33,12 @@ const DRIFT: f32 = 3.0;
 pub struct Effect {
     /// An estimate of the draft's, with the candidate.
     pub badness: f32,
-    /// Likewise of its [`behaviour`].
+    /// Likewise of its behaviour.
     pub behaviour: u64,
     pub closer: Vec<usize>,
     pub fixed: usize,
     /// Those that it breaks, or takes further from passing.
     pub harmed: Vec<usize>,
-}
-
-fn mark(test: usize, print: u64) -> u64 {
-    if print == 0 { 0 } else { FxBuildHasher.hash_one((test, print)) }
-}
-
-/// Drafts that fail the same tests in the same ways have the same number.
-pub fn behaviour(assessment: &Assessment) -> u64 {
-    assessment.runs.iter().enumerate().fold(0, |sum, (test, run)| sum ^ mark(test, run.print))
 }
 
 pub struct Trial<'a> {
@@ -93,15 +82,18 @@ impl Trial<'_> {
         let (candidates, mut copies): (Vec<_>, Vec<Copies>) = switched.into_iter().unzip();
         // A compiler uses one core, and a project has one build at a time.
         let share = copies.len().div_ceil(if self.stage.rig.is_project() { 1 } else { 2 }).max(100);
-        let builds: Vec<_> =
-            copies.par_chunks_mut(share).map(|it| switchyard::build(self.stage, &units, &draft.steps, it)).collect();
+        let builds: Vec<_> = copies
+            .par_chunks_mut(share)
+            .map(|it| switchyard::build(self.stage, &units, &draft.steps, it, self.trier.must_stop))
+            .collect();
 
         let mut helpful = Vec::new();
         for ((build, candidates), copies) in builds.into_iter().zip(candidates.chunks(share)).zip(copies.chunks(share))
         {
             let numbered = candidates.iter().zip(copies).zip(1..).filter(|((_, it), _)| !it.1.is_empty());
             let entrants = numbered.map(|((&candidate, (file, copies)), switch)| {
-                let regions = copies.iter().map(|(berth, _)| self.assessment.region(*file, berth.span)).collect();
+                let regions =
+                    copies.iter().map(|(berth, _)| self.assessment.regions.holding(*file, berth.span)).collect();
                 Entrant { candidate, switch, regions }
             });
             helpful.extend(self.of_build(&build?, &entrants.collect::<Vec<_>>())?);
@@ -121,6 +113,11 @@ impl Trial<'_> {
         let (mut breakers, mut cures) = (Vec::new(), 0);
         let is_sampled = self.assessment.passing.len() > PASSING[0];
         for (entrant, effect) in helpful.iter_mut().filter(|(_, it)| is_sampled && it.badness == 0.0) {
+            if (self.trier.must_stop)() {
+                // There is no time left to find out.
+                effect.badness = self.assessment.badness;
+                continue;
+            }
             let mut broken = self.broken(build, entrant, &breakers)?;
             if broken.is_empty() && cures < 2 {
                 broken = self.broken(build, entrant, &self.assessment.passing)?;
@@ -191,7 +188,7 @@ impl Trial<'_> {
         }
         let is_cure = effect.fixed == failing.len() && effect.harmed.is_empty();
         effect.badness = if is_cure { 0.0 } else { effect.badness.max(0.01) };
-        effect.behaviour ^= behaviour(self.assessment);
+        effect.behaviour ^= self.assessment.behaviour;
         Ok(effect)
     }
 }

@@ -2,7 +2,7 @@
 
 use plansight_blackboard::{Bid, Board, Fact, FactId, Id, Kind, KnowledgeSource, News, Posts};
 use plansight_model::spectra::Caveat;
-use plansight_runner::Progress;
+use plansight_runner::{Error, Progress};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::assessor::Assessment;
@@ -69,7 +69,9 @@ fn next_wave(board: &Board) -> Option<Wave> {
         let runs = assessment.failing.iter().take(RUNS as usize).map(|&test| stage.allowances[test].1);
         let each = COST_OF_COMPILING + runs.sum::<u64>();
         let affordable = (8 * stage.cost_of_a_build / each).max(8) as usize;
-        let size = WAVES[waves.min(1)].min(affordable).min(left);
+        // A large program takes long to compile, with few candidates or many.
+        let worthwhile = if stage.rig.is_project() { 0 } else { (stage.cost_of_a_build / each) as usize };
+        let size = WAVES[waves.min(1)].max(worthwhile << waves.min(1)).min(affordable).min(left);
         let place = order::of_wave(board, assessment, waves, least);
         Some(Wave { assessment: id, lists, size, cost: 2 * stage.cost_of_a_build + size as u64 * each, place })
     };
@@ -105,14 +107,11 @@ impl KnowledgeSource for Trier<'_> {
         let candidates: Vec<_> = (0..size).map_while(&mut take).collect();
         let trial = Trial { stage, suite: &board[stage.suite], assessment: &board[id], trier: self };
         let (helpful, untried) = trial.of_all(board, candidates).unwrap_or_else(|error| {
-            let cause = error.to_string();
-            posts.post(
-                Caveat(format!(
-                    "some edits could not be tried: {}",
-                    cause.lines().find(|it| it.contains("error")).unwrap_or(&cause)
-                )),
-                &[id.any()],
-            );
+            if !matches!(error, Error::Stopped) {
+                let cause = error.to_string();
+                let cause = cause.lines().find(|it| it.contains("error")).unwrap_or(&cause);
+                posts.post(Caveat(format!("some edits could not be tried: {cause}")), &[id.any()]);
+            }
             Default::default()
         });
         let leads = leads(&helpful, board[id].badness);

@@ -49,7 +49,7 @@ pub fn add(scene: &mut Scene) {
 fn stripped(scene: &Scene, id: StmtId) -> Option<Vec<Splice>> {
     let view = scene.view;
     let is_own = |&it: &StmtId| view.ancestors(it).find(|&outer| view.is_loop(outer)) == Some(id);
-    let prints = view.statements.iter().copied().filter(is_own).filter_map(|it| {
+    let prints = view.statements_in(view.span(id)).iter().copied().filter(is_own).filter_map(|it| {
         let StmtKind::Expr(call) = *view.kind(it) else { return None };
         Some((it, call, as_printf(scene, call)?))
     });

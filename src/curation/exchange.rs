@@ -4,8 +4,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, bail, ensure};
-use plansight_model::Name;
 use plansight_model::plans::Shelved;
+use plansight_model::{Name, input};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -13,6 +13,9 @@ use super::keeper::{Keeper, Over, is_plain};
 use super::writing;
 use crate::plans::file::{self, SUFFIX};
 use crate::plans::{Catalogue, Effect, Entry, Layer, PlanFile};
+
+/// Of an archive.
+const MOST_MIB: u64 = 256;
 
 /// A library that is being changed, among the others.
 pub struct Target {
@@ -95,14 +98,15 @@ impl Target {
 
 /// The plan files in a folder or a tar archive, or the one that `path` is. Each may be unreadable on its own.
 pub fn read(path: &Path) -> anyhow::Result<Vec<anyhow::Result<PlanFile>>> {
-    if path.is_file() && file::name_of(path).is_none() {
+    if path.exists() && !path.is_dir() && file::name_of(path).is_none() {
         let advice = || {
             format!(
                 "{}: this is neither a tar archive of plan files, nor a file whose name ends in {SUFFIX}",
                 path.display()
             )
         };
-        return unpack(path).ok().filter(|it| !it.is_empty()).with_context(advice);
+        let bytes = input::read(path, MOST_MIB).with_context(|| format!("{}: cannot be read", path.display()))?;
+        return unpack(path, &bytes).ok().filter(|it| !it.is_empty()).with_context(advice);
     }
     let one = |path: PathBuf| {
         let bytes = Layer::User.read(&path).map_err(|cause| anyhow!("{}: {cause}", path.display()))?;
@@ -114,10 +118,9 @@ pub fn read(path: &Path) -> anyhow::Result<Vec<anyhow::Result<PlanFile>>> {
 }
 
 /// Only a member's last name is used, so an archive cannot say where it goes.
-fn unpack(archive: &Path) -> std::io::Result<Vec<anyhow::Result<PlanFile>>> {
-    const MOST_MIB: u64 = 256;
+fn unpack(archive: &Path, bytes: &[u8]) -> std::io::Result<Vec<anyhow::Result<PlanFile>>> {
     let mut files = Vec::new();
-    for member in tar::Archive::new(&plansight_model::input::read(archive, MOST_MIB)?[..]).entries()? {
+    for member in tar::Archive::new(bytes).entries()? {
         let mut member = member?;
         let shown = PathBuf::from(format!("{}/{}", archive.display(), member.path()?.display()));
         let is_file = member.header().entry_type().is_file();

@@ -18,7 +18,7 @@ use plansight_parser::Project;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-pub use sketch::{Sketch, Sketcher};
+pub use sketch::{Sketch, sketch};
 
 use self::results::Chunking;
 use crate::recognition::{Recogniser, Unread, contained, reported, why_unread};

@@ -4,14 +4,14 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use plansight_analysis::flow::{Access, Interfaces};
+use plansight_analysis::normalise::normalise;
 use plansight_blackboard::{Board, Budget, Scheduler};
 use plansight_chunker::{Chunker, PrimeId, Primes};
 use plansight_model::chunk::Datum;
 use plansight_model::normal::{Function, StmtId, Storage};
 use plansight_model::source::SourceFile;
-use plansight_model::syntax::{Definition, Parsed};
-use plansight_normaliser::Normaliser;
-use plansight_parser::{Parser, Project};
+use plansight_model::syntax::Definition;
+use plansight_parser::Project;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
@@ -29,16 +29,10 @@ pub struct Sketch {
     pub left_out: usize,
 }
 
+/// Its line, how many of the others enclose it, its code, and the indices of the data that it reads and writes. A
+/// project has so many that names for these would be a tenth of its report.
 #[derive(Debug, Serialize)]
-pub struct Statement {
-    pub line: u32,
-    /// How many of the sketch's statements enclose it.
-    pub depth: usize,
-    pub code: String,
-    /// Indices into the sketch's `data`.
-    pub reads: Vec<usize>,
-    pub writes: Vec<usize>,
-}
+pub struct Statement(u32, usize, String, Vec<usize>, Vec<usize>);
 
 #[derive(Debug, Serialize)]
 pub struct Data {
@@ -49,32 +43,22 @@ pub struct Data {
     pub output: bool,
 }
 
-/// Needs only the first cut, which costs a small part of recognition.
-pub struct Sketcher<'a>(Scheduler<'a>);
-
-impl<'a> Sketcher<'a> {
-    pub fn new(project: &'a Project) -> Self {
-        Self(Scheduler::default().with(Parser::new(project)).with(Normaliser).with(Chunker))
-    }
-
-    /// One for each piece, which is given by its lines in order. There are none if the function cannot be read.
-    pub fn sketch(&self, definition: &Definition, pieces: &[Vec<u32>]) -> Vec<Option<Sketch>> {
-        let work = || {
-            let mut board = Board::default();
-            board.give(definition.clone());
-            self.0.run(&mut board, Budget::UNLIMITED);
-            let (function, primes) = (board.first::<Function>()?.1, board.first::<Primes>()?.1);
-            let own_variables = board.first::<Parsed>()?.1.function.variables.len();
-            let file = &*definition.file;
-            let mut by_line: Vec<_> =
-                primes.primes.iter_enumerated().map(|(id, prime)| (file.line(prime.span.start), id)).collect();
-            by_line.sort_unstable();
-            let (cut, mut interfaces) =
-                (Cut { file, function, primes, own_variables, by_line }, Interfaces::new(&primes.flow));
-            Some(pieces.iter().map(|lines| cut.sketch(lines, &mut interfaces)).collect())
-        };
-        contained(work).ok().flatten().unwrap_or_default()
-    }
+/// One for each piece of a function, which is given by its lines in order. There are none if the function cannot be
+/// read. It needs only the first cut, which costs a small part of recognition.
+pub fn sketch(project: &Project, definition: &Definition, pieces: &[Vec<u32>]) -> Vec<Option<Sketch>> {
+    let work = || {
+        let (parsed, mut board) = (project.parse(definition).ok()?, Board::default());
+        board.give(normalise(&parsed));
+        Scheduler::default().with(Chunker).run(&mut board, Budget::UNLIMITED);
+        let (file, function, primes) = (&*definition.file, board.first()?.1, board.first::<Primes>()?.1);
+        let mut by_line: Vec<_> =
+            primes.primes.iter_enumerated().map(|(id, it)| (file.line(it.span.start), id)).collect();
+        by_line.sort_unstable();
+        let cut = Cut { file, function, primes, own_variables: parsed.function.variables.len(), by_line };
+        let mut interfaces = Interfaces::new(&primes.flow);
+        Some(pieces.iter().map(|lines| cut.sketch(lines, &mut interfaces)).collect())
+    };
+    contained(work).ok().flatten().unwrap_or_default()
 }
 
 struct Cut<'a> {
@@ -121,7 +105,7 @@ impl Cut<'_> {
         let statement = |(row, [reads, writes]): (&Row, &[Vec<String>; 2])| {
             let span = self.primes.primes[row.prime].span;
             let (line, code) = (self.file.line(span.start), excerpt(self.file, span));
-            Statement { line, depth: row.depth, code, reads: indices(reads), writes: indices(writes) }
+            Statement(line, row.depth, code, indices(reads), indices(writes))
         };
         let [inputs, outputs] = [&interface.inputs[..], &interface.outputs[..]]
             .map(|ports| Vec::from_iter(ports.iter().filter_map(|port| self.name(port.datum))));

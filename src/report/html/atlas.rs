@@ -15,7 +15,7 @@ use serde::Serialize;
 
 use super::highlight::{Highlighted, highlight};
 use super::marks::{self, Heat, Kind, Mark, Match};
-use crate::chunking::Sketcher;
+use crate::chunking::sketch;
 use crate::plans::{Catalogue, Part};
 use crate::recognition::{FoundPlan, Function, Step};
 
@@ -193,15 +193,26 @@ impl<'a> Atlas<'a> {
             }
             jobs.extend(marked.into_iter().map(|(function, marks)| (&of_file[function], index, marks)));
         }
-        let sketcher = Sketcher::new(project);
-        let sketch = |(definition, sheet, marks): &(&Definition, usize, Vec<usize>)| {
+        let draw = |(definition, sheet, marks): &(&Definition, usize, Vec<usize>)| {
             let pieces: Vec<_> = marks.iter().map(|&at| self.sheets[*sheet].marks[at].own_lines()).collect();
-            sketcher.sketch(definition, &pieces)
+            sketch(project, definition, &pieces)
         };
-        let graphs: Vec<_> = jobs.par_iter().map(sketch).collect();
+        let graphs: Vec<_> = jobs.par_iter().map(draw).collect();
         for ((_, sheet, marks), graphs) in jobs.into_iter().zip(graphs) {
             marks.into_iter().zip(graphs).for_each(|(at, graph)| self.sheets[sheet].marks[at].graph = graph);
         }
+    }
+
+    /// Draws the graph of each form in the plans' files.
+    pub fn survey_plans(&mut self) {
+        self.sheets.par_iter_mut().filter(|sheet| sheet.is_plan).for_each(|sheet| {
+            let project = Project::isolated(sheet.source.clone());
+            for (mark, definition) in sheet.marks.iter_mut().zip(project.definitions(0)) {
+                if mark.kind == Kind::Plan {
+                    mark.graph = sketch(&project, &definition, &[mark.own_lines()]).pop().flatten();
+                }
+            }
+        });
     }
 
     pub fn finish(mut self) -> Vec<Sheet> {

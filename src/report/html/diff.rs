@@ -9,8 +9,8 @@ use super::highlight::visible;
 use crate::Transcript;
 
 pub struct Diff {
-    /// Empty where the context says which file it is.
-    pub file: String,
+    /// The file, or what else the texts are.
+    pub title: String,
     pub hunks: Vec<Vec<Row>>,
 }
 
@@ -34,7 +34,7 @@ impl Diff {
     pub fn between(old: &str, new: &str, first_line: u32, context: usize) -> Self {
         let patch = DiffOptions::new().set_context_len(context).create_patch(old, new);
         let hunks = patch.hunks().iter().map(|hunk| rows(hunk, first_line as usize - 1, str::trim_end));
-        Self { file: String::new(), hunks: hunks.collect() }
+        Self { title: "The edit".into(), hunks: hunks.collect() }
     }
 
     /// One for each file of a unified diff.
@@ -42,7 +42,7 @@ impl Diff {
         let files = PatchSet::parse(diff, ParseOptions::unidiff()).flatten().filter_map(|it| {
             let FileOperation::Modify { original, .. } = it.operation().strip_prefix(1) else { return None };
             let hunks = it.patch().as_text()?.hunks().iter().map(|hunk| rows(hunk, 0, str::trim_end));
-            Some(Self { file: original.into(), hunks: hunks.collect() })
+            Some(Self { title: original.into(), hunks: hunks.collect() })
         });
         files.collect()
     }
@@ -58,7 +58,7 @@ impl Diff {
         let patch = DiffOptions::new().set_context_len(expected.len()).create_patch(&expected, &actual);
         let shown: fn(&str) -> &str = if is_subtle { |line| line } else { str::trim_end };
         let hunks: Vec<_> = patch.hunks().iter().map(|hunk| rows(hunk, *first_line as usize - 1, shown)).collect();
-        (!hunks.is_empty()).then_some(Self { file: String::new(), hunks })
+        (!hunks.is_empty()).then_some(Self { title: "Output".into(), hunks })
     }
 }
 
@@ -84,11 +84,12 @@ fn rows(hunk: &Hunk<str>, lines_above: usize, shown: fn(&str) -> &str) -> Vec<Ro
     rows
 }
 
-/// Cuts two lines where they begin and cease to differ, at the ends of words.
+/// Cuts two lines where they begin and cease to differ, at the ends of words and operators.
 fn set_apart(old: &mut [String; 3], new: &mut [String; 3]) {
     let [a, b] = [&old[0], &new[0]].map(|line| Vec::from_iter(line.chars()));
-    let is_word = |it: &char| it.is_alphanumeric() || *it == '_';
-    let [a, b] = [&a, &b].map(|line| Vec::from_iter(line.chunk_by(|a, b| is_word(a) && is_word(b))));
+    let kinds = |it: &char| [it.is_alphanumeric() || *it == '_', "<>=!&|+-".contains(*it)];
+    let [a, b] =
+        [&a, &b].map(|line| Vec::from_iter(line.chunk_by(|a, b| kinds(a) == kinds(b) && kinds(a).contains(&true))));
     let start = a.iter().zip(&b).take_while(|(a, b)| a == b).count();
     let end = a[start..].iter().rev().zip(b[start..].iter().rev()).take_while(|(a, b)| a == b).count();
     for (parts, words) in [(old, a), (new, b)] {

@@ -1,6 +1,7 @@
 //! Where a fault likely is and, after a search, the patches for it.
 
-use std::collections::BTreeSet;
+use std::cmp::Reverse;
+use std::path::Path;
 
 use askama::Template;
 use plansight_model::syntax::Definition;
@@ -52,9 +53,14 @@ fn print(location: &Location, located: &Located<Catalogue>, search: Option<(&Rep
     let functions = recognise(project, &catalogue.library, &all, &chosen, Request::default(), || ()).functions;
 
     let mut atlas = Atlas::new(catalogue);
-    let chunks = ranked.iter().zip(1..).map(|(it, number)| (it, mark(it, number, &functions, &mut atlas))).collect();
+    let chunks =
+        ranked.iter().zip(1..).map(|(it, number)| (it, mark(location, it, number, &functions, &mut atlas))).collect();
     for statement in location.suspects() {
         atlas.sheet(&statement.source).heat.push(location.heat(statement));
+    }
+    let edits = || search.iter().flat_map(|(repair, _)| &repair.patches).flat_map(|patch| &patch.edits);
+    for file in files.iter().filter(|file| edits().any(|edit| file.path == Path::new(&edit.file))) {
+        atlas.sheet(file);
     }
     atlas.survey(project, &all);
     let frame = match search {
@@ -65,7 +71,7 @@ fn print(location: &Location, located: &Located<Catalogue>, search: Option<(&Rep
     super::print(&Page { frame, location, chunks, search })
 }
 
-fn mark(chunk: &LocatedChunk, number: usize, functions: &[Function], atlas: &mut Atlas) -> Spot {
+fn mark(location: &Location, chunk: &LocatedChunk, number: usize, functions: &[Function], atlas: &mut Atlas) -> Spot {
     let is_its = |it: &&FoundPlan| {
         Some(&it.sentence) == chunk.sentence.as_ref()
             && it.lines.iter().any(|line| chunk.lines.binary_search(line).is_ok())
@@ -73,7 +79,12 @@ fn mark(chunk: &LocatedChunk, number: usize, functions: &[Function], atlas: &mut
     let found = functions.iter().filter(|it| it.file == chunk.file).flat_map(|it| &it.plans).find(is_its);
     let worst = &chunk.statements[0];
     let mark = Mark {
-        kind: Kind::Suspect,
+        // Too many warnings would hide the ones that count.
+        kind: match found {
+            _ if location.heat(worst).level > 1 => Kind::Suspect,
+            Some(_) => Kind::Plan,
+            None => Kind::Other,
+        },
         label: format!("#{} {}", chunk.rank, chunk.plan.as_deref().unwrap_or("chunk")),
         function: chunk.function.clone(),
         focus: Some(worst.line),
@@ -125,8 +136,8 @@ impl Location {
 
 /// The signals against a statement, the strongest first, each with its strength in percent.
 fn signals(statement: &LocatedStatement) -> Vec<(String, usize)> {
-    let strengths =
-        statement.evidence.iter().map(|(name, it)| (std::cmp::Reverse((it * 100.0).round() as usize), name));
-    let strengths = BTreeSet::from_iter(strengths).into_iter().filter(|(strength, _)| strength.0 > 0);
-    strengths.map(|(strength, name)| (name.replace('_', " "), strength.0)).collect()
+    let percentage = |(name, strength): (&&str, &f64)| (name.replace('_', " "), (strength * 100.0).round() as usize);
+    let mut signals: Vec<_> = statement.evidence.iter().map(percentage).filter(|it| it.1 > 0).collect();
+    signals.sort_by_key(|it| Reverse(it.1));
+    signals
 }

@@ -26,9 +26,10 @@ pub use recognize::recognize;
 
 use atlas::{Atlas, Sheet};
 
-const STYLES: [&str; 4] = [
+const STYLES: [&str; 5] = [
     include_str!("style/frame.css"),
     include_str!("style/results.css"),
+    include_str!("style/tables.css"),
     include_str!("style/code.css"),
     include_str!("style/media.css"),
 ];

@@ -46,6 +46,7 @@ pub fn plans(listing: &Listing, title: String, catalogue: &Catalogue) -> anyhow:
             None => families.push((&entry.header.family, vec![described])),
         }
     }
+    atlas.survey_plans();
     let listed = listing.plans.iter().map(|entry| entry.id.as_str()).collect();
     super::print(&Page { frame: Frame::new("plans", title, atlas), families, listed })
 }

@@ -2,7 +2,7 @@
 import { all } from "./dom.js";
 
 /**
- * @typedef {{line: number, depth: number, code: string, reads: number[], writes: number[]}} Statement
+ * @typedef {[line: number, depth: number, code: string, reads: number[], writes: number[]]} Statement
  * @typedef {{name: string, input?: boolean, output?: boolean}} Datum
  * @typedef {{statements: Statement[], data: Datum[], left_out: number}} Sketch
  * @typedef {{name: string, file: string, mark: number, roles: Record<string, string>}} Match

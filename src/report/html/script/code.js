@@ -20,7 +20,9 @@ const NUMBERED_RANKS = 9;
 function highlighted(sheet, line, indent) {
   const whole = sheet.lines.text[line - 1];
   const text = whole.slice(0, LONGEST_LINE);
-  const code = html("code");
+  // A line that wraps goes on under its own start.
+  const start = text.slice(indent, text.search(/\S/)).replaceAll("\t", "    ").length;
+  const code = html("code", { style: text.length > 40 && `--start: ${Math.min(start, 16)}ch` });
   let at = 0;
   for (const [, length, kind] of sheet.lines.runs[line - 1].matchAll(/(\d+)(\D)/g)) {
     if (at >= text.length) break;
@@ -41,7 +43,7 @@ function highlighted(sheet, line, indent) {
  */
 export function row(sheet, line, margin, indent = 0) {
   const heat = sheet.lines.heat.get(line);
-  const rank = heat && heat.line === line && heat.rank <= NUMBERED_RANKS && `${heat.rank}`;
+  const rank = heat && heat.line === line && heat.level > 1 && heat.rank <= NUMBERED_RANKS && `${heat.rank}`;
   const meaning = heat && { role: "img", title: heat.note, "data-heat": heat.level };
   return html(
     "div",

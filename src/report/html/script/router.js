@@ -65,7 +65,7 @@ function page(name) {
 /** @param {string | null} id */
 function reveal(id) {
   const element = id ? all(`#${CSS.escape(id)}`, overview)[0] : undefined;
-  if (element instanceof HTMLDetailsElement) element.open = true;
+  element?.closest("details")?.setAttribute("open", "");
   drawPieces(shown());
   element?.scrollIntoView();
   const target = element && all("summary, h2", element)[0];

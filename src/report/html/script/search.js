@@ -122,6 +122,7 @@ function update() {
     return option;
   });
   hitList.replaceChildren(...options);
+  field.ariaExpanded = `${hits.length > 0}`;
   const tally = hits.length ? `${count(hits.length, "result")} shown · ↑ ↓ to choose, Enter to open` : "Nothing found";
   the("#tally", HTMLElement).textContent = query && tally;
   choose(0);

@@ -23,11 +23,12 @@ export class Source {
   #line = 0;
   #mark = -1;
   #order;
+  /** @type {Element[]} */
   #blocks;
   #inspector = html("aside", { "aria-label": "Chunks" });
   #watcher = new IntersectionObserver(
     (entries) => {
-      for (const it of entries) if (it.isIntersecting) this.#draw(this.#blocks.findIndex((own) => own === it.target));
+      for (const it of entries) if (it.isIntersecting) this.#draw(this.#blocks.indexOf(it.target));
     },
     { rootMargin: "150% 0px" },
   );
@@ -102,7 +103,7 @@ export class Source {
     this.#paint(block);
   }
 
-  /** @param {HTMLElement} within */
+  /** @param {Element} within */
   #paint(within) {
     for (const it of all(".line", within)) {
       it.classList.toggle("chosen", this.#isChosen(Number(it.dataset.line)));

@@ -153,7 +153,8 @@ impl Writer<'_, '_> {
         while at < end {
             match tokens.kind(at) {
                 Kind::Dot | Kind::Arrow => {
-                    (tokens.kind(at + 1) == Kind::Name).then_some(())?;
+                    // Before C23, `constexpr` was a name like any other.
+                    matches!(tokens.kind(at + 1), Kind::Name | Kind::Constexpr).then_some(())?;
                     self.put_for("->", at);
                     at += 1;
                     self.put_for("x", at);
@@ -199,6 +200,7 @@ impl Writer<'_, '_> {
             {
                 self.put_as(b"0", item, Role::Type);
             } else {
+                let is_macro = is_macro || self.is_for_a_macro(item.clone());
                 self.expression_or(item, if is_macro { Role::Opaque } else { Role::Unreadable });
             }
         }

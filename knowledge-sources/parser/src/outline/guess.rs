@@ -1,5 +1,7 @@
 //! Tells types from values and macros from calls. Where a name is not known, its neighbours decide.
 
+use std::ops::Range;
+
 use plansight_model::operator::BinaryOp;
 use plansight_text::{Kind, Token, Tokens};
 
@@ -94,11 +96,27 @@ impl Writer<'_, '_> {
         match tokens.kind(at + 1) {
             _ if at + 1 == end => self.is_type(at),
             Kind::OpenParen if tokens.kind(at + 2) == Kind::STAR && tokens.kind(at + 3) == Kind::CloseParen => true,
+            // A calling convention: `BOOL (WINAPI *)(HANDLE)`.
+            Kind::OpenParen
+                if [2, 3, 4].map(|it| tokens.kind(at + it)) == [Kind::Name, Kind::STAR, Kind::CloseParen] =>
+            {
+                tokens.kind(after) == Kind::OpenParen
+            }
             Kind::OpenBracket if tokens.kind(at + 2) == Kind::CloseBracket => true,
             Kind::OpenParen if after < end && self.after_stars(after) == end => true,
             Kind::OpenBracket | Kind::OpenParen => self.is_type(at),
             Kind::Name => self.is_type(at + 1) || self.after_stars(at + 2) == end && at + 2 < end,
             next => next.is_specifier() || next == Kind::STAR && (self.after_stars(at + 1) == end || self.is_type(at)),
+        }
+    }
+
+    /// Whether an argument makes sense only by way of a macro that is not in sight: it is an operator alone, as in
+    /// `assert_that(a, ==, b)`, or ends in a name that stands for more arguments, as in `f(a CONTEXT_ARG)`.
+    pub(super) fn is_for_a_macro(&self, argument: Range<usize>) -> bool {
+        match &self.tokens[argument] {
+            [only] => matches!(only.kind, Kind::Operator(_) | Kind::Assign(_)),
+            [.., before, last] => before.kind == Kind::Name && last.is_capitals() && self.scope.value(last).is_none(),
+            [] => false,
         }
     }
 

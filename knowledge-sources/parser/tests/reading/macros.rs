@@ -103,3 +103,16 @@ fn a_definition_whose_condition_holds_is_preferred() {
     check("#ifndef A\n#define K 1\n#else\n#define K 2\nint f() { return K; }\n#endif", "return 2;");
     check("int size;\n#ifdef DEBUG\n#define size 0\n#endif\nint f() { return size; }", "return size;");
 }
+
+#[test]
+fn macros_that_are_not_in_sight_leave_nothing_unread() {
+    for statement in [
+        "assert_that(a, ==, 1);",
+        "use(a CONTEXT_ARG);",
+        "p = (BOOL (WINAPI *)(HANDLE, DWORD))find(a);",
+        "state->constexpr.value = a;",
+    ] {
+        assert_eq!(expanded(&format!("void f(int a) {{ {statement} }}")).skipped, [], "{statement}");
+    }
+    assert_eq!(expanded("void f(int a) { use(a b); }").skipped.len(), 1);
+}

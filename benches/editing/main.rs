@@ -1,7 +1,7 @@
 //! Times `plansight lsp` from a keystroke until it has sent the hints and the diagnostics of the new text.
 //!
 //! ```sh
-//! cargo bench --bench editing -- FILE [--binary PATH] [--edits N] [--seed N]
+//! cargo bench --bench editing -- FILE [--binary PATH] [--edits N] [--pause MS] [--seed N]
 //! ```
 
 use std::io::BufReader;
@@ -28,6 +28,9 @@ struct Args {
     /// About how many keys to type in each kind of place
     #[arg(long, default_value_t = 400)]
     edits: usize,
+    /// Wait up to this long before each key, so that keys also come while the server is using a pause
+    #[arg(long, value_name = "MS", default_value_t = 0)]
+    pause: u64,
     #[arg(long, default_value_t = 1)]
     seed: u64,
     /// Passed by `cargo bench`
@@ -78,6 +81,7 @@ fn main() -> anyhow::Result<()> {
             let line = lines[random.usize(..lines.len())];
             times.push(editor.edit([line, 0], [line, 0], "    \n")?);
             for (key, column) in phrase.chars().zip(4..) {
+                std::thread::sleep(Duration::from_millis(random.u64(..=args.pause)));
                 times.push(editor.edit([line, column], [line, column], &key.to_string())?);
             }
             times.push(editor.edit([line, 0], [line + 1, 0], "")?);

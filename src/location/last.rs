@@ -83,14 +83,20 @@ pub fn save<C>(located: &Located<C>, location: Option<&Location>) {
 
 /// Those of all folders, the newest first.
 pub fn read() -> Vec<LastRanking> {
-    let read = |path: &PathBuf| serde_json::from_slice::<LastRanking>(&fs::read(path).ok()?).ok();
-    let mut all: Vec<_> = folder().map(|it| paths_in(&it)).unwrap_or_default().iter().filter_map(read).collect();
+    let mut all: Vec<_> = paths().iter().filter_map(|path| LastRanking::read(path)).collect();
     all.sort_by_key(|it| Reverse(it.made));
     all
 }
 
-fn paths_in(folder: &Path) -> Vec<PathBuf> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
+/// Removes every ranking of the program that a file is part of.
+pub fn forget(file: &Path) -> io::Result<()> {
+    let has_it = |path: &PathBuf| LastRanking::read(path).is_some_and(|it| it.files.contains_key(file));
+    paths().into_iter().filter(has_it).try_for_each(fs::remove_file)
+}
+
+fn paths() -> Vec<PathBuf> {
+    let entries = folder().and_then(|folder| fs::read_dir(folder).ok());
+    entries.into_iter().flatten().flatten().map(|entry| entry.path()).collect()
 }
 
 impl RankedFile {
@@ -109,6 +115,10 @@ impl RankedFile {
 }
 
 impl LastRanking {
+    fn read(path: &Path) -> Option<Self> {
+        serde_json::from_slice(&fs::read(path).ok()?).ok()
+    }
+
     fn write(&self) -> io::Result<()> {
         let Some(folder) = folder() else { return Ok(()) };
         fs::create_dir_all(&folder)?;
@@ -118,7 +128,7 @@ impl LastRanking {
         fs::write(&unfinished, serde_json::to_vec(self)?)?;
         unfinished.persist(folder.join(name))?;
 
-        let mut paths = paths_in(&folder);
+        let mut paths = paths();
         paths.sort_by_cached_key(|path| Reverse(path.metadata().and_then(|it| it.modified()).ok()));
         paths.iter().skip(FOLDERS_KEPT).try_for_each(fs::remove_file)
     }

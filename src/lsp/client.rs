@@ -15,6 +15,7 @@ use serde_json::{Value, json};
 use url::Url;
 
 use super::analysis::Interruption;
+use super::ranking::DISMISS;
 use super::text::Encoding;
 use crate::report;
 
@@ -80,6 +81,7 @@ impl Client {
                 "hoverProvider": true,
                 "documentSymbolProvider": {"label": "plansight"},
                 "codeActionProvider": {"codeActionKinds": ["quickfix"]},
+                "executeCommandProvider": {"commands": [DISMISS]},
             },
         })
     }

@@ -66,7 +66,7 @@ impl Document {
             source: OnceCell::new(),
             index: None,
             needs: Vec::new(),
-            disk: Watch::of(None::<&Path>),
+            disk: Watch::default(),
             analysis: Analysis::default(),
             outdated: Some(Instant::now()),
             is_ready: false,

@@ -30,6 +30,12 @@ impl Fault {
     fn blank(at: Range<usize>, doubt: Option<Key>) -> Self {
         Self { at, closer: b"", doubt }
     }
+
+    fn after(token: &Token, closer: &'static [u8], doubt: Option<Key>) -> Self {
+        let Range { start, end } = token.span.range();
+        // An open string would swallow the closer.
+        Self { at: if token.kind == Kind::Junk { start } else { end }..end, closer, doubt }
+    }
 }
 
 pub struct Mender {
@@ -122,27 +128,30 @@ fn open_code(text: &[u8]) -> Vec<Fault> {
     let mut nesting = Nesting::default();
     let mut tokens = Vec::new();
     let mut faults = Vec::new();
-    // The first token of the unfinished declaration outside all braces.
-    let mut declaration = None;
+    // Outside all braces: whether a declaration is unfinished, and whether it has come to its value.
+    let (mut is_unfinished, mut has_value) = (false, false);
     for token in Lexer::of_file(text, &arena) {
         if token.kind == Kind::Directive {
-            nesting.follow(Directive::read(text, token.span, &arena), token.span.range());
-            declaration = None;
+            let directive = Directive::read(text, token.span, &arena);
+            // A conditional may choose how a declaration goes on.
+            is_unfinished &=
+                has_value || !matches!(directive, Directive::If(_) | Directive::Else(_) | Directive::Endif);
+            nesting.follow(directive, token.span.range());
         } else if !nesting.is_dead() {
-            if let Some(first) = declaration.filter(|&first| breaks_off(text, &tokens[first..], &token)) {
-                let (start, end) = (tokens[first].span.start as usize, tokens[tokens.len() - 1].span.end as usize);
-                faults.push(Fault::blank(start..end, Some(Key::of(&text[start..token.span.end as usize]))));
-                declaration = None;
+            if let Some(last) = tokens.last().filter(|last| is_unfinished && breaks_off(text, last, &token)) {
+                faults.push(Fault::after(last, b";", Some(Key::of((last.text, token.text)))));
+                has_value = false;
             }
             match token.kind {
                 // The braces of `extern "C" {` hold ordinary items.
                 Kind::OpenBrace if tokens.last().is_some_and(|it: &Token| it.kind == Kind::Text) => {}
                 Kind::OpenBrace => nesting.braces.push(tokens.len()),
                 Kind::CloseBrace => drop(nesting.braces.pop()),
+                Kind::EQUALS | Kind::Semicolon if nesting.braces.is_empty() => has_value = token.kind == Kind::EQUALS,
                 _ => {}
             }
             let ends = matches!(token.kind, Kind::Semicolon | Kind::OpenBrace | Kind::CloseBrace);
-            declaration = (!ends && nesting.braces.is_empty()).then(|| declaration.unwrap_or(tokens.len()));
+            is_unfinished = nesting.braces.is_empty() && (has_value || !ends);
             tokens.push(token);
         }
     }
@@ -154,9 +163,7 @@ fn open_code(text: &[u8]) -> Vec<Fault> {
         if last < brace {
             last = last_within(text, &tokens, brace);
         }
-        let Range { start, end } = tokens[last].span.range();
-        // An open string would swallow the closer.
-        Fault { at: if tokens[last].kind == Kind::Junk { start } else { end }..end, closer: b"};", doubt: None }
+        Fault::after(&tokens[last], b"};", None)
     });
     if nesting.braces.is_empty() { faults } else { closers.collect() }
 }
@@ -221,13 +228,15 @@ fn may_start_item(text: &[u8], token: &Token) -> bool {
     is_in_first_column(text, token) && (token.kind.is_specifier() || token.kind == Kind::Name)
 }
 
-/// Whether a token starts a new item, though the declaration before it is unfinished.
-fn breaks_off(text: &[u8], declaration: &[Token], next: &Token) -> bool {
-    let Some(last) = declaration.last().filter(|_| may_start_item(text, next)) else { return false };
+/// Whether a token starts a new item, though the declaration that ends with `last` is unfinished.
+fn breaks_off(text: &[u8], last: &Token, next: &Token) -> bool {
+    if !may_start_item(text, next) {
+        return false;
+    }
     let between = &text[last.span.end as usize..next.span.start as usize];
     let lines: Vec<_> = between.split(|&byte| byte == b'\n').collect();
     let has_blank_line = lines.len() > 2 && lines[1..lines.len() - 1].iter().any(|line| line.trim_ascii().is_empty());
-    has_blank_line || next.kind.is_specifier() && matches!(last.kind, Kind::EQUALS | Kind::Junk)
+    has_blank_line || next.kind.is_specifier() && matches!(last.kind, Kind::EQUALS | Kind::CloseBrace | Kind::Junk)
 }
 
 /// The last token that the layout puts within a brace that never closes.

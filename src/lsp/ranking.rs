@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use gen_lsp_types::{Code, Diagnostic, DiagnosticSeverity};
+use gen_lsp_types::{Code, Diagnostic, DiagnosticSeverity, Range};
 use plansight_model::source::SourceFile;
+use serde_json::{Value, json};
 
 use super::answers::diagnostic;
 use super::text::{Moves, Text};
@@ -14,24 +15,26 @@ use crate::report::count;
 /// Suspects down to this rank are marked plainly, and the rest faintly.
 const CHIEF_RANKS: u32 = 3;
 
+/// The command that removes a ranking. Its argument is a file's real path.
+pub const DISMISS: &str = "plansight.dismissRanking";
+
 /// The last ranking of each folder, the newest first.
+#[derive(Default)]
 pub struct Rankings {
     all: Vec<LastRanking>,
     disk: Watch,
+    suspected: Watch,
 }
 
 impl Rankings {
-    pub fn read() -> Self {
-        Self { disk: Watch::of(last::folder()), all: last::read() }
-    }
-
-    /// Reads them again if a `locate` has finished, and says whether one has.
+    /// Says whether a `locate` has finished, or a file with suspects has changed on disk, since this was last asked.
     pub fn refresh(&mut self) -> bool {
-        let has_changed = self.disk.has_changed(last::folder());
-        if has_changed {
+        let is_new = self.disk.has_changed(last::folder());
+        if is_new {
             self.all = last::read();
         }
-        has_changed
+        let files: Vec<_> = self.files().cloned().collect();
+        self.suspected.has_changed(files) || is_new
     }
 
     /// Only the newest word on a file counts, wherever `locate` was run.
@@ -58,6 +61,15 @@ impl Rankings {
             Some(diagnostic(range, severity, Code::String("locate".into()), message(ranking, it)))
         };
         file.suspects.iter().filter_map(follow).collect()
+    }
+
+    /// The action that is offered on a suspect's lines, for a fault that has been mended without another `locate`.
+    pub fn dismissal(&self, path: &Path, text: &Text, range: Range) -> Option<Value> {
+        let is_here = |it: &Diagnostic| it.range.start.line <= range.end.line && range.start.line <= it.range.end.line;
+        let suspect = self.diagnostics(path, text).into_iter().find(is_here)?;
+        let title = "Dismiss the last ranking";
+        let command = json!({"title": title, "command": DISMISS, "arguments": [path]});
+        Some(json!({"title": title, "kind": "quickfix", "diagnostics": [suspect], "command": command}))
     }
 }
 

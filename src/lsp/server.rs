@@ -20,9 +20,10 @@ use super::analysis::Stage;
 use super::answers::{self, Question};
 use super::client::{Client, Gone};
 use super::documents::{Document, PAUSE, real};
-use super::ranking::Rankings;
+use super::ranking::{DISMISS, Rankings};
 use super::study::Team;
 use super::text::Text;
+use crate::location::last;
 use crate::recognition::contained;
 use crate::{Sources, report};
 
@@ -53,7 +54,7 @@ impl<'a> Server<'a> {
             client,
             documents: Vec::new(),
             waiting: Vec::new(),
-            rankings: Rankings::read(),
+            rankings: Rankings::default(),
             published: FxHashMap::default(),
             next_look: Instant::now(),
             ending: Ending::Abandoned,
@@ -116,6 +117,13 @@ impl<'a> Server<'a> {
             self.drop_waiting(ErrorCode::RequestCanceled, "the server is shutting down", |_, _| true);
             (self.ending, self.documents) = (Ending::ShutDown, Vec::new());
             return self.client.send(Response::new_ok(id, ()));
+        }
+        if method == "workspace/executeCommand" && params["command"] == DISMISS {
+            self.next_look = Instant::now();
+            return match last::forget(params["arguments"][0].as_str().unwrap_or_default().as_ref()) {
+                Ok(()) => self.client.send(Response::new_ok(id, ())),
+                Err(error) => self.client.refuse(id, ErrorCode::RequestFailed, error),
+            };
         }
         match Question::read(&method, params) {
             Some(Ok((uri, question))) => self.waiting.push((id, uri, question)),
@@ -188,7 +196,7 @@ impl<'a> Server<'a> {
     fn answer_waiting(&mut self) {
         let document = |uri: &Url| self.documents.iter().find(|it| it.uri == *uri);
         for (id, uri, question) in self.waiting.extract_if(.., |it| document(&it.1).is_none_or(Document::is_ready)) {
-            match contained(|| document(&uri).map(|document| question.answer(document, self.client))) {
+            match contained(|| document(&uri).map(|document| question.answer(document, &self.rankings, self.client))) {
                 Ok(answer) => self.client.send(Response::new_ok(id, answer)),
                 Err(cause) => self.client.refuse(id, ErrorCode::InternalError, cause),
             }
@@ -230,8 +238,8 @@ impl<'a> Server<'a> {
         self.documents.iter_mut().for_each(Document::look_at_disk);
         if self.rankings.refresh() {
             (0..self.documents.len()).for_each(|index| self.publish_open(index));
+            self.publish_unopened();
         }
-        self.publish_unopened();
     }
 
     fn publish_open(&mut self, index: usize) {

@@ -9,8 +9,8 @@ use plansight_library::Key;
 const SETTLING: Duration = Duration::from_secs(2);
 
 /// The state of some files or folders, any of which may be missing.
-#[derive(PartialEq)]
-pub struct Watch(Key);
+#[derive(Default, PartialEq)]
+pub struct Watch(Option<Key>);
 
 impl Watch {
     pub fn of(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
@@ -20,7 +20,8 @@ impl Watch {
             // A young file seems to change once more as it settles.
             Some((Key::of(path), metadata.len(), modified, modified.elapsed().is_ok_and(|age| age < SETTLING)))
         };
-        Self(Key::of(paths.into_iter().filter_map(|path| stamp(path.as_ref())).collect::<Vec<_>>()))
+        let stamps: Vec<_> = paths.into_iter().filter_map(|path| stamp(path.as_ref())).collect();
+        Self((!stamps.is_empty()).then(|| Key::of(stamps)))
     }
 
     /// Whether they have changed since this was last asked.

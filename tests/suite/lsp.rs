@@ -134,7 +134,7 @@ fn a_buffer_that_is_no_file_is_analysed_and_closing_clears_it() {
 
 #[test]
 fn every_request_in_a_burst_is_answered_once() {
-    let (_sandbox, mut editor) = opened(&MARKS.repeat(20));
+    let (_sandbox, mut editor) = opened(&format!("{MARKS}{}", MARKS.replace("<=", "<").repeat(20)));
     let mut requests = Vec::new();
     for key in 0..100 {
         editor.splice("marks.c", 0..0, "\n");

@@ -12,6 +12,7 @@ pub use findings::{diagnostic, finding};
 
 use super::client::Client;
 use super::documents::Document;
+use super::ranking::Rankings;
 
 /// What an editor may ask about a document.
 pub enum Question {
@@ -47,13 +48,17 @@ impl Question {
         })
     }
 
-    pub fn answer(self, document: &Document, client: &Client) -> Value {
+    pub fn answer(self, document: &Document, rankings: &Rankings, client: &Client) -> Value {
         match self {
             Self::Hints(range) => json!(plans::hints(document, range)),
             Self::Hover { line } => json!(plans::hover(document, line, client.reads_markdown())),
             Self::Symbols if client.nests_symbols() => json!(symbols::nested(document)),
             Self::Symbols => json!(symbols::flat(document)),
-            Self::Fixes(range) => json!(range.map(|range| findings::fixes(document, range)).unwrap_or_default()),
+            Self::Fixes(None) => json!([]),
+            Self::Fixes(Some(range)) => {
+                let dismissal = document.path.as_ref().and_then(|path| rankings.dismissal(path, &document.text, range));
+                findings::fixes(document, range).into_iter().map(|it| json!(it)).chain(dismissal).collect()
+            }
         }
     }
 }

@@ -13,7 +13,7 @@ use url::Url;
 use crate::support::Sandbox;
 
 /// Only so that a server which never answers fails its test.
-const PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Editor {
     pub server: Child,
@@ -147,10 +147,19 @@ impl Editor {
             .map(|it| it as u32)
     }
 
+    /// The offsets that a position can stand for.
+    pub fn places(&self, name: &str) -> Vec<usize> {
+        let text = self.text(name);
+        let splits_line_break = |at: usize| text[..at].ends_with('\r') && text[at..].starts_with('\n');
+        (0..=text.len()).filter(|&at| text.is_char_boundary(at) && !splits_line_break(at)).collect()
+    }
+
     fn offset(&self, name: &str, position: &Value) -> usize {
         let wanted = ["line", "character"].map(|key| position[key].as_u64().unwrap() as u32);
-        let mut offsets = (0..=self.text(name).len()).filter(|&at| self.text(name).is_char_boundary(at));
-        offsets.find(|&at| self.position(name, at) == wanted).expect("the position is in the text")
+        self.places(name)
+            .into_iter()
+            .find(|&at| self.position(name, at) == wanted)
+            .expect("the position is in the text")
     }
 
     fn bytes(&self, name: &str, range: &Value) -> std::ops::Range<usize> {

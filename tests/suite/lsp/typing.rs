@@ -38,7 +38,7 @@ const MAIN: &[&[&str]] = &[
     &["        sum STEP marks[i];\n", "        sum += marks[i];\n", "        sum += weight(marks[i]);\n"],
     &["    return sum;\n}\n", "    return sum / count;\n}\n"],
     &["", "// plansight: ignore\n"],
-    &["void clear(int *marks, int count) { for (int i = 0; i <= count; i++) marks[i] = 0; }\n"],
+    &["void clear(int *marks, int size) { for (int i = 0; i <= size; i++) marks[i] = 0; }\n"],
     &[
         "int length(const unit *text) {\n    int count = 0;\n    while (text[count])\n        count++;\n    return count;\n}\n",
     ],
@@ -116,6 +116,16 @@ fn after_each_edit_it_says_what_the_commands_say() {
         seen.insert(wanted);
     }
     assert!(seen.len() > 60, "the edits gave only {} different answers", seen.len());
+}
+
+#[test]
+fn once_typing_pauses_the_rest_of_the_file_has_its_say() {
+    let (sandbox, mut editor) = opened(MARKS);
+    assert_eq!(editor.diagnostics("marks.c").len(), 1);
+    // A file that goes up to and including `count` time and again means to.
+    editor.replace("marks.c", "return length", "for (int i = 1; i <= count; i++) show(i);\n    return length");
+    sandbox.write("marks.c", editor.text("marks.c")).run(&["check", "marks.c"]).text();
+    editor.diagnostics_once("marks.c", <[_]>::is_empty);
 }
 
 const AROUND: &str = "\
@@ -258,14 +268,11 @@ fn no_text_upsets_it() {
     ];
     let ((_sandbox, mut editor), mut random) = (opened(MARKS), fastrand::Rng::with_seed(8));
     for edit in 0..600 {
-        let text = editor.text("marks.c");
-        let is_place =
-            |&at: &usize| text.is_char_boundary(at) && !(text[..at].ends_with('\r') && text[at..].starts_with('\n'));
-        let places: Vec<_> = (0..=text.len()).filter(is_place).collect();
+        let places = editor.places("marks.c");
         let start = random.usize(..places.len());
         let end = places[(start + random.usize(..4)).min(places.len() - 1)];
         match edit % 12 {
-            0 => editor.splice("marks.c", 0..text.len(), MARKS),
+            0 => editor.splice("marks.c", 0..editor.text("marks.c").len(), MARKS),
             _ => editor.splice("marks.c", places[start]..end, random.choice(pieces).unwrap()),
         }
         editor.symbols("marks.c");

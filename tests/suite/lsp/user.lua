@@ -44,7 +44,8 @@ end
 local function session()
   local seen = {}
   local findings = wait('diagnostics', function() return vim.diagnostic.get(0)[1] and vim.diagnostic.get(0) end)
-  seen.findings = vim.tbl_map(function(it) return (it.lnum + 1) .. ' ' .. (it.code or it.user_data.lsp.code) end, findings)
+  local function named(it) return (it.lnum + 1) .. ' ' .. (it.code or it.user_data.lsp.code) end
+  seen.findings = vim.tbl_map(named, findings)
   seen.hover = hover()
   fix(findings[1])
   seen.hints = wait('hint for the mended loop', function()

@@ -106,10 +106,16 @@ fn the_last_ranking_comes_follows_edits_and_goes() {
     editor.close("median.c");
     editor.diagnostics_once("median.c", |it| it.first().map(start_line) == Some(line - 1));
 
-    // From another folder, too.
-    sandbox.write("median.c", format!("{}\n", text.replace(">= TOLERANCE", "> TOLERANCE")));
     editor.open("median.c", &text);
-    assert!(!editor.diagnostics("median.c").is_empty());
+    let first = editor.diagnostics("median.c").remove(0);
+    let dismissal = editor.fixes("median.c", &first).pop().unwrap();
+    editor.ask("workspace/executeCommand", dismissal["command"].clone()).unwrap();
+    editor.diagnostics_once("median.c", <[Value]>::is_empty);
+    sandbox.run(&["locate", "median.c", "--tests", "tests", "--technique", "ochiai"]).text();
+    editor.diagnostics_once("median.c", |it| !it.is_empty());
+
+    // The tests may pass from another folder.
+    sandbox.write("median.c", format!("{}\n", text.replace(">= TOLERANCE", "> TOLERANCE")));
     let mut passing = sandbox.command(&["locate", "../median.c", "--tests", "."]);
     crate::support::Run::of(passing.current_dir(sandbox.folder().join("tests"))).fails_with("no test fails");
     editor.diagnostics_once("median.c", <[Value]>::is_empty);

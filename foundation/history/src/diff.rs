@@ -67,7 +67,8 @@ pub fn read(diff: &[u8]) -> Result<Vec<FileDiff>, Malformed> {
 
 fn changes(hunk: &Hunk<[u8]>) -> Vec<Change> {
     // An empty range is numbered by the line before it.
-    let first = |range: HunkRange| (range.start() + usize::from(range.is_empty())) as u32;
+    let first =
+        |range: HunkRange| u32::try_from(range.start()).unwrap_or(u32::MAX).saturating_add(range.is_empty().into());
     let (mut old_line, mut new_line) = (first(hunk.old_range()), first(hunk.new_range()));
     let mut changes = Vec::new();
     let is_changed = |line: &Line<[u8]>| !matches!(line, Line::Context(_));

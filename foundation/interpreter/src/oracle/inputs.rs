@@ -48,6 +48,10 @@ enum Scale {
 
 const USUAL: usize = 28;
 
+/// No number is drawn from further out, whatever a header allows, so that sums and small multiples of them fit.
+const FARTHEST: i64 = 1 << 40;
+const LONGEST: i64 = 256;
+
 /// What is added to an input's number for each attempt that fails to meet the requirements.
 const ATTEMPT: usize = 100;
 
@@ -118,7 +122,7 @@ impl Generator<'_> {
     }
 
     fn value(&self, formula: &Formula, values: &[Vec<i64>]) -> Option<i64> {
-        self.interface.value(formula, values)
+        self.interface.value(formula, values).map(|it| it.clamp(-FARTHEST, FARTHEST))
     }
 
     /// The range that a scalar is drawn from: the usual one for its part, within any bounds that are required.
@@ -129,6 +133,7 @@ impl Generator<'_> {
                 && let (Formula::Role(name), Formula::Number(bound)) = &**operands
                 && *name == role.name
             {
+                let bound = *bound.clamp(&-FARTHEST, &FARTHEST);
                 match op {
                     BinaryOp::Ge | BinaryOp::Gt => least = Some(bound + i64::from(*op == BinaryOp::Gt)),
                     BinaryOp::Le | BinaryOp::Lt => most = Some(bound - i64::from(*op == BinaryOp::Lt)),
@@ -146,11 +151,13 @@ impl Generator<'_> {
             (_, Scale::Small) => (5, 20),
             _ => (5, most.unwrap_or(60)),
         };
-        let (least, most) = (least.unwrap_or(i64::MIN), most.unwrap_or(i64::MAX));
+        let least = least.unwrap_or(i64::MIN);
+        // Where the bounds cross, what is drawn fails the requirements later.
+        let most = most.unwrap_or(i64::MAX).max(least);
         match (low.max(least), high.min(most)) {
             (low, high) if low <= high => low..=high,
             _ if high < least && scale == Scale::Usual && most < i64::MAX => least..=most,
-            _ if high < least => least..=most.min(least + high - low),
+            _ if high < least => least..=most.min(least + (high - low).abs()),
             _ => least.max(most - 3).min(most)..=most,
         }
     }
@@ -165,13 +172,15 @@ impl Generator<'_> {
     }
 
     fn length(&self, role: &Role, scale: Scale, values: &[Vec<i64>], rng: &mut Rng) -> Option<usize> {
+        let fits = |length: &i64| (0..=LONGEST).contains(length);
+        let side = |formula| self.value(formula, values).filter(fits);
         let length = match role.layout()? {
-            Layout::Matrix(rows, columns) => self.value(rows, values)? * self.value(columns, values)?,
+            Layout::Matrix(rows, columns) => side(rows)? * side(columns)?,
             Layout::Node => 1,
             Layout::String if !role.is_read => 40,
             _ => role.length().map_or_else(|| Some(rng.i64(self.sizes(scale))), |it| self.value(it, values))?,
         };
-        usize::try_from(length).ok().filter(|&length| length <= 256)
+        fits(&length).then_some(length as usize)
     }
 
     fn elements(

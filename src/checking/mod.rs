@@ -4,6 +4,8 @@ mod baseline;
 mod results;
 mod suppression;
 
+use std::sync::atomic::AtomicBool;
+
 use plansight_blackboard::{Board, Budget, Scheduler};
 use plansight_critic::Critic;
 use plansight_library::Library;
@@ -43,6 +45,11 @@ pub struct Checker<'a>(Scheduler<'a>);
 impl<'a> Checker<'a> {
     pub fn new(catalogue: &'a Catalogue) -> Self {
         Self(Scheduler::default().with(critic(catalogue)))
+    }
+
+    /// What it posts while the flag is set must be dropped.
+    pub fn interrupted_by(catalogue: &'a Catalogue, flag: &'a AtomicBool) -> Self {
+        Self(Scheduler::default().with(critic(catalogue).interrupted_by(flag)))
     }
 
     /// Posts the board's near misses. The critic keeps its own count of its work.

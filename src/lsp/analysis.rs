@@ -7,7 +7,6 @@
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use plansight_library::Key;
 use plansight_model::Name;
@@ -23,15 +22,6 @@ use crate::recognition::{Apart, StepKind, contained};
 
 /// The critic takes too long over a function with more expressions than this to be run at each keystroke.
 const MOST_EXPRESSIONS: usize = 2000;
-
-/// Set from the thread that reads messages.
-#[derive(Default)]
-pub struct Interruption {
-    /// Start on no other function.
-    pub soon: AtomicBool,
-    /// Drop even those that are under way.
-    pub now: AtomicBool,
-}
 
 /// How far an analysis has come since the last edit.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -129,17 +119,12 @@ impl Analysis {
     }
 
     /// Works towards a stage, until it is interrupted.
-    pub fn advance(&mut self, goal: Stage, project: &Project, team: &Team, interruption: &Interruption) {
+    pub fn advance(&mut self, goal: Stage, project: &Project, team: &Team) {
         let mut due: Vec<_> = self.slots.iter_mut().filter(|slot| slot.stage() < Some(goal)).collect();
-        // However many requests come, each turn gets something done.
-        let has_begun = AtomicBool::new(false);
-        due.par_iter_mut().with_max_len(1).for_each(|slot| {
-            let is_asked = has_begun.swap(true, Ordering::Relaxed) && interruption.soon.load(Ordering::Relaxed);
-            if !is_asked && !interruption.now.load(Ordering::Relaxed) {
-                let read = || slot.read(project, team, &self.spare, &interruption.now);
-                if let Some(reading) = contained(read).unwrap_or_else(|_| Some(slot.unread())) {
-                    (slot.reading, slot.earlier) = (Some(reading), None);
-                }
+        due.par_iter_mut().with_max_len(1).filter(|_| !team.is_interrupted()).for_each(|slot| {
+            let reading = contained(|| slot.read(project, team, &self.spare)).unwrap_or_else(|_| Some(slot.unread()));
+            if reading.is_some() {
+                (slot.reading, slot.earlier) = (reading, None);
             }
         });
         if self.stage().is_some() {
@@ -188,23 +173,21 @@ impl Slot {
     }
 
     /// An empty slot gets the quickest reading, and a filled one the fullest. `None` if it was interrupted.
-    fn read(
-        &self,
-        project: &Project,
-        team: &Team,
-        spare: &FxHashMap<Key, Arc<Study>>,
-        stop: &AtomicBool,
-    ) -> Option<Reading> {
+    fn read(&self, project: &Project, team: &Team, spare: &FxHashMap<Key, Arc<Study>>) -> Option<Reading> {
         let Ok(parsed) = project.parse(&self.definition) else { return Some(self.unread()) };
         let (key, callees) = (Key::of((self.text, fingerprint::of_trees(&parsed))), callees(&parsed));
         if let Some(study) = spare.get(&key).filter(|_| self.reading.is_none()) {
             return Some(Reading { key, callees, study: study.clone() });
         }
-        let origin = match &*parsed.function {
-            it if !it.skipped.is_empty() => Some(Origin::HalfTyped),
-            it => (it.expressions.len() > MOST_EXPRESSIONS).then_some(Origin::Deferred),
+        let (function, nothing) = (&parsed.function, Study::empty(&self.definition));
+        let carried = match self.earlier.as_deref() {
+            Some(earlier) if !function.skipped.is_empty() => Some((earlier, Origin::HalfTyped)),
+            earlier if self.reading.is_none() && function.expressions.len() > MOST_EXPRESSIONS => {
+                Some((earlier.unwrap_or(&nothing), Origin::Deferred))
+            }
+            _ => None,
         };
-        let study = team.study(&self.definition, parsed, self.earlier.as_deref().zip(origin), stop)?;
+        let study = team.study(&self.definition, parsed, carried)?;
         Some(Reading { key, callees, study: Arc::new(study) })
     }
 

@@ -3,9 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::io::{self, ErrorKind};
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::Ordering;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
 use gen_lsp_types::{MessageType, Notification, ShowMessageNotification, ShowMessageParams};
@@ -14,17 +12,22 @@ use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 use url::Url;
 
-use super::analysis::Interruption;
 use super::ranking::DISMISS;
 use super::text::Encoding;
 use crate::report;
 
-/// The editor has gone, or can no longer be understood.
-pub struct Gone;
+pub enum Event {
+    Message(Message),
+    /// The editor has gone.
+    Gone,
+    /// Time is up, or the pool has finished its work.
+    Nothing,
+}
 
 pub struct Client {
-    messages: Receiver<Message>,
-    pub interruption: Arc<Interruption>,
+    events: Receiver<Event>,
+    /// Ends a wait for the next event.
+    pub waker: Sender<Event>,
     /// The parameters of its `initialize`. They are read where they are needed, so that no oddity in others matters.
     greeting: Value,
     /// Its process, if that is this one's parent.
@@ -37,28 +40,27 @@ pub struct Client {
 impl Client {
     /// Answers `initialize`, and moves to the workspace's folder. `None` if the editor leaves first.
     pub fn greet() -> io::Result<Option<Self>> {
-        let (sender, messages) = mpsc::channel();
+        let (sender, events) = mpsc::channel();
         let mut client = Self {
-            messages,
-            interruption: Arc::default(),
+            events,
+            waker: sender.clone(),
             greeting: Value::Null,
             parent: None,
             is_deaf: Cell::default(),
             requests_sent: Cell::default(),
             warnings: RefCell::default(),
         };
-        let interruption = client.interruption.clone();
-        std::thread::Builder::new().spawn(move || listen(sender, &interruption))?;
+        std::thread::Builder::new().spawn(move || listen(&sender))?;
         let id = loop {
-            match client.messages.recv() {
-                Ok(Message::Request(Request { id, method, params })) if method == "initialize" => {
+            let Ok(Event::Message(message)) = client.events.recv() else { return Ok(None) };
+            match message {
+                Message::Request(Request { id, method, params }) if method == "initialize" => {
                     client.greeting = params;
                     break id;
                 }
-                Ok(Message::Request(it)) => client.refuse(it.id, ErrorCode::ServerNotInitialized, "initialize first"),
-                Ok(Message::Notification(it)) if it.method == "exit" => return Ok(None),
-                Ok(_) => {}
-                Err(_) => return Ok(None),
+                Message::Request(it) => client.refuse(it.id, ErrorCode::ServerNotInitialized, "initialize first"),
+                Message::Notification(it) if it.method == "exit" => return Ok(None),
+                _ => {}
             }
         };
         client.parent = parent().filter(|&parent| client.greeting["processId"] == parent);
@@ -112,17 +114,12 @@ impl Client {
         self.can("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport")
     }
 
-    /// The next message, if one comes in time.
-    pub fn receive(&self, patience: Duration) -> Result<Option<Message>, Gone> {
+    pub fn receive(&self, patience: Duration) -> Event {
         // A child of the editor's may hold the pipes open after the editor has died.
         if self.is_deaf.get() || self.parent.is_some_and(|it| parent() != Some(it)) {
-            return Err(Gone);
+            return Event::Gone;
         }
-        match self.messages.recv_timeout(patience) {
-            Ok(message) => Ok(Some(message)),
-            Err(RecvTimeoutError::Timeout) => Ok(None),
-            Err(RecvTimeoutError::Disconnected) => Err(Gone),
-        }
+        self.events.recv_timeout(patience).unwrap_or(Event::Nothing)
     }
 
     pub fn send(&self, message: impl Into<Message>) {
@@ -168,25 +165,16 @@ fn parent() -> Option<u32> {
     None
 }
 
-/// Passes messages on until the input ends. Each interrupts the analysis, once it is there to be received.
-fn listen(messages: Sender<Message>, interruption: &Interruption) {
+/// Passes messages on until the input ends.
+fn listen(events: &Sender<Event>) {
     let mut input = io::stdin().lock();
     loop {
-        let message = match Message::read(&mut input) {
-            Ok(Some(message)) => message,
+        match Message::read(&mut input) {
+            Ok(Some(message)) => drop(events.send(Event::Message(message))),
             Err(error) if error.kind() == ErrorKind::InvalidData => {
                 report::warning(format_args!("a message is left out: {:.200}", error.to_string()));
-                continue;
             }
-            Ok(None) | Err(_) => break,
-        };
-        let is_urgent = matches!(&message, Message::Notification(it) if it.method == "textDocument/didChange");
-        if messages.send(message).is_err() {
-            return;
+            Ok(None) | Err(_) => return drop(events.send(Event::Gone)),
         }
-        interruption.soon.store(true, Ordering::SeqCst);
-        interruption.now.fetch_or(is_urgent, Ordering::SeqCst);
     }
-    drop(messages);
-    interruption.now.store(true, Ordering::SeqCst);
 }

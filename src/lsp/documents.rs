@@ -54,6 +54,17 @@ struct Index {
     headers: Key,
 }
 
+pub struct Work {
+    analysis: Analysis,
+    index: Index,
+}
+
+impl Work {
+    pub fn advance(&mut self, goal: Stage, team: &Team) {
+        self.analysis.advance(goal, &self.index.project, team);
+    }
+}
+
 impl Document {
     pub fn open(uri: Url, version: i32, text: Text) -> Self {
         Self {
@@ -133,14 +144,22 @@ impl Document {
         }
     }
 
-    /// Works towards a stage until a message comes. Having reached it, gives the results that it had before.
-    pub fn advance(&mut self, goal: Stage, others: &[Self], team: &Team, client: &Client) -> Option<Results> {
-        if self.outdated.take().is_some() {
-            let index = self.revised_index(others, client);
-            self.analysis.revise(&index.project, index.headers);
-            self.index = Some(index);
-        }
-        self.analysis.advance(goal, &self.index.as_ref()?.project, team, &client.interruption);
+    /// Takes its analysis out, to be worked on while the document goes on answering. Nothing may change until it is back.
+    pub fn lend(&mut self, others: &[Self], client: &Client) -> Work {
+        let index = match (self.outdated.take(), self.index.take()) {
+            (None, Some(index)) => index,
+            (_, index) => {
+                let index = self.revised(index, others, client);
+                self.analysis.revise(&index.project, index.headers);
+                index
+            }
+        };
+        Work { analysis: std::mem::take(&mut self.analysis), index }
+    }
+
+    /// If the work has reached its goal, gives the results that it had before.
+    pub fn take_back(&mut self, Work { analysis, index }: Work, goal: Stage, team: &Team) -> Option<Results> {
+        (self.analysis, self.index) = (analysis, Some(index));
         (self.analysis.stage() >= Some(goal)).then(|| {
             self.is_ready = true;
             std::mem::replace(&mut self.results, self.analysis.results(team))
@@ -165,12 +184,12 @@ impl Document {
         })
     }
 
-    fn revised_index(&mut self, others: &[Self], client: &Client) -> Index {
+    fn revised(&mut self, index: Option<Index>, others: &[Self], client: &Client) -> Index {
         let source = self.source().clone();
         if self.is_too_large() {
             client.warn(format!("{} is larger than the limit of {MAX_FILE_MIB} MiB", source.path.display()));
         }
-        if let Some(Index { project, headers }) = self.index.take().filter(|_| !self.disk.has_changed(&self.needs))
+        if let Some(Index { project, headers }) = index.filter(|_| !self.disk.has_changed(&self.needs))
             && let Some(project) = project.revised(0, source.clone())
         {
             return Index { project, headers };

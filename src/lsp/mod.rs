@@ -1,7 +1,7 @@
 //! The language server: what `recognize`, `check` and the last `locate` say, about the text in an editor.
 //!
-//! One thread reads messages. Another handles them and, when none is waiting, analyses on the pool; the next message
-//! makes it stop, and what it has finished is kept.
+//! One thread reads messages, another handles them, and the pool analyses one document at a time. Questions are answered
+//! meanwhile. Any other message stops the pool first, and the functions that it has finished are kept.
 //!
 //! | Module | Job |
 //! |---|---|
@@ -27,6 +27,7 @@ mod text;
 mod watch;
 
 use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
 
 use client::Client;
 use server::Server;
@@ -71,7 +72,8 @@ pub fn serve(wanted: impl Fn() -> anyhow::Result<Plans>, settings: &str) -> anyh
         for problem in &catalogue.problems {
             client.warn(format!("{problem} (this plan file is left out)"));
         }
-        if let Some(ending) = server.run(&Team::new(&catalogue), || watch.has_changed(files())) {
+        if let Some(ending) = server.run(&Team::new(&catalogue, &AtomicBool::default()), || watch.has_changed(files()))
+        {
             return Ok(ending);
         }
     }

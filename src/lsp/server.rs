@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 use std::path::Path;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use gen_lsp_types::{
@@ -18,8 +18,8 @@ use url::Url;
 use super::Ending;
 use super::analysis::Stage;
 use super::answers::{self, Question};
-use super::client::{Client, Gone};
-use super::documents::{Document, PAUSE, real};
+use super::client::{Client, Event};
+use super::documents::{Document, PAUSE, Work, real};
 use super::ranking::{DISMISS, Rankings};
 use super::study::Team;
 use super::text::Text;
@@ -66,46 +66,41 @@ impl<'a> Server<'a> {
         self.documents.iter_mut().for_each(Document::forget);
         loop {
             let due = self.next_work().map_or(self.next_look, |(_, _, due)| due.min(self.next_look));
-            if self.take_messages(due.saturating_duration_since(Instant::now())).is_err() {
-                return Some(self.ending);
-            }
-            let now = Instant::now();
-            if now >= self.next_look {
-                if have_plans_changed() {
-                    return None;
+            let mut event = self.client.receive(due.saturating_duration_since(Instant::now()));
+            if let Event::Nothing = event {
+                // Work begins only when no message is left, so that a burst of edits is analysed once.
+                let now = Instant::now();
+                if now >= self.next_look {
+                    if have_plans_changed() {
+                        return None;
+                    }
+                    let _ = contained(|| self.look_at_disk());
+                    self.next_look = now + (now.elapsed() * LOOKING_SHARE).clamp(LOOKING, LONGEST_UNLOOKED);
                 }
-                let _ = contained(|| self.look_at_disk());
-                self.next_look = now + (now.elapsed() * LOOKING_SHARE).clamp(LOOKING, LONGEST_UNLOOKED);
+                if let Some((index, goal, _)) = self.next_work().filter(|&(_, _, due)| due <= Instant::now()) {
+                    event = self.work(index, goal, team);
+                }
+            }
+            match event {
+                Event::Gone => return Some(self.ending),
+                Event::Message(Message::Notification(it)) if it.method == "exit" => return Some(self.ending),
+                Event::Message(message) => self.handle(message),
+                Event::Nothing => {}
             }
             self.answer_waiting();
-            if let Some((index, goal, _)) = self.next_work().filter(|&(_, _, due)| due <= Instant::now()) {
-                self.work(index, goal, team);
-                self.answer_waiting();
-            }
         }
     }
 
-    /// Waits for one, and handles all that have come, so that a burst of edits is analysed once.
-    fn take_messages(&mut self, patience: Duration) -> Result<(), Gone> {
-        let mut next = self.client.receive(patience)?;
-        loop {
-            match next {
-                Some(Message::Notification(it)) if it.method == "exit" => return Err(Gone),
-                Some(Message::Notification(it)) => {
-                    let method = it.method.clone();
-                    if let Ok(Err(error)) = contained(|| self.note(it)) {
-                        report::warning(format_args!("{method} is left out: {error}"));
-                    }
+    fn handle(&mut self, message: Message) {
+        match message {
+            Message::Request(it) => self.ask(it),
+            Message::Notification(it) => {
+                let method = it.method.clone();
+                if let Ok(Err(error)) = contained(|| self.note(it)) {
+                    report::warning(format_args!("{method} is left out: {error}"));
                 }
-                Some(Message::Request(it)) => self.ask(it),
-                Some(Message::Response(_)) | None => {}
             }
-            self.client.interruption.soon.store(false, Ordering::SeqCst);
-            self.client.interruption.now.store(false, Ordering::SeqCst);
-            next = self.client.receive(Duration::ZERO)?;
-            if next.is_none() {
-                return Ok(());
-            }
+            Message::Response(_) => {}
         }
     }
 
@@ -173,7 +168,6 @@ impl<'a> Server<'a> {
 
     /// Takes a document out, to be changed or closed. What was asked of its text has no answer now.
     fn take(&mut self, uri: &Url) -> Option<Document> {
-        self.answer_waiting();
         self.drop_waiting(ErrorCode::ContentModified, "the text has changed", |_, about| about == uri);
         Some(self.documents.remove(self.documents.iter().position(|it| it.uri == *uri)?))
     }
@@ -215,23 +209,65 @@ impl<'a> Server<'a> {
         work.min().map(|(due, _, goal, Reverse(index))| (index, goal, due))
     }
 
-    fn work(&mut self, index: usize, goal: Stage, team: &Team) {
+    /// Gives the event that cut it short, if one did.
+    fn work(&mut self, index: usize, goal: Stage, team: &Team) -> Event {
         let mut document = self.documents.remove(index);
-        let outcome = contained(|| document.advance(goal, &self.documents, team, self.client));
-        if let Err(cause) = &outcome {
-            self.client.warn(format!("{} {cause}", document.uri));
-            document.give_up();
-        }
-        // The editor asks again by itself only after an edit.
-        let is_shown = self.published.get(&document.uri).is_some_and(|it| it.0 == Some(document.version));
-        if is_shown && matches!(&outcome, Ok(Some(before)) if before.functions != document.results.functions) {
-            self.client.refresh_hints();
-        }
+        let work = contained(|| document.lend(&self.documents, self.client));
         self.documents.insert(index, document);
-        if !matches!(outcome, Ok(None)) {
-            let _ = contained(|| self.publish_open(index));
+        let mut event = Event::Nothing;
+        let outcome = work.and_then(|mut work| {
+            contained(|| {
+                event = self.answer_during(&mut work, index, goal, team);
+                self.documents[index].take_back(work, goal, team)
+            })
+        });
+        let document = &mut self.documents[index];
+        match &outcome {
+            Ok(None) => return event,
+            Ok(Some(before)) => {
+                // The editor asks again by itself only after an edit.
+                let is_shown = self.published.get(&document.uri).is_some_and(|it| it.0 == Some(document.version));
+                if is_shown && before.functions != document.results.functions {
+                    self.client.refresh_hints();
+                }
+            }
+            Err(cause) => {
+                self.client.warn(format!("{} {cause}", document.uri));
+                document.give_up();
+            }
         }
+        let _ = contained(|| self.publish_open(index));
+        self.answer_waiting();
         self.documents.iter_mut().rev().skip(DOCUMENTS_AT_HAND).for_each(Document::rest);
+        event
+    }
+
+    /// Has the pool work on a document until it is done, a document is to change, or another one is needed first.
+    fn answer_during(&mut self, work: &mut Work, index: usize, goal: Stage, team: &Team) -> Event {
+        let (is_done, waker) = (AtomicBool::new(false), self.client.waker.clone());
+        team.interrupt.store(false, Ordering::Relaxed);
+        rayon::in_place_scope(|scope| {
+            scope.spawn(|_| {
+                // Each function contains its own faults.
+                work.advance(goal, team);
+                is_done.store(true, Ordering::Release);
+                let _ = waker.send(Event::Nothing);
+            });
+            let event = loop {
+                match self.client.receive(LOOKING) {
+                    Event::Message(message) if changes_nothing(&message) => self.handle(message),
+                    Event::Nothing => {}
+                    event => break event,
+                }
+                self.answer_waiting();
+                let is_own = |(_, uri, _): &(_, Url, _)| *uri == self.documents[index].uri;
+                if is_done.load(Ordering::Acquire) || !self.waiting.is_empty() && !self.waiting.iter().any(is_own) {
+                    break Event::Nothing;
+                }
+            };
+            team.interrupt.store(true, Ordering::Relaxed);
+            event
+        })
     }
 
     fn look_at_disk(&mut self) {
@@ -276,5 +312,14 @@ impl<'a> Server<'a> {
         if now != Default::default() {
             self.published.insert(uri.clone(), now);
         }
+    }
+}
+
+/// Whether a message leaves the documents as they are.
+fn changes_nothing(message: &Message) -> bool {
+    match message {
+        Message::Request(it) => it.method != "shutdown",
+        Message::Notification(it) => it.method.starts_with("$/"),
+        Message::Response(_) => true,
     }
 }

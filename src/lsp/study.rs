@@ -1,6 +1,6 @@
 //! One function's board, and what is kept of it.
 
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 
 use line_index::LineCol;
@@ -22,6 +22,8 @@ pub struct Team<'a> {
     pub library: &'a Library,
     recognising: Scheduler<'a>,
     checker: Checker<'a>,
+    /// While this is set, they drop their work.
+    pub interrupt: &'a AtomicBool,
 }
 
 /// What was found in a function, at the lines that it had then.
@@ -51,23 +53,22 @@ pub struct Flaw {
 }
 
 impl<'a> Team<'a> {
-    pub fn new(catalogue: &'a Catalogue) -> Self {
+    pub fn new(catalogue: &'a Catalogue, interrupt: &'a AtomicBool) -> Self {
         let library = &catalogue.library;
-        Self { library, recognising: recognition::team(library, Settings::default()), checker: Checker::new(catalogue) }
+        let recognising = recognition::team(library, Settings::default());
+        Self { library, recognising, checker: Checker::interrupted_by(catalogue, interrupt), interrupt }
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        self.interrupt.load(Ordering::Relaxed)
     }
 
     /// With `carried`, the flaws of an earlier study stand in for the critic's. `None` if it was interrupted.
-    pub fn study(
-        &self,
-        definition: &Definition,
-        parsed: Parsed,
-        carried: Option<(&Study, Origin)>,
-        interrupt: &AtomicBool,
-    ) -> Option<Study> {
+    pub fn study(&self, definition: &Definition, parsed: Parsed, carried: Option<(&Study, Origin)>) -> Option<Study> {
         let mut board = Board::default();
         board.give(definition.clone());
         board.give(parsed);
-        let budget = Budget { interrupt: Some(interrupt), ..recognition::budget(definition) };
+        let budget = Budget { interrupt: Some(self.interrupt), ..recognition::budget(definition) };
         let stop = Some(self.recognising.run(&mut board, budget)).filter(|&stop| stop != Stop::Interrupted)?;
         let outline = Apart::read(definition, &board, stop, self.library);
         let (flaws, origin) = match carried {
@@ -78,7 +79,7 @@ impl<'a> Team<'a> {
                 (findings.into_iter().map(|it| Flaw { finding: Arc::new(it), moved: 0 }).collect(), Origin::Critic)
             }
         };
-        Some(Study { definition: definition.clone(), outline, flaws, origin })
+        (!self.is_interrupted()).then(|| Study { definition: definition.clone(), outline, flaws, origin })
     }
 }
 

@@ -74,7 +74,7 @@ impl<'a, 'c> Case<'a, 'c> {
             }
         }
         for (index, piece) in pieces.iter().enumerate() {
-            if misses.iter().any(|it| piece.span.contains(it.at)) {
+            if self.critic.is_interrupted() || misses.iter().any(|it| piece.span.contains(it.at)) {
                 continue;
             }
             let is_about = |it: &&Symptom| {
@@ -100,6 +100,9 @@ impl<'a, 'c> Case<'a, 'c> {
     }
 
     fn piece(&self, scene: Scene<'a>) -> Option<Piece<'a>> {
+        if self.critic.is_interrupted() {
+            return None;
+        }
         let examination = symptoms::examine(self.version, &scene, Effort::Accuse);
         Some(Piece { span: hull(self.version.function, scene.statements())?, scene, examination })
     }
@@ -126,7 +129,7 @@ impl<'a, 'c> Case<'a, 'c> {
     pub fn spend(&self, versions: usize) -> bool {
         let function = self.version.function;
         let size = function.statements.len().max((function.expressions.len() + function.variables.len()) / PARTS);
-        let left = self.work_left.get().checked_sub(versions * size);
+        let left = self.work_left.get().checked_sub(versions * size).filter(|_| !self.critic.is_interrupted());
         left.inspect(|&left| self.work_left.set(left)).is_some()
     }
 

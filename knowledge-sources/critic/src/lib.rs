@@ -22,6 +22,7 @@ mod version;
 mod witness;
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use case::Case;
 use lessons::Lesson;
@@ -51,13 +52,23 @@ pub struct Critic<'a> {
     /// By plan, and made when first needed.
     lessons: Vec<OnceLock<Vec<Lesson>>>,
     oracles: Vec<OnceLock<Vec<Option<Oracle<'a>>>>>,
+    interrupt: Option<&'a AtomicBool>,
 }
 
 impl<'a> Critic<'a> {
     /// `team` finds the plans of a function that is given as `Parsed`.
     pub fn new(plans: &'a Plans, team: Scheduler<'a>, read_bugs: Box<BugReader<'a>>) -> Self {
         let (lessons, oracles) = plans.indices().map(|_| (OnceLock::new(), OnceLock::new())).unzip();
-        Self { plans, team, read_bugs, lessons, oracles }
+        Self { plans, team, read_bugs, lessons, oracles, interrupt: None }
+    }
+
+    /// While the flag is set it gives up quickly, and what it posts means nothing.
+    pub fn interrupted_by(self, flag: &'a AtomicBool) -> Self {
+        Self { interrupt: Some(flag), ..self }
+    }
+
+    fn is_interrupted(&self) -> bool {
+        self.interrupt.is_some_and(|flag| flag.load(Ordering::Relaxed))
     }
 
     /// Shows each trial on a board on which recognition has settled, or only those of the token that starts at a byte.
@@ -102,7 +113,7 @@ impl<'a> Critic<'a> {
         let mut board = Board::default();
         board.give(definition.clone());
         board.give(Parsed { function: edited.function.clone(), helpers: edited.helpers.clone() });
-        self.team.run(&mut board, Budget::steps(STEPS_FOR_AN_EDIT));
+        self.team.run(&mut board, Budget { steps: STEPS_FOR_AN_EDIT, interrupt: self.interrupt });
         Found::all(&board, self.plans)
     }
 }

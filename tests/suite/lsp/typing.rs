@@ -110,9 +110,11 @@ fn after_each_edit_it_says_what_the_commands_say() {
             let (start, new) = (chosen[..piece].concat().len(), *random.choice(pieces[piece]).unwrap());
             editor.splice(name, start..start + std::mem::replace(&mut chosen[piece], new).len(), new);
         }
+        // It is asked at once, before a pause can have it analyse everything again.
+        let answers = by_server(&mut editor);
         editor.buffers.iter().for_each(|(name, (_, text))| _ = saved.write(name, text));
         let wanted = by_command(&saved);
-        assert_eq!(by_server(&mut editor), wanted, "{}{}", editor.text("marks.h"), editor.text("marks.c"));
+        assert_eq!(answers, wanted, "{}{}", editor.text("marks.h"), editor.text("marks.c"));
         seen.insert(wanted);
     }
     assert!(seen.len() > 60, "the edits gave only {} different answers", seen.len());

@@ -80,7 +80,7 @@ impl Case<'_, '_> {
     }
 
     fn all_suspects(&self) -> &[Suspect] {
-        self.suspects.get_or_init(|| self.suspects(|_| true))
+        self.suspects.get_or_init(|| self.suspects(|_| !self.critic.is_interrupted()))
     }
 
     /// Whether the forests too see something wrong in a plan that an edit mends. The more code there is around a
@@ -96,7 +96,7 @@ impl Case<'_, '_> {
     pub(crate) fn add_slips(&self, misses: &mut Vec<NearMiss>) {
         let open =
             self.all_suspects().iter().filter(|it| !misses.iter().any(|miss| it.is_in(miss.extent.join(miss.at))));
-        let judged = worth_trying(open).filter_map(|suspect| {
+        let judged = worth_trying(open).take_while(|_| !self.critic.is_interrupted()).filter_map(|suspect| {
             let trial = self.trial(suspect)?;
             Some((suspect.odds + verdict(&trial.clues)? + trial.allowance(), trial)).filter(|it| it.0 > 0.0)
         });

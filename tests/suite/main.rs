@@ -13,11 +13,14 @@ mod curating;
 #[cfg(target_os = "linux")]
 mod faults;
 mod files;
+mod fuzzed;
 mod habits;
 mod interpreter;
 #[cfg(target_os = "linux")]
 mod layers;
 mod library;
+#[cfg(target_os = "linux")]
+mod limits;
 mod locate;
 #[cfg(target_os = "linux")]
 mod locate_causes;
@@ -35,6 +38,8 @@ mod plans;
 mod recognize;
 mod repair;
 mod respelling;
+#[cfg(target_os = "linux")]
+mod saved_forms;
 mod siblings;
 mod siblings_carried;
 mod spellings;

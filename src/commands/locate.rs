@@ -1,6 +1,7 @@
 //! `plansight locate`.
 
-use std::path::PathBuf;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Context;
@@ -127,10 +128,12 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     if let Some(path) = &args.save
         && let Some(saved) = located.saved()?
     {
-        std::fs::write(path, saved).with_context(|| format!("cannot save the spectra to {}", path.display()))?;
+        save(path, &saved).with_context(|| format!("cannot save the spectra to {}", path.display()))?;
     }
     let location = located.location();
-    last::save(&located, location.as_ref().ok());
+    if !args.no_cache {
+        last::save(&located, location.as_ref().ok());
+    }
     let location = location?;
     match args.format {
         Text => report::print(|out| report::locate::draw(out, &location, args.top))?,
@@ -139,4 +142,13 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
         other => Remarks::of_location(&location, args.top).print(other)?,
     }
     Ok(Outcome::Done)
+}
+
+/// A file that is there may be one of those that were merged, and must outlast a full disk.
+fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let Some(real) = path.canonicalize().ok().filter(|it| it.is_file()) else { return std::fs::write(path, bytes) };
+    let file = tempfile::NamedTempFile::new_in(real.parent().unwrap_or(&real))?;
+    file.as_file().write_all(bytes)?;
+    file.as_file().set_permissions(real.metadata()?.permissions())?;
+    Ok(file.persist(real).map(drop)?)
 }

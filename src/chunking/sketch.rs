@@ -8,7 +8,7 @@ use plansight_analysis::normalise::normalise;
 use plansight_blackboard::{Board, Budget, Scheduler};
 use plansight_chunker::{Chunker, PrimeId, Primes};
 use plansight_model::chunk::Datum;
-use plansight_model::normal::{Function, StmtId, Storage};
+use plansight_model::normal::{Function, StmtId, Storage, VarId};
 use plansight_model::source::SourceFile;
 use plansight_model::syntax::Definition;
 use plansight_parser::Project;
@@ -70,6 +70,9 @@ struct Cut<'a> {
     by_line: Vec<(u32, PrimeId)>,
 }
 
+/// A datum's name, with its variable, since two scopes may each have an `i`.
+type Named = (Option<VarId>, String);
+
 /// A prime of a piece, and the statements that it speaks for.
 struct Row {
     prime: PrimeId,
@@ -101,16 +104,19 @@ impl Cut<'_> {
         let uses: Vec<_> = accesses.iter().map(|it| [self.names(it, false), self.names(it, true)]).collect();
         let (names, unnamed) = commonest(uses.iter().flatten().flatten());
 
-        let indices = |used: &[String]| (0..names.len()).filter(|&at| used.contains(names[at])).collect();
-        let statement = |(row, [reads, writes]): (&Row, &[Vec<String>; 2])| {
+        let indices = |used: &[Named]| (0..names.len()).filter(|&at| used.contains(names[at])).collect();
+        let statement = |(row, [reads, writes]): (&Row, &[Vec<Named>; 2])| {
             let span = self.primes.primes[row.prime].span;
             let (line, code) = (self.file.line(span.start), excerpt(self.file, span));
             Statement(line, row.depth, code, indices(reads), indices(writes))
         };
         let [inputs, outputs] = [&interface.inputs[..], &interface.outputs[..]]
             .map(|ports| Vec::from_iter(ports.iter().filter_map(|port| self.name(port.datum))));
-        let data =
-            |&name: &&String| Data { name: name.clone(), input: inputs.contains(name), output: outputs.contains(name) };
+        let data = |&name: &&Named| Data {
+            name: name.1.clone(),
+            input: inputs.contains(name),
+            output: outputs.contains(name),
+        };
         (!names.is_empty()).then(|| Sketch {
             statements: rows.iter().zip(&uses).map(statement).collect(),
             data: names.iter().map(data).collect(),
@@ -137,7 +143,7 @@ impl Cut<'_> {
     }
 
     /// The data that some accesses write, or else read.
-    fn names(&self, accesses: &[&Access], writes: bool) -> Vec<String> {
+    fn names(&self, accesses: &[&Access], writes: bool) -> Vec<Named> {
         let mut data: Vec<_> = accesses.iter().filter(|it| it.writes() == writes).map(|it| it.datum).collect();
         data.sort_unstable();
         data.dedup();
@@ -145,15 +151,17 @@ impl Cut<'_> {
     }
 
     /// A pointer and what it points to are one item, as in speech. A helper's own variables have no name here.
-    fn name(&self, datum: Datum) -> Option<String> {
-        let (Datum::Value { var, .. } | Datum::Memory(var)) = datum else { return datum.name(self.function) };
+    fn name(&self, datum: Datum) -> Option<Named> {
+        let (Datum::Value { var, .. } | Datum::Memory(var)) = datum else {
+            return Some((None, datum.name(self.function)?));
+        };
         let is_own = var.index() < self.own_variables || self.function.variables[var].storage == Storage::Global;
-        Some(datum.name(self.function).filter(|_| is_own)?.trim_start_matches('*').into())
+        Some((Some(var), datum.name(self.function).filter(|_| is_own)?.trim_start_matches('*').into()))
     }
 }
 
 /// The names that are used most, in the order of their first use, and how many others there are.
-fn commonest<'a>(uses: impl Iterator<Item = &'a String>) -> (Vec<&'a String>, usize) {
+fn commonest<'a>(uses: impl Iterator<Item = &'a Named>) -> (Vec<&'a Named>, usize) {
     let mut counts = FxHashMap::default();
     uses.enumerate().for_each(|(at, name)| counts.entry(name).or_insert((at, 0)).1 += 1);
     let mut counts = Vec::from_iter(counts);

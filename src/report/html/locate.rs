@@ -19,9 +19,8 @@ use crate::{Repair, Sanitizers};
 
 const CHUNKS: usize = 10;
 const STATEMENTS: usize = 100;
-/// From these shares of the best chance on, or up to these ranks by a formula, a statement is one level hotter.
-const HOTTER_SHARES: [f64; 4] = [0.01, 0.08, 0.3, 0.8];
-const HOTTER_RANKS: [u32; 4] = [30, 10, 3, 1];
+/// Up to each of these ranks a statement is one level hotter, if it has no less than that share of the best chance.
+const HOTTER: [(u32, f64); 4] = [(30, 0.01), (10, 0.08), (3, 0.3), (1, 0.0)];
 
 #[derive(Template)]
 #[template(path = "locate.html")]
@@ -119,13 +118,9 @@ impl Location {
 
     fn heat(&self, statement: &LocatedStatement) -> Heat {
         let &LocatedStatement { line, end_line, rank, failing, passing, score, .. } = statement;
-        let hotter = match (score, self.statements[0].score) {
-            (Some(it), Some(best)) if self.has_chances() => {
-                HOTTER_SHARES.iter().filter(|&share| it >= share * best).count()
-            }
-            (Some(_), _) => HOTTER_RANKS.iter().filter(|&&worst| rank <= worst).count(),
-            (None, _) => 0,
-        };
+        let best = self.statements[0].score.unwrap_or_default();
+        let has_share = |share: f64| score.is_some_and(|it| !self.has_chances() || it >= share * best);
+        let hotter = HOTTER.iter().filter(|&&(worst, share)| rank <= worst && has_share(share)).count();
         let note = format!(
             "Rank {rank}, score {}: {failing} failing and {passing} passing tests run it",
             self.score(statement)

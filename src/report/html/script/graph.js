@@ -152,5 +152,5 @@ export function graph(sketch) {
   for (const at of sketch.statements.keys()) add(layout.box(sketch, at), (edge) => edge.at === at);
   for (const [at, datum] of sketch.data.entries()) add(layout.pill(datum, at), (edge) => edge.datum === at);
   const legend = `← reads · → writes${sketch.left_out ? ` · ${sketch.left_out} more not drawn` : ""}`;
-  return html("div", {}, html("h3", {}, "Dependencies ", html("small", {}, legend)), drawing);
+  return html("div", {}, html("p", { class: "title" }, "Dependencies ", html("small", {}, legend)), drawing);
 }

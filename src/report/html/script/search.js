@@ -75,7 +75,9 @@ function inCode(query) {
   /** @type {Hit[]} */
   const found = [];
   const pattern = new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "i");
-  const sheets = everySheet().sort((a, b) => Number(a.data.is_plan) - Number(b.data.is_plan));
+  const own = everySheet().filter((it) => !it.data.is_plan);
+  // Only a catalogue is about the plans' files.
+  const sheets = own.length ? own : everySheet();
   for (const sheet of query.length < SHORTEST_IN_CODE ? [] : sheets) {
     if (!pattern.test(sheet.data.text)) continue;
     for (const [at, text] of sheet.lines.text.entries()) {
@@ -117,7 +119,13 @@ function update() {
   hits = query ? [...byName(query), ...inCode(query)] : [];
   const options = hits.map((hit, at) => {
     const [name, about] = [html("b", {}, stressed(hit.name, query)), html("span", {}, stressed(hit.about, query))];
-    const option = html("div", { role: "option", id: `hit-${at}` }, html("small", {}, hit.kind), name, about);
+    const option = html(
+      "div",
+      { role: "option", id: `hit-${at}`, "data-kind": hit.kind },
+      html("small", {}, hit.kind),
+      name,
+      about,
+    );
     option.addEventListener("click", () => follow(hit));
     return option;
   });

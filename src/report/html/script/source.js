@@ -8,7 +8,7 @@ import { planOf } from "./pieces.js";
 /** @import {Sheet} from "./atlas.js" */
 
 /** Lines are drawn in blocks of this many, each when it comes near the screen. */
-const BLOCK_LINES = 200;
+const BLOCK_LINES = 100;
 /** Brackets that lie deeper have only their names. */
 const MOST_LANES = 6;
 const MOST_OUTLINED = 400;
@@ -16,7 +16,7 @@ const MOST_OUTLINED = 400;
 export class Source {
   /** @type {number[][]} For each lane, the mark beside each line. */
   #lanes = [];
-  /** @type {Map<number, number>} The mark that is named beside a line. */
+  /** @type {Map<number, number[]>} The marks that are named beside a line. */
   #labels = new Map();
   /** @type {(line: number) => boolean} */
   #isChosen = () => false;
@@ -61,7 +61,7 @@ export class Source {
   }
 
   /**
-   * Gives a mark the outermost free lane, and the first free line for its name.
+   * Gives a mark the outermost free lane, and the first free line for its name, or else a share of its last.
    * @param {number} index
    */
   #layOut(index) {
@@ -73,25 +73,26 @@ export class Source {
     }
     for (let at = line; lane && at <= end_line; at++) lane[at] = index;
     let named = line;
-    while (this.#labels.has(named)) named++;
-    if (named <= end_line) this.#labels.set(named, index);
+    while (named < end_line && this.#labels.has(named)) named++;
+    this.#labels.set(named, [...(this.#labels.get(named) ?? []), index]);
   }
 
   /** @param {number} line */
   #margin(line) {
     const { marks } = this.sheet;
-    const named = this.#labels.get(line) ?? -1;
-    const mark = marks[named];
-    const label = mark && { class: `tag ${mark.kind}`, title: mark.label, "data-mark": named };
-    const link = label && html("a", { ...label, href: this.sheet.linkToMark(named) }, mark.label);
-    const own = this.#lanes.findIndex((it) => it[line] === named);
+    const named = this.#labels.get(line) ?? [];
+    const links = named.map((index) => {
+      const [{ kind, label }, href] = [marks[index], this.sheet.linkToMark(index)];
+      return html("a", { class: `tag ${kind}`, title: label, href, "data-mark": index }, label);
+    });
+    const own = this.#lanes.findLastIndex((it) => named.includes(it[line]));
     const lanes = this.#lanes.map((lane, at) => {
       const piece = bracket(marks[lane[line]], line);
       if (lane[line] !== undefined) piece.dataset.mark = `${lane[line]}`;
       piece.classList.toggle("leads", at < own);
       return piece;
     });
-    return marks.length ? [html("span", { class: "label" }, link), ...lanes] : [];
+    return marks.length ? [html("span", { class: "label" }, links), ...lanes] : [];
   }
 
   /** @param {number} at */
@@ -205,12 +206,13 @@ export class Source {
       const mark = marks[index];
       if (mark.function !== last) list.append(html("h3", {}, html("code", {}, mark.function)));
       last = mark.function;
+      const code = html("code", {}, this.sheet.lines.text[(mark.focus ?? mark.line) - 1]?.trim().slice(0, 80));
       const about = html(
         "span",
         {},
         html("span", { class: `tag ${mark.kind}` }, mark.label),
         " ",
-        prose(mark.sentence),
+        mark.sentence ? prose(mark.sentence) : code,
       );
       list.append(
         html("a", { class: "step", href: this.sheet.linkToMark(index) }, html("small", {}, rangeOf(mark)), about),

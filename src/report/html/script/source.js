@@ -206,7 +206,7 @@ export class Source {
       const mark = marks[index];
       if (mark.function !== last) list.append(html("h3", {}, html("code", {}, mark.function)));
       last = mark.function;
-      const code = html("code", {}, this.sheet.lines.text[(mark.focus ?? mark.line) - 1]?.trim().slice(0, 80));
+      const code = html("code", {}, this.sheet.lines.text[(mark.focus ?? mark.line) - 1]?.trim().slice(0, 200));
       const about = html(
         "span",
         {},

@@ -39,27 +39,31 @@ impl Fault {
 }
 
 pub struct Mender {
-    /// The doubtful faults of the file as it was opened.
+    /// The doubtful faults and the conditionals of the file as it was opened.
     meant: FxHashSet<Key>,
 }
 
 impl Mender {
     pub fn new(opened: &[u8]) -> Self {
-        let faults = open_comments(opened).into_iter().chain(open_code(opened));
-        Self { meant: faults.filter_map(|fault| fault.doubt).collect() }
+        let mut mender = Self { meant: conditionals(opened).into_iter().map(|(_, key)| key).collect() };
+        let faults = open_comments(opened).into_iter().chain(open_code(opened, &mender.meant));
+        mender.meant.extend(faults.filter_map(|fault| fault.doubt));
+        mender
     }
 
     pub fn mend(&self, text: &[u8]) -> Vec<u8> {
-        let mut text = text.to_vec();
-        for find in [open_comments, open_code] {
-            for _ in 0..MOST_ROUNDS {
-                let mut faults = find(&text);
-                faults.retain(|fault| fault.doubt.is_none_or(|key| !self.meant.contains(&key)));
-                if faults.is_empty() {
-                    break;
-                }
-                text = mended(text, faults);
+        let text = self.without(text.into(), open_comments);
+        self.without(text, |text| open_code(text, &self.meant))
+    }
+
+    fn without(&self, mut text: Vec<u8>, find: impl Fn(&[u8]) -> Vec<Fault>) -> Vec<u8> {
+        for _ in 0..MOST_ROUNDS {
+            let mut faults = find(&text);
+            faults.retain(|fault| fault.doubt.is_none_or(|key| !self.meant.contains(&key)));
+            if faults.is_empty() {
+                break;
             }
+            text = mended(text, faults);
         }
         text
     }
@@ -99,19 +103,16 @@ fn open_comments(text: &[u8]) -> Vec<Fault> {
             }
             let length = rest[2..].windows(2).position(|it| it == b"*/").map(|inside| inside + 4);
             let comment = &rest[..length.unwrap_or(rest.len())];
-            if length.is_none() || swallows_code(comment) {
-                faults.push(Fault::blank(start..start + own_lines(comment), length.map(|_| Key::of(comment))));
+            let own = own_lines(comment);
+            let later = comment[own..].windows(3).rposition(|it| it[0].is_ascii_whitespace() && it.ends_with(b"/*"));
+            let swallowed = later.map(|at| Key::of(&comment[own + at..]));
+            if length.is_none() || swallowed.is_some() {
+                faults.push(Fault::blank(start..start + own, length.and(swallowed)));
             }
             at = start + comment.len();
         }
     }
     faults
-}
-
-fn swallows_code(comment: &[u8]) -> bool {
-    let Some(next) = comment[2..].windows(2).rposition(|it| it == b"/*") else { return false };
-    let is_code = |line: &[u8]| matches!(line.trim_ascii(), [b'#', ..] | [.., b';' | b'{' | b'}']);
-    comment[..next + 2].split(is_break).skip(1).any(is_code)
 }
 
 /// The length of a comment's first line, and of those after it that start with a star.
@@ -123,7 +124,7 @@ fn own_lines(comment: &[u8]) -> usize {
 }
 
 /// The conditionals and braces that never close or, if there are none, the declarations that break off.
-fn open_code(text: &[u8]) -> Vec<Fault> {
+fn open_code(text: &[u8], meant: &FxHashSet<Key>) -> Vec<Fault> {
     let arena = Bump::new();
     let mut nesting = Nesting::default();
     let mut tokens = Vec::new();
@@ -132,11 +133,7 @@ fn open_code(text: &[u8]) -> Vec<Fault> {
     let (mut is_unfinished, mut has_value) = (false, false);
     for token in Lexer::of_file(text, &arena) {
         if token.kind == Kind::Directive {
-            let directive = Directive::read(text, token.span, &arena);
-            // A conditional may choose how a declaration goes on.
-            is_unfinished &=
-                has_value || !matches!(directive, Directive::If(_) | Directive::Else(_) | Directive::Endif);
-            nesting.follow(directive, token.span.range());
+            nesting.follow(Directive::read(text, token.span, &arena), token.span.range());
         } else if !nesting.is_dead() {
             if let Some(last) = tokens.last().filter(|last| is_unfinished && breaks_off(text, last, &token)) {
                 faults.push(Fault::after(last, b";", Some(Key::of((last.text, token.text)))));
@@ -155,8 +152,13 @@ fn open_code(text: &[u8]) -> Vec<Fault> {
             tokens.push(token);
         }
     }
-    if !nesting.conditionals.is_empty() {
-        return nesting.conditionals.into_iter().map(|it| Fault::blank(it.line, None)).collect();
+    if let Some(unclosed) = nesting.conditionals.last().map(|it| it.line.clone()) {
+        // One that has been typed within another takes that one's `#endif`.
+        let mut typed =
+            conditionals(text).into_iter().filter(|it| it.0.start >= unclosed.start && !meant.contains(&it.1));
+        let rest = nesting.conditionals.into_iter().rev().skip(1).map(|it| it.line);
+        let lines = [typed.next().map_or(unclosed.clone(), |(line, _)| line)].into_iter().chain(rest);
+        return lines.map(|line| Fault::blank(line, None)).collect();
     }
     let mut last = 0;
     let closers = nesting.braces.iter().map(|&brace| {
@@ -166,6 +168,19 @@ fn open_code(text: &[u8]) -> Vec<Fault> {
         Fault::after(&tokens[last], b"};", None)
     });
     if nesting.braces.is_empty() { faults } else { closers.collect() }
+}
+
+/// The line of each `#if`, and a hash of it with the token before.
+fn conditionals(text: &[u8]) -> Vec<(Range<usize>, Key)> {
+    let arena = Bump::new();
+    let mut before = &b""[..];
+    let lines = Lexer::of_file(text, &arena).filter_map(|token| {
+        let before = std::mem::replace(&mut before, token.text);
+        let is_if =
+            token.kind == Kind::Directive && matches!(Directive::read(text, token.span, &arena), Directive::If(_));
+        is_if.then(|| (token.span.range(), Key::of((before, token.text))))
+    });
+    lines.collect()
 }
 
 /// The braces and conditionals that are open.

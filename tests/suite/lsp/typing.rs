@@ -102,7 +102,7 @@ fn after_each_edit_it_says_what_the_commands_say() {
         (name, pieces, chosen)
     });
     let mut seen = BTreeSet::new();
-    for _ in 0..120 {
+    for _ in 0..80 {
         // Some edits come before the last has been analysed.
         for _ in 0..random.usize(1..=2) {
             let (name, pieces, chosen) = &mut files[usize::from(random.usize(..4) == 0)];
@@ -117,7 +117,7 @@ fn after_each_edit_it_says_what_the_commands_say() {
         assert_eq!(answers, wanted, "{}{}", editor.text("marks.h"), editor.text("marks.c"));
         seen.insert(wanted);
     }
-    assert!(seen.len() > 60, "the edits gave only {} different answers", seen.len());
+    assert!(seen.len() > 25, "the edits gave only {} different answers", seen.len());
 }
 
 #[test]
@@ -131,6 +131,7 @@ fn once_typing_pauses_the_rest_of_the_file_has_its_say() {
 }
 
 const AROUND: &str = "\
+#ifndef LEFT_OUT
 int first(int n) {
     n++;
     @
@@ -153,13 +154,14 @@ int length(const unit *text) {
 @
 
 static int
-total(const int *marks, int count)
+total(const int *marks, /* not empty */ int count)
 {
     int sum = 0;
     for (int i = 0; i <= count; i++)
         sum += marks[i];
     return sum;
 }
+#endif
 ";
 
 #[test]

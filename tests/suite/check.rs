@@ -431,3 +431,21 @@ fn a_plan_that_is_carried_out_on_each_row_is_left_alone() {
                 int kept = *left; *left = *right; *right = kept;\n   left++; right--;\n  }\n }\n}\n";
     assert_eq!(findings(&Sandbox::with("a.c", code)), [] as [Value; 0]);
 }
+
+#[test]
+fn idioms_that_small_inputs_make_look_wrong_are_left_alone() {
+    for code in [
+        "int digits(unsigned long *v) { unsigned long t = *v; int n = 0; while (t) { ++n; t >>= 30; } return n; }",
+        "int skip(struct in *z, const unsigned char *s, int min, int max, int repeat) {\n do { int ch;\
+         if (z->c <= z->lb) return -1; ch = z->p[z->c - 1];\n\
+         if (!(ch > max || (ch -= min) < 0 || (s[ch >> 3] & (1 << (ch & 7))) == 0)) return 1;\
+         z->c--; } while (repeat); return 0; }",
+        "double level(const int *v, int len, int width) { double sum = 0; for (int i = 0; i < len; i += width) sum += v[i];\n\
+         return sum / (double)(len / width); }",
+        "void show(const char *bytes, int len) { for (int i = 0; i < 8 * len; i++) printf(\"%02x\", bytes[i]); }",
+        "void scale(float *v, const int *edge, int bands, float by) { for (int i = 0; i < bands; i++)\n\
+         for (int j = edge[i + 0]; j < edge[i + 1]; j++) v[j] *= by; }\nint first(const int *edge, int i) { return edge[i + 0]; }",
+    ] {
+        assert_eq!(findings(&Sandbox::with("a.c", code)), [] as [Value; 0], "{code}");
+    }
+}

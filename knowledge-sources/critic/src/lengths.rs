@@ -25,7 +25,7 @@ pub(crate) fn presumed(function: &Function, file: &SourceFile) -> Vec<(VarId, Va
     let parameters = &function.parameters;
     let only_one = parameters.iter().filter(|&&var| is_length(var)).count() == 1;
     for (position, &length) in
-        parameters.iter().enumerate().filter(|(_, var)| is_length(**var) && !is_last_index(function, file, **var))
+        parameters.iter().enumerate().filter(|(_, var)| is_length(**var) && !is_no_length(function, file, **var))
     {
         // With several lengths, each belongs to the pointer just before it. A single one may serve a run of them.
         let before =
@@ -42,8 +42,9 @@ pub(crate) fn presumed(function: &Function, file: &SourceFile) -> Vec<(VarId, Va
     lengths
 }
 
-/// Code that goes up to and including a number time and again, or makes room for one more, means to.
-fn is_last_index(function: &Function, file: &SourceFile, var: VarId) -> bool {
+/// Code that goes up to and including a number time and again, makes room for one more, or goes up to a multiple of
+/// it, means to.
+fn is_no_length(function: &Function, file: &SourceFile, var: VarId) -> bool {
     let start = function.span.start.saturating_sub(NEARBY_BYTES) as usize;
     let end = file.bytes.len().min(function.span.start as usize + 2 * NEARBY_BYTES as usize);
     let (text, name) = (&file.bytes[start..end], function.variables[var].name.as_bytes());
@@ -55,7 +56,12 @@ fn is_last_index(function: &Function, file: &SourceFile, var: VarId) -> bool {
         !text[..at].last().is_some_and(is_word)
             && after.is_some_and(|it| it.starts_with(b"1]") || it.starts_with(b"1)"))
     };
-    memmem::find_iter(text, b"<=").filter(is_bound).count() > 1 || memmem::find_iter(text, name).any(has_room)
+    let counts_blocks = |at: usize| {
+        let factor = text[..at].trim_ascii_end().strip_suffix(b"*").map(<[u8]>::trim_ascii_end);
+        factor.is_some_and(|it| it.last().is_some_and(u8::is_ascii_digit)) && text[at + name.len()..].starts_with(b";")
+    };
+    memmem::find_iter(text, b"<=").filter(is_bound).count() > 1
+        || memmem::find_iter(text, name).any(|at| has_room(at) || counts_blocks(at))
 }
 
 /// The variable between the brackets of a declarator, if nothing else is.

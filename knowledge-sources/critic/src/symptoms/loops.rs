@@ -107,6 +107,15 @@ fn course(version: Version, id: LoopId) -> Course {
             _ => Course::Computed,
         }
     };
+    // In `do ... while (repeat)` the caller chooses between one round and as many as the body's own exits allow.
+    let is_switch = |exit: &Exit| {
+        let is_at_bottom = body.first().is_some_and(|&first| exit.statement > first);
+        let is_fixed = !values.varies_in(exit.condition, id);
+        is_at_bottom && is_fixed && the_loop.exits.iter().any(is_in_body)
+    };
+    if the_loop.exits.iter().any(|it| !is_in_body(it) && is_switch(it)) {
+        return Course::Unseen;
+    }
     the_loop.exits.iter().filter(|it| !has_test || !is_in_body(it)).map(of_exit).max().unwrap_or(Course::Unseen)
 }
 

@@ -9,6 +9,7 @@ use plansight_interpreter::subject::Scene;
 use plansight_model::normal::{ExprId, ExprKind, StmtId, StmtKind, Storage};
 use plansight_model::operator::BinaryOp;
 use plansight_model::source::Span;
+use plansight_model::words::words;
 
 use super::loops::{self, Course};
 use super::{Kind, Symptom};
@@ -288,10 +289,32 @@ impl Examiner<'_> {
         let is_short = record.rounds < 2 && record.reached >= fewest && 2 * self.halts < self.runs && !ends_in_break;
         match self.course(id) {
             _ if record.is_acquitted => None,
-            Course::Nowhere => Some(Kind::Stuck),
-            Course::Computed if is_short => Some(Kind::Short),
+            Course::Nowhere if !self.is_assertion(id) => Some(Kind::Stuck),
+            Course::Computed if is_short && !self.takes_digits(id) => Some(Kind::Short),
             _ => None,
         }
+    }
+
+    /// An assertion's macro may loop until someone at a debugger says otherwise.
+    fn is_assertion(&self, the_loop: StmtId) -> bool {
+        let text = self.version.bytes(self.version.function.statements[the_loop].span);
+        words(text.split(|&it| it == b'(').next().unwrap_or(text)).any(|it| it.eq_ignore_ascii_case(b"assert"))
+    }
+
+    /// It divides by a constant that drawn numbers seldom reach the square of.
+    fn takes_digits(&self, the_loop: StmtId) -> bool {
+        let (function, mut takes) = (self.version.function, false);
+        for root in function.subtree(the_loop).flat_map(|id| function.statements[id].kind.expressions()) {
+            function.walk(root, &mut |_, expr| {
+                if let ExprKind::Binary(op @ (BinaryOp::Div | BinaryOp::Shr), _, by) = expr.kind {
+                    takes |= matches!(
+                        (op, &function.expressions[by].kind),
+                        (BinaryOp::Div, ExprKind::Int(8..)) | (BinaryOp::Shr, ExprKind::Int(3..))
+                    );
+                }
+            });
+        }
+        takes
     }
 
     /// It works a value out of variables and memory, and that is always what its target already holds.

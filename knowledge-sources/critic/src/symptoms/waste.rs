@@ -27,6 +27,13 @@ fn neutral(version: Version, symptoms: &mut Vec<Symptom>) {
     let expressions = &version.syntax().expressions;
     // `+ 0` and `* 1` are written to line up with the `+ 2` or `* 2` beside them.
     let has_twos = LazyCell::new(|| expressions.iter().any(|it| matches!(it.kind, Syntax::Int(2..=4))));
+    // A file that writes `+ 0` more than once means it.
+    let is_habit = LazyCell::new(|| {
+        let is_zero = |at: &usize| {
+            matches!(version.file.bytes[at + 1..].trim_ascii_start(), [b'0', b']' | b')' | b',' | b';' | b' ', ..])
+        };
+        memchr::memchr_iter(b'+', &version.file.bytes).filter(is_zero).nth(1).is_some()
+    });
     for expr in expressions {
         let (constant, digit) = match expr.kind {
             Syntax::Binary(BinaryOp::Sub, _, constant) => (constant, 0),
@@ -41,6 +48,7 @@ fn neutral(version: Version, symptoms: &mut Vec<Symptom>) {
         if matches!(expressions[constant].kind, Syntax::Int(it) if it == digit)
             && is_literal
             && expr.span.end == expressions[constant].span.end
+            && !(matches!(expr.kind, Syntax::Binary(BinaryOp::Add, ..)) && *is_habit)
         {
             symptoms.push(Symptom { kind: Kind::Neutral, at: expr.span });
         }
@@ -133,8 +141,15 @@ fn truncating(version: Version, symptoms: &mut Vec<Symptom>) {
             _ => false,
         };
         for root in statement.kind.expressions() {
-            function
-                .walk(root, &mut |_, expr| truncates |= expr.ty.is_float() && expr.kind.operands().any(is_quotient));
+            let mut divisors = Vec::new();
+            function.walk(root, &mut |id, expr| {
+                // What a total is divided by is a count, so it is meant to be whole.
+                if let ExprKind::Binary(BinaryOp::Div, _, divisor) = expr.kind {
+                    divisors.push(divisor);
+                }
+                let mut operands = expr.kind.operands().filter(|it| !divisors.contains(it));
+                truncates |= expr.ty.is_float() && !divisors.contains(&id) && operands.any(is_quotient);
+            });
         }
         symptoms.extend(truncates.then_some(Symptom { kind: Kind::Truncates, at: statement.span }));
     }

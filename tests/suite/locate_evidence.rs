@@ -141,7 +141,8 @@ fn an_interruption_gives_the_best_so_far() {
     command.args(["--library"]).arg(crate::support::in_repository("tests/library")).env("TMPDIR", &scratch);
     let plansight = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let entries = |folder| fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let is_asleep = || entries(scratch.clone()).flat_map(entries).any(|folder| folder.join("asleep").exists());
+    let is_asleep =
+        || entries(scratch.clone()).flat_map(entries).flat_map(entries).any(|folder| folder.join("asleep").exists());
     wait_until("a mutant sleeps", is_asleep);
     Run::of(Command::new("sh").args(["-c", &format!("kill -s INT {}", plansight.id())])).text();
     let output = plansight.wait_with_output().unwrap();

@@ -15,14 +15,6 @@ const CLAMP: &str = "int clamp(int n, int low, int high) {\n if (n > high) retur
                      return n;\n}\n";
 const DECLARED: &str = "#include <stdio.h>\nint clamp(int, int, int);\n";
 
-pub fn example(name: &str) -> Sandbox {
-    let (sandbox, root) = (Sandbox::new(), in_repository("examples").join(name));
-    for entry in ignore::Walk::new(&root).flatten().filter(|entry| entry.path().is_file()) {
-        sandbox.write(entry.path().strip_prefix(&root).unwrap().to_str().unwrap(), fs::read(entry.path()).unwrap());
-    }
-    sandbox
-}
-
 /// `clamp.c`, with a test program that make builds and runs.
 fn project(test: &str) -> Sandbox {
     let sandbox = Sandbox::with("clamp.c", CLAMP);
@@ -59,7 +51,7 @@ fn listing(folder: &Path) -> Vec<(std::path::PathBuf, Vec<u8>)> {
 
 #[test]
 fn a_make_project_is_built_afresh_and_left_as_it_was() {
-    let sandbox = example("words");
+    let sandbox = Sandbox::of_example("words");
     // Stale objects, newer than their sources.
     Run::of(Command::new("make").arg("words_test").current_dir(sandbox.folder())).text();
     let before = listing(&sandbox.folder());
@@ -77,7 +69,7 @@ fn a_make_project_is_built_afresh_and_left_as_it_was() {
 #[test]
 #[ignore = "needs cmake"]
 fn a_cmake_project_with_strict_flags_and_a_shared_library() {
-    let sandbox = example("ring");
+    let sandbox = Sandbox::of_example("ring");
     Run::of(Command::new("cmake").args(["-B", "build"]).current_dir(sandbox.folder())).text();
     let answer = answer(&sandbox, &["--budget", "5", "--", "ctest", "--test-dir", "build"]);
     assert_eq!(verdicts(&answer), json!([3, ["ring: totals_two", "ring: totals_what_is_left"]]));
@@ -284,7 +276,7 @@ fn a_test_that_runs_only_as_it_is_built_runs_again() {
 
 #[test]
 fn a_second_run_builds_only_what_has_changed() {
-    let sandbox = example("words");
+    let sandbox = Sandbox::of_example("words");
     let objects = || {
         let files = ignore::Walk::new(sandbox.cache().join("projects")).flatten();
         let time =

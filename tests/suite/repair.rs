@@ -7,7 +7,6 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use crate::locate::add_tests;
-use crate::locate_project::example;
 use crate::support::{Run, Sandbox, in_repository};
 
 fn program(body: &str, tests: &[(&str, &str)]) -> Sandbox {
@@ -44,7 +43,7 @@ const LARGER_TESTS: [(&str, &str); 3] = [("1 2", "2\n"), ("7 3", "7\n"), ("4 4",
 
 #[test]
 fn the_example_is_repaired_with_a_sentence_and_is_left_as_it_was() {
-    let sandbox = example("median");
+    let sandbox = Sandbox::of_example("median");
     let before = fs::read(sandbox.folder().join("median.c")).unwrap();
     insta::assert_snapshot!(sandbox.run(&["repair", "median.c", "--tests", "tests"]).text());
     assert!(fs::read(sandbox.folder().join("median.c")).unwrap() == before);
@@ -266,7 +265,7 @@ fn the_patch_is_the_same_on_any_number_of_threads() {
 
 #[test]
 fn a_project_is_repaired_with_its_own_build() {
-    let sandbox = example("words");
+    let sandbox = Sandbox::of_example("words");
     let library = in_repository("tests/library");
     let report = sandbox
         .run(&["repair", "--apply", "--no-built-in", "--library", library.to_str().unwrap(), "--", "make", "test"])
@@ -300,4 +299,18 @@ fn a_given_patch_is_rated() {
     assert_eq!((&easy["rating"], &easy["score"]), (&json!("high"), &json!(0.2)));
     assert_eq!(rating("+x = 0;\n+if (x < y)\n")["rating"], "low");
     sandbox.run(&["repair", "--rate", "absent.diff"]).fails_with("absent.diff: cannot be read");
+}
+
+#[test]
+fn an_operator_is_mended_far_into_a_function_whose_statements_all_tie() {
+    let step = |n: u32| format!("    a = (a {} {n}) * 3;\n", if n == 790 { '-' } else { '+' });
+    let body: String = (1..=800).map(step).collect();
+    let source = format!(
+        "#include <stdio.h>\nint main(void) {{\n    unsigned a = getchar();\n{body}    printf(\"%u\", a);\n}}\n"
+    );
+    let sandbox = Sandbox::with("main.c", source);
+    let right = |first: u8| (1..=800).fold(u32::from(first), |a, n| a.wrapping_add(n).wrapping_mul(3)).to_string();
+    add_tests(&sandbox, &[("a", "a", &right(b'a')), ("b", "b", &right(b'b'))]);
+    let diff = repair(&sandbox, &["--format", "diff"]).text();
+    assert!(diff.contains("+    a = (a + 790) * 3;"), "{diff}");
 }

@@ -78,6 +78,16 @@ fn a_patch_that_finds_no_room_changes_nothing() {
 }
 
 #[test]
+fn saved_spectra_outlast_a_failure_to_save_them_again() {
+    let scene = Scene::program("");
+    Run::of(&mut scene.command("locate --technique cgfl --save spectra")).text();
+    let before = listing(&scene.sandbox.folder());
+    let again = scene.sandbox.command(&["locate", "main.c", "--spectra", "spectra", "--save", "spectra", "--no-cache"]);
+    Run::of(&mut within(&["sh"], "ulimit -f 0; exec \"$@\"", &again)).fails_with("cannot save the spectra");
+    assert_eq!(listing(&scene.sandbox.folder()), before);
+}
+
+#[test]
 fn a_limit_on_files_and_a_full_standard_output_are_errors() {
     for (scene, words) in
         [(Scene::program(""), "locate"), (Scene::program(""), "batch --out ../results"), (Scene::project(""), "repair")]

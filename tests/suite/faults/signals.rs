@@ -79,6 +79,19 @@ fn an_interrupted_search_says_so_and_applies_nothing() {
 }
 
 #[test]
+fn an_interruption_does_not_wait_for_the_build_of_mutants() {
+    let scene = Scene::project("");
+    let makefile = fs::read_to_string(scene.sandbox.folder().join("Makefile")).unwrap();
+    let slow = "above.o: above.c\n\t[ ! -e $@ ] || sleep 1000; cc -c above.c\n";
+    scene.sandbox.write("Makefile", makefile + slow);
+    let child = stalled(&scene, "locate --budget 1000", "sleep");
+    send("INT", child.id());
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success() && String::from_utf8_lossy(&output.stderr).contains("interrupted"), "{output:?}");
+    assert!(scene.is_clean());
+}
+
+#[test]
 fn names_in_tmp_are_put_back_after_a_kill_and_by_the_next_run_if_the_janitor_dies_too() {
     let lent = tempfile::Builder::new().prefix("a b").tempfile_in("/tmp").unwrap();
     let (old, new) = (lent.path(), lent.path().with_extension("new"));

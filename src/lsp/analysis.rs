@@ -23,6 +23,9 @@ use crate::recognition::{Apart, StepKind, contained};
 /// The critic takes too long over a function with more expressions than this to be run at each keystroke.
 const MOST_EXPRESSIONS: usize = 2000;
 
+/// A longer function is seldom a helper, and is not worth parsing twice.
+const HELPER_BYTES: usize = 2000;
+
 /// How far an analysis has come since the last edit.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
@@ -94,14 +97,19 @@ impl Analysis {
         let is_same_frame = std::mem::replace(&mut self.frame, frame) == frame;
 
         let pairs = old.iter().zip(&self.slots).filter(|(old, new)| is_same_frame && old.text != new.text);
-        let edited: FxHashSet<_> = pairs.map(|(old, _)| old.definition.name.clone()).collect();
+        // Until typing pauses, a helper that cannot be read is to its callers what it was.
+        let is_half_typed = |it: &Definition| {
+            it.span.range().len() <= HELPER_BYTES && project.parse(it).is_ok_and(|it| !it.function.skipped.is_empty())
+        };
+        let edited = pairs.map(|(_, new)| &new.definition).filter(|it| !is_half_typed(it));
+        let edited: FxHashSet<_> = edited.map(|it| it.name.clone()).collect();
         let mut by_name = FxHashMap::default();
-        for (index, Slot { definition, reading, earlier, .. }) in old.into_iter().enumerate() {
+        for (index, Slot { definition, text, reading, earlier }) in old.into_iter().enumerate() {
             by_name.extend(
                 reading.as_ref().map(|it| it.study.clone()).or(earlier).map(|it| (definition.name.clone(), it)),
             );
             match reading {
-                Some(it) if is_same_frame && !edited.contains(&definition.name) && it.callees.is_disjoint(&edited) => {
+                Some(it) if is_same_frame && text == self.slots[index].text && it.callees.is_disjoint(&edited) => {
                     self.slots[index].reading = Some(it);
                 }
                 Some(it) => drop(self.spare.insert(it.key, it.study)),

@@ -235,6 +235,19 @@ fn a_half_typed_function_keeps_its_finding_at_first() {
 }
 
 #[test]
+fn a_half_typed_helper_leaves_its_callers_their_plans_at_first() {
+    let text = MAIN.iter().map(|versions| versions[0]).collect::<String>();
+    let (_sandbox, mut editor) = opened(&text);
+    let has = |hints: Vec<String>, plan: &str| hints.iter().any(|it| it.ends_with(plan));
+    assert!(has(editor.hints("marks.c"), "maximum"));
+    editor.replace("marks.c", "a > b;", "a < ;");
+    // No pause comes between the edit and this question.
+    assert!(has(editor.hints("marks.c"), "maximum"));
+    editor.replace("marks.c", "a < ;", "a < b;");
+    assert!(has(editor.hints("marks.c"), "minimum"));
+}
+
+#[test]
 fn a_long_function_is_checked_once_typing_pauses() {
     let calls = "    show(count + 1, count + 2, count + 3);\n".repeat(300);
     let (_sandbox, mut editor) =

@@ -32,6 +32,7 @@ mod locate_project;
 mod locate_recorded;
 #[cfg(target_os = "linux")]
 mod locate_running;
+mod lsp;
 #[cfg(target_os = "linux")]
 mod manual;
 mod plans;

@@ -291,8 +291,16 @@ fn coverage_may_come_from_windows_or_a_spreadsheet() {
     sandbox.write("windows.info", "SF:C:\\build\\code\\place\\main.c\nDA:8,1\nDA:9,1\nDA:10,1\n");
     let statements = |answer: String| serde_json::from_str::<Value>(&answer).unwrap()[1]["statements"].take();
     assert_eq!(statements(answer("windows.info", "--failing")), statements(answer("recorded/bad", "--failing")));
-    sandbox.write("sheet.csv", ";;;;\n\"test\";verdict;main.c:8;main.c:9;\nplace;FAIL;1;1;\n;;;;\nempty;Pass;1;;\n");
+    sandbox.write("sheet.csv", ";;;;\n\"test\";verdict;main.c:8;main.c:9;\nplace;FAIL;1;1;\n;;;;\n \nempty;Pass;1;;\n");
     assert_eq!(answer("sheet.csv", "--spectra"), answer("recorded/all.csv", "--spectra"));
+    for (matrix, message) in [
+        ("", "the first row should name the test"),
+        ("test,verdict,main.c:8\na,fail,NaN\n", "\"NaN\", in the row of \"a\", should be a count"),
+        ("test,verdict,main.c:8\na,fail\n", "the row of \"a\" has 2 columns"),
+        ("test,verdict,main.c:8\na,fail,1\na,pass,1\n", "two rows are of the test \"a\""),
+    ] {
+        CLEAN.run(sandbox.write("bad.csv", matrix), "locate code --spectra bad.csv").fails_with(message);
+    }
 }
 
 #[test]

@@ -8,6 +8,7 @@ use flate2::read::MultiGzDecoder;
 use plansight_model::input;
 use plansight_model::source::{normalised, without_mark};
 use plansight_model::testing::Failure;
+use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -145,7 +146,7 @@ fn read_json(text: &str, name: &str, fails: bool, atlas: &Atlas, runs: &mut Runs
 pub fn read_matrix(text: &str, atlas: &Atlas, runs: &mut Runs) -> Result<(), String> {
     let delimiter = text.bytes().find(|byte| b",;\t".contains(byte)).unwrap_or(b',');
     let mut table = csv::ReaderBuilder::new();
-    table.delimiter(delimiter).has_headers(false).trim(csv::Trim::All);
+    table.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All);
     // A spreadsheet saves the empty rows and columns that were ever touched.
     let rows = table.from_reader(text.as_bytes()).into_records();
     let mut rows = rows.filter(|row| !row.as_ref().is_ok_and(|row| row.iter().all(str::is_empty)));
@@ -159,16 +160,24 @@ pub fn read_matrix(text: &str, atlas: &Atlas, runs: &mut Runs) -> Result<(), Str
     let heads = next()?.unwrap_or_default();
     let places = heads.iter().enumerate().skip(2).filter(|it| !it.1.is_empty()).map(place);
     let places = places.collect::<Result<Vec<_>, _>>()?;
+    if places.is_empty() {
+        return Err("the first row should name the test, its verdict, and a FILE:LINE for each other column".into());
+    }
+    let mut names = FxHashSet::default();
     while let Some(row) = next()? {
         let (name, verdict) = (&row[0], row.get(1).unwrap_or_default().to_lowercase());
-        if !["pass", "fail", "passed", "failed"].contains(&&*verdict) {
+        if row.len() != heads.len() {
+            return Err(format!("the row of {name:?} has {} columns, and the first has {}", row.len(), heads.len()));
+        } else if !["pass", "fail", "passed", "failed"].contains(&&*verdict) {
             return Err(format!("the verdict of {name:?} should be `pass` or `fail`"));
+        } else if !names.insert(name.to_owned()) {
+            return Err(format!("two rows are of the test {name:?}; give each a name of its own"));
         }
         let covered = runs.afresh(name.into(), failure(verdict.starts_with('f')))?;
         for &(column, page, line) in places.iter().filter(|it| !row[it.0].is_empty()) {
-            let count = &row[column];
-            let count: f64 =
-                count.parse().map_err(|_| format!("{count:?}, in the row of {name:?}, should be a count"))?;
+            let count = row[column].parse().ok().filter(|it: &f64| *it >= 0.0);
+            let count =
+                count.ok_or_else(|| format!("{:?}, in the row of {name:?}, should be a count", &row[column]))?;
             if let Some(page) = page.filter(|_| count > 0.0) {
                 page.mark_line(line, covered);
             }

@@ -178,6 +178,14 @@ fn long_functions_take_no_work_by_the_square() {
 }
 
 #[test]
+fn check_still_reads_the_loops_that_it_does_not_run() {
+    let loops = "while (g());\n".repeat(1000);
+    let text =
+        format!("int f(int *v, int a) {{\n{loops}int s = 0; for (int i = 0; i < a; i--) s += v[i]; return s; }}");
+    assert!(capped(&Sandbox::with("a.c", text), "check a.c").stdout.contains("The counter moves away from its bound"));
+}
+
+#[test]
 fn locate_takes_no_work_by_the_square_of_a_table_or_of_a_macro_s_definitions() {
     let again =
         numbered(20_000, |number| format!("#undef A\n#define A {number}\nint f{number}(void) {{ return A; }}\n"));

@@ -24,6 +24,8 @@ const WORK_PER_STATEMENT: usize = 100;
 const PARTS: usize = 32;
 /// Around a statement outside any loop, so many on each side may be edited.
 const NEIGHBOURS: usize = 3;
+/// Each takes a look over the whole function.
+const MOST_SCENES: usize = 1000;
 const SMALL_FUNCTION: usize = 24;
 
 pub(crate) struct Case<'a, 'c> {
@@ -65,7 +67,8 @@ impl<'a, 'c> Case<'a, 'c> {
     /// At most one for each piece.
     pub fn near_misses(&self) -> Vec<NearMiss> {
         let mut misses: Vec<NearMiss> = Vec::new();
-        let mut pieces: Vec<_> = self.version.scenes().into_iter().filter_map(|scene| self.piece(scene)).collect();
+        let mut pieces: Vec<_> =
+            self.version.scenes().into_iter().take(MOST_SCENES).filter_map(|scene| self.piece(scene)).collect();
         // The pieces from here on are there only for a symptom that lies in none of the others.
         let scenes = pieces.len();
         for symptom in &self.evident {

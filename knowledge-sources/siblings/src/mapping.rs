@@ -3,6 +3,7 @@
 use plansight_model::Name;
 use plansight_model::siblings::Mapping;
 use plansight_model::syntax::{Storage, Variable};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::likeness::are_compatible;
 use crate::outline::Site;
@@ -33,11 +34,14 @@ pub fn of(original: &Site, sibling: &Site, pairs: &[(usize, usize)], known: &Nam
     // A local that nothing maps goes to its namesake, or else to the only free one of its type.
     let (locals, mut free) = (in_scope(original), in_scope(sibling));
     free.retain(|it| known.iter().all(|(_, taken)| *taken != it.name));
+    let mut by_name: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    free.iter().for_each(|it| by_name.entry(&it.name).or_default().push(it));
+    let own_names: FxHashSet<_> = locals.iter().map(|it| &it.name).collect();
+    let strangers: Vec<_> = free.iter().filter(|it| !own_names.contains(&it.name)).collect();
     for own in locals.iter().filter(|it| known.iter().all(|(mapped, _)| *mapped != it.name)) {
-        let namesake = free.iter().find(|it| it.name == own.name && are_compatible(&it.ty, &own.ty));
-        let alike: Vec<_> =
-            free.iter().filter(|it| it.ty == own.ty && locals.iter().all(|own| own.name != it.name)).collect();
-        let other = namesake.or(alike.first().copied().filter(|_| alike.len() == 1));
+        let namesake = by_name.get(&own.name).into_iter().flatten().find(|it| are_compatible(&it.ty, &own.ty));
+        let mut alike = strangers.iter().filter(|it| it.ty == own.ty);
+        let other = namesake.or_else(|| alike.next().filter(|_| alike.next().is_none()));
         names.push((own.name.clone(), other.map(|it| it.name.clone())));
     }
     Mapping { original: original.place(), spans, names }

@@ -55,7 +55,10 @@ impl<'a> Marker<'a> {
             .fixtures
             .iter()
             .flat_map(|it| ignore::WalkBuilder::new(it).standard_filters(false).sort_by_file_name(Ord::cmp).build());
-        fixtures.flatten().for_each(|it| std::fs::read(it.path()).ok().hash(&mut hasher));
+        fixtures
+            .flatten()
+            .filter(|it| it.path().is_file())
+            .for_each(|it| std::fs::read(it.path()).ok().hash(&mut hasher));
         catalogue.entries.iter().for_each(|entry| entry.file().source.bytes.hash(&mut hasher));
         let required = required.iter().map(|name| catalogue.plan(name)).collect::<anyhow::Result<_>>()?;
         Ok(Self { options, catalogue, harness, required, hasher })

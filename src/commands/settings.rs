@@ -7,12 +7,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Command};
+use plansight_model::input;
 use plansight_model::source::without_mark;
 use toml::{Table, Value};
 
 use crate::{files, report};
 
 pub const FILE: &str = "plansight.toml";
+const MOST_MIB: u64 = 1;
 
 /// A project that was just cloned must not choose what is overwritten, or what its tests may do.
 const COMMAND_LINE_ONLY: [&str; 4] = ["apply", "out", "save", "unconfined"];
@@ -77,7 +79,7 @@ fn nearest() -> Option<PathBuf> {
 
 /// The settings of one command, its own first. The whole file is checked, so that a slip shows at once.
 fn read(path: &Path, root: &Command, name: &str) -> anyhow::Result<Vec<Setting>> {
-    let table: Table = String::from_utf8_lossy(without_mark(&std::fs::read(path)?)).parse()?;
+    let table: Table = String::from_utf8_lossy(without_mark(&input::read(path, MOST_MIB)?)).parse()?;
     let (mut own, mut shared) = (Vec::new(), Vec::new());
     let folder = path.parent().unwrap_or(path);
     let of = |commands: &[&Command], key: &str, value| {

@@ -103,5 +103,11 @@ fn diff([old, new]: &[Arc<SourceFile>; 2]) -> Vec<u8> {
     let diff = options.create_patch_bytes(&old.bytes, &new.bytes).to_bytes();
     // `patch` takes a name to end at its first space, unless a tab follows it.
     let end: &[u8] = if path.to_string_lossy().contains(' ') { b"\t\n" } else { b"\n" };
-    diff.splitn(3, |&byte| byte == b'\n').collect::<Vec<_>>().join(end)
+    let mut parts: Vec<_> = diff.splitn(3, |&byte| byte == b'\n').collect();
+    // A name that is not UTF-8 keeps its bytes.
+    let names = [b"--- a/", b"+++ b/"].map(|side| [side, path.as_os_str().as_encoded_bytes()].concat());
+    if path.to_str().is_none() {
+        parts.splice(..2, names.iter().map(Vec::as_slice));
+    }
+    parts.join(end)
 }

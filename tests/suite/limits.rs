@@ -86,6 +86,19 @@ fn a_pipe_or_a_device_is_not_waited_for() {
 }
 
 #[test]
+fn settings_have_a_limit() {
+    let sandbox = Sandbox::with("plansight.toml", "\n".repeat(2 << 20));
+    capped(&sandbox, "recognize .").fails_with("plansight.toml: larger than the limit of 1 MiB");
+}
+
+#[test]
+fn an_include_cycle_through_links_ends() {
+    let sandbox = Sandbox::with("a.h", "#include \"one/a.h\"\n#include \"two/a.h\"\n");
+    shell(sandbox.write("a.c", format!("#include \"a.h\"\n{SUM}")), "ln -s . one; ln -s . two");
+    assert!(capped(&sandbox, "recognize a.c").text().contains("[sum]"));
+}
+
+#[test]
 fn a_stream_is_read_up_to_the_limit() {
     let sandbox = Sandbox::with("a.c", SUM);
     assert!(capped(&sandbox, "recognize /dev/stdin <a.c").text().contains("sum"));

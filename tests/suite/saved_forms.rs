@@ -1,6 +1,8 @@
 //! Every kind of input gives the answers that a clean one does, however it was saved and wherever it lies.
 
+use std::ffi::OsStr;
 use std::fs;
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::symlink;
 use std::process::Command;
 
@@ -282,6 +284,24 @@ fn input_is_given_as_it_is_where_its_line_ends_may_be_what_is_tested() {
     add_tests(&sandbox, &[("bytes", "a\r\n", "2\n")]);
     let warnings = locate(&sandbox, &["--technique", "ochiai"]).stderr;
     assert!(warnings.contains("the input of failing test bytes has CRLF or a byte-order mark"), "{warnings}");
+}
+
+#[test]
+fn a_name_in_latin_1_is_saved_in_spectra_and_kept_in_a_patch() {
+    let sandbox = Sandbox::new();
+    let file = sandbox.folder().join(OsStr::from_bytes(b"caf\xE9.c"));
+    fs::write(
+        &file,
+        "#include <stdio.h>\nint main(void) {\n int n;\n scanf(\"%d\", &n);\n printf(\"%d\", n - 2);\n}\n",
+    )
+    .unwrap();
+    add_tests(&sandbox, &[("one", "1", "3"), ("five", "5", "7")]);
+    CLEAN.run(&sandbox, "locate . --tests tests --technique ochiai --save it.json").text();
+    assert!(CLEAN.run(&sandbox, "locate . --spectra it.json").text().contains("2 of 2 tests fail"));
+    let diff = sandbox.command(&["repair", ".", "--tests", "tests", "--format", "diff"]).output().unwrap().stdout;
+    Run::of(Command::new("git").args(["apply", "fix.diff"]).current_dir(sandbox.write("fix.diff", diff).folder()))
+        .text();
+    assert!(fs::read_to_string(file).unwrap().contains("n + 2"));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! From the files and places that coverage names to the program's statements.
 
 use std::cmp::Reverse;
-use std::ffi::OsStr;
+use std::ffi::OsString;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -17,11 +17,13 @@ use rustc_hash::FxHashMap;
 pub type Position = (u32, u32);
 
 /// By the last part of a path.
-pub struct Atlas<'a>(FxHashMap<&'a OsStr, Vec<Page<'a>>>);
+pub struct Atlas<'a>(FxHashMap<OsString, Vec<Page<'a>>>);
 
 /// One file's statements.
 pub struct Page<'a> {
     pub file: &'a SourceFile,
+    /// As text, like the names in coverage.
+    path: PathBuf,
     /// In order. A tool may count a statement of several lines on any of them, so the start of each later line is here
     /// too, as column 0.
     places: Vec<(Position, usize)>,
@@ -44,7 +46,8 @@ impl<'a> Atlas<'a> {
         for Unit { file, .. } in units {
             let mut places = places.remove(&Arc::as_ptr(file)).unwrap_or_default();
             places.sort_unstable();
-            pages.entry(file.path.file_name().unwrap_or_default()).or_default().push(Page { file, places });
+            let path = PathBuf::from(&*file.path.to_string_lossy());
+            pages.entry(path.file_name().unwrap_or_default().into()).or_default().push(Page { file, path, places });
         }
         Self(pages)
     }
@@ -58,8 +61,8 @@ impl<'a> Atlas<'a> {
         let is_whole = |path: &Path| {
             alike(path) == path.iter().count() || path.is_absolute() || path.starts_with("..") || is_relative
         };
-        let pages = self.0.get(name.file_name()?)?.iter().filter(|it| is_whole(&it.file.path));
-        pages.max_by_key(|it| (alike(&it.file.path), Reverse(it.file.path.iter().count())))
+        let pages = self.0.get(name.file_name()?)?.iter().filter(|it| is_whole(&it.path));
+        pages.max_by_key(|it| (alike(&it.path), Reverse(it.path.iter().count())))
     }
 }
 

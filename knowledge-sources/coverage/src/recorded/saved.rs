@@ -56,7 +56,7 @@ pub fn save(spectra: &Spectra, suite: &Suite) -> serde_json::Result<Vec<u8>> {
     });
     serde_json::to_vec(&Saved {
         plansight_spectra: FORMAT,
-        files: files.iter().map(|(&path, file)| (path.clone(), checksum(file))).collect(),
+        files: files.iter().map(|(&path, file)| (path.to_string_lossy().as_ref().into(), checksum(file))).collect(),
         statements: executable
             .iter()
             .map(|it| (place(&it.routine.file.path), position(&it.routine.file, it.span.start)))

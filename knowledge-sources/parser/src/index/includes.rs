@@ -105,11 +105,16 @@ impl<'u> Resolver<'u> {
         }
         // Devices, pipes and the kernel's files of no stated size could block or never end.
         let is_fit = fs::metadata(&path).is_ok_and(|file| file.is_file() && (1..=LARGEST_HEADER).contains(&file.len()));
-        let file = (self.unsaved)(&path).or_else(|| is_fit.then(|| fs::read(&path).ok())?).map(|bytes| {
+        // Links to folders can give a header any number of paths.
+        let place = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+        let place = is_fit.then(place).flatten().unwrap_or_else(|| path.clone());
+        let file = self.by_path.get(&place).copied().flatten().or_else(|| {
+            let bytes = (self.unsaved)(&path).or_else(|| is_fit.then(|| fs::read(&path).ok())?)?;
             self.loaded.push(Arc::new(SourceFile::new(&path, bytes)));
             self.paths.push(path.clone());
-            self.paths.len() - 1
+            Some(self.paths.len() - 1)
         });
+        self.by_path.insert(place, file);
         self.by_path.insert(path, file);
         file
     }

@@ -13,6 +13,7 @@ mod curating;
 #[cfg(target_os = "linux")]
 mod faults;
 mod files;
+mod html;
 mod fuzzed;
 mod habits;
 mod interpreter;

@@ -1,5 +1,7 @@
 //! Runs each of some candidates on as few tests as will show what it does.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use plansight_blackboard::Board;
 use plansight_evidence::{Build, Runner};
 use plansight_model::testing::Suite;
@@ -46,6 +48,8 @@ pub struct Trial<'a> {
     pub suite: &'a Suite,
     pub assessment: &'a Assessment,
     pub trier: &'a Trier<'a>,
+    /// How many candidates have had all their runs.
+    pub finished: AtomicUsize,
 }
 
 /// A candidate in a build.
@@ -105,7 +109,9 @@ impl Trial<'_> {
         self.trier.progress.begin(entrants.len());
         let effects = self.stage.rig.each(build, self.suite, entrants, |runner, entrant| {
             self.trier.progress.finish_one();
-            self.effect(runner, entrant)
+            let effect = self.effect(runner, entrant);
+            self.finished.fetch_add(usize::from(!(self.trier.must_stop)()), Ordering::Relaxed);
+            effect
         })?;
         let mut helpful: Vec<_> = entrants.iter().zip(effects).filter(|(_, it)| !it.closer.is_empty()).collect();
         helpful.sort_by(|(a, _), (b, _)| a.candidate.cost.total_cmp(&b.candidate.cost));

@@ -24,6 +24,8 @@ pub struct Tried {
     pub assessment: Id<Assessment>,
     /// How many of each list have been tried, with this wave.
     taken: Vec<(Id<Proposals>, usize)>,
+    /// How many of this wave's were, which is fewer where it was cut short.
+    count: usize,
     /// Those that bring any test closer.
     pub helpful: Vec<(Candidate, Effect)>,
     /// Places among those, the best first.
@@ -43,7 +45,7 @@ fn taken(board: &Board) -> FxHashMap<FactId, usize> {
 
 /// Of the candidates that have been tried.
 pub fn count(board: &Board) -> usize {
-    taken(board).into_values().sum()
+    board.all::<Tried>().map(|(_, it)| it.count).sum()
 }
 
 /// A draft's next candidates.
@@ -105,7 +107,8 @@ impl KnowledgeSource for Trier<'_> {
             Some(candidate)
         };
         let candidates: Vec<_> = (0..size).map_while(&mut take).collect();
-        let trial = Trial { stage, suite: &board[stage.suite], assessment: &board[id], trier: self };
+        let trial =
+            Trial { stage, suite: &board[stage.suite], assessment: &board[id], trier: self, finished: 0.into() };
         let (helpful, untried) = trial.of_all(board, candidates).unwrap_or_else(|error| {
             if !matches!(error, Error::Stopped) {
                 let cause = error.to_string();
@@ -114,9 +117,10 @@ impl KnowledgeSource for Trier<'_> {
             }
             Default::default()
         });
+        let count = if (self.must_stop)() { trial.finished.into_inner() } else { size };
         let leads = leads(&helpful, board[id].badness);
         let basis: Vec<_> = lists.iter().map(|(id, _)| id.any()).collect();
-        posts.post(Tried { assessment: id, taken: lists, helpful, leads, untried }, &basis);
+        posts.post(Tried { assessment: id, taken: lists, count, helpful, leads, untried }, &basis);
     }
 }
 

@@ -1,7 +1,7 @@
 /*---
 summary = "Reads values from the input into {items}."
 family = "io"
-specialises = ["generate", "map", "read-until-end", "try-each"]
+specialises = ["generate", "linear-search", "map", "read-until-end", "try-each"]
 ---*/
 int printf(const char *, ...);
 int scanf(const char *, ...);

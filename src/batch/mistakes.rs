@@ -39,10 +39,11 @@ pub fn of_failures(board: &Board, spectra: &Spectra) -> String {
     let clues: Vec<_> = board.all::<Clue>().map(|(_, it)| it).filter(|it| Some(it.statement) == first).collect();
     let said = |clue: &Clue| Some(LINE.replace_all(clue.sentence.as_ref()?, "").into_owned());
     let near_miss = || {
-        clues
-            .iter()
-            .filter(|it| it.signal == Signal::NearMiss)
-            .find_map(|it| Some(format!("It is {}", said(it)?.split(':').next()?)))
+        let said = clues.iter().filter(|it| it.signal == Signal::NearMiss).find_map(|it| said(it))?;
+        // What is wrong is shared unless it quotes the student's code.
+        let wrong = said.rsplit_once(". ").map(|it| it.1).filter(|it| !it.contains('`'));
+        let wrong = wrong.map(|it| format!(". {}", it.trim_end_matches('.'))).unwrap_or_default();
+        Some(format!("It is {}{wrong}", said.split(':').next()?))
     };
     let cure = || {
         let is_cured = clues.iter().any(|it| it.is_cure());

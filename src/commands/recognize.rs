@@ -55,7 +55,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "K/N", conflicts_with_all = ["merge", "format", "summary"])]
     shard: Option<Shard>,
     /// Take each PATH for the output of a shard, and give what one run would
-    #[arg(long, conflicts_with_all = ["function", "check"])]
+    #[arg(long, requires = "paths", conflicts_with_all = ["function", "check"])]
     merge: bool,
     /// Try every plan on every chunk, to measure what retrieval loses
     #[arg(long, hide = true)]

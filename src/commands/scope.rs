@@ -23,7 +23,7 @@ const WORTH_KEEPING: usize = 100;
 #[derive(clap::Args)]
 pub(super) struct Scope {
     /// C files, or folders to search for them; FILE:LINE is the function at that line
-    #[arg(required = true, value_name = "PATH")]
+    #[arg(default_value = ".", value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Only the functions of this name (may be repeated)
     #[arg(long, value_name = "NAME")]

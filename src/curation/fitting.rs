@@ -8,7 +8,7 @@ use plansight_model::plan::PlanId;
 use plansight_model::source::Span;
 use plansight_model::syntax::{Definition, Parsed};
 
-use crate::recognition::{Reported, is_work, reported, settled};
+use crate::recognition::{Reported, reported, settled};
 
 /// A plan accounts for code of which it has this share of the work. The rest is logging and the like.
 const MOST: f64 = 0.7;
@@ -53,7 +53,7 @@ impl Piece {
         }
         // A source statement may have become several, of which a plan has only those that matter.
         let spans = |statements: &mut dyn Iterator<Item = StmtId>| {
-            let own = statements.filter(|&it| is_work(function, it)).map(|it| function.statements[it].span);
+            let own = statements.filter(|&it| function.is_work(it)).map(|it| function.statements[it].span);
             own.filter(|&it| self.span.contains(it)).collect::<std::collections::BTreeSet<_>>().len() as f64
         };
         spans(&mut found.instance.statements.iter().copied()) >= MOST * spans(&mut function.statements.indices())

@@ -12,7 +12,7 @@ use plansight_parser::Project;
 
 use super::relations::builds_on;
 use super::{Catalogue, Part};
-use crate::recognition::{Recogniser, contained, is_work, reported};
+use crate::recognition::{Recogniser, contained, reported};
 
 /// A plan is held against at most so many others, which bounds the work in a large library.
 const MOST_RIVALS: usize = 200;
@@ -130,7 +130,7 @@ impl Reading {
         let has_loop = function.statements.indices().any(|it| function.is_loop(it));
         // What a plan does around its loops only sets them up.
         let counts =
-            |&id: &_| is_work(function, id) && (!has_loop || function.ancestors(id).any(|it| function.is_loop(it)));
+            |&id: &_| function.is_work(id) && (!has_loop || function.ancestors(id).any(|it| function.is_loop(it)));
         let work: Vec<_> = function.statements.indices().filter(counts).collect();
         let found = reported(board, library);
         let wholly = found.iter().filter(|found| work.iter().all(|&it| found.has(it)));

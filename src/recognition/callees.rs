@@ -8,7 +8,6 @@ use plansight_model::source::{SourceFile, Span};
 use plansight_model::syntax::{Definition, ExprKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::selection::is_work;
 use super::{Finished, Step, StepKind, wording};
 use crate::plans::relations::builds_on;
 
@@ -43,8 +42,7 @@ impl Purpose {
         })?;
         let parts = telling.filter(|it| it.id == chief.id || builds_on(library, chief.plan(), it.plan()));
         let covered: FxHashSet<_> = parts.flat_map(|it| &it.instance.statements).collect();
-        let work =
-            function.statements.indices().filter(|&it| !function.statements[it].inlined && is_work(function, it));
+        let work = function.statements.indices().filter(|&it| !function.statements[it].inlined && function.is_work(it));
         let (inside, outside): (Vec<_>, Vec<_>) = work.partition(|it| covered.contains(it));
         (inside.len() > outside.len() && !outside.iter().any(|&it| function.is_loop(it))).then(|| Self {
             form: chief.instance.form,

@@ -28,7 +28,7 @@ pub use explanation::why_not;
 pub use parts::{Part, merge};
 pub use recogniser::{Recogniser, Settings, budget, settled, team};
 pub use results::{FoundPlan, Function, Recognition, Step, StepKind, Summary, Unread, players};
-pub use selection::{Reported, is_work, reported};
+pub use selection::{Reported, reported};
 pub use wording::excerpt;
 
 use crate::Sources;

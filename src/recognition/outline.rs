@@ -50,7 +50,10 @@ impl Builder<'_> {
     fn range(&self, main: StmtId, statements: &[StmtId]) -> (u32, u32) {
         let Finished { function, file, .. } = self.finished;
         let lines = function.lines(file, statements.iter().copied());
-        let main_line = file.line(function.statements[main].span.start);
+        // A `do` loop's own span is its test, at the bottom.
+        let inside = statements.iter().filter(|&&it| function.contains(main, it) && !function.statements[it].inlined);
+        let main_line =
+            file.line(inside.chain([&main]).map(|&it| function.statements[it].span.start).min().unwrap_or(0));
         let above = lines.iter().rev().filter(|&&line| line < main_line);
         let first = above.fold(main_line, |first, &line| if first - line <= GAP_LINES { line } else { first });
         (first, lines.last().copied().unwrap_or(main_line))

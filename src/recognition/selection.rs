@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 
 use plansight_blackboard::{Board, Id};
 use plansight_library::Library;
-use plansight_model::normal::{ExprId, ExprKind, Function, StmtId, StmtKind, Storage};
+use plansight_model::normal::{ExprKind, Function, StmtId, StmtKind, Storage};
 use plansight_model::plan::PlanId;
-use plansight_model::recognition::{Exempt, Instance};
+use plansight_model::recognition::Instance;
 use rustc_hash::FxHashMap;
 
 use crate::plans::relations::{builds_on, specialises};
@@ -49,9 +49,9 @@ impl Reported<'_> {
 pub fn reported<'a>(board: &'a Board, library: &Library) -> Vec<Reported<'a>> {
     let Some((_, function)) = board.first::<Function>() else { return Vec::new() };
     let mut found: Vec<_> = (board.all::<Instance>())
-        .filter(|(_, instance)| is_own(function, instance, library) && !is_exempt(board, function, instance))
+        .filter(|(_, instance)| is_own(function, instance, library) && !instance.is_exempt(board, function))
         .filter_map(|(id, instance)| {
-            Some(Reported { id, instance, main: main_statement(function, instance)?, parent: None })
+            Some(Reported { id, instance, main: instance.main_statement(function)?, parent: None })
         })
         .collect();
 
@@ -78,44 +78,13 @@ pub fn reported<'a>(board: &'a Board, library: &Library) -> Vec<Reported<'a>> {
     found
 }
 
-/// An exception of the plan has the instance's loop or, with no loop, its last work.
-fn is_exempt(board: &Board, function: &Function, instance: &Instance) -> bool {
-    board.all::<Exempt>().any(|(_, Exempt(exception))| {
-        exception.form.plan == instance.form.plan
-            && main_statement(function, instance).is_some_and(|main| exception.statements.contains(&main))
-    })
-}
-
-fn main_statement(function: &Function, instance: &Instance) -> Option<StmtId> {
-    instance.statements.iter().copied().find(|&it| function.is_loop(it)).or_else(|| last_work(function, instance))
-}
-
-/// The statement does more than pass a value on.
-pub fn is_work(function: &Function, statement: StmtId) -> bool {
-    let is_variable = |value: ExprId| matches!(function.expressions[value].kind, ExprKind::Var(_));
-    let is_temporary = |value: ExprId| match function.expressions[value].kind {
-        ExprKind::Var(var) => function.variables[var].storage == Storage::Temporary,
-        _ => false,
-    };
-    match function.statements[statement].kind {
-        StmtKind::Assign { target, value } => !(is_variable(target) && is_temporary(value)),
-        StmtKind::Return(value) => value.is_some_and(|value| !is_variable(value)),
-        StmtKind::Call { .. } | StmtKind::If { .. } | StmtKind::Loop { .. } => true,
-        _ => false,
-    }
-}
-
-fn last_work(function: &Function, instance: &Instance) -> Option<StmtId> {
-    instance.statements.iter().copied().rfind(|&statement| is_work(function, statement))
-}
-
 /// Calling a sort is not a sort, even with the work of preparing its arguments. But dividing a helper's sum is a mean:
 /// the function takes the last step itself, and the plan says that it uses others.
 fn is_own(function: &Function, instance: &Instance, library: &Library) -> bool {
     let is_own = |statement: StmtId| !function.statements[statement].inlined;
     let mut loops = instance.statements.iter().copied().filter(|&statement| function.is_loop(statement)).peekable();
     let may_finish_it = loops.peek().is_none() || !library.plans[instance.form.plan].header.uses.is_empty();
-    loops.any(is_own) || (may_finish_it && last_work(function, instance).is_some_and(is_own))
+    loops.any(is_own) || (may_finish_it && instance.last_work(function).is_some_and(is_own))
 }
 
 /// A relation that a faulty library makes mutual counts for neither side.

@@ -166,6 +166,12 @@ fn unlike_takes_back_a_wrong_answer_and_no_other() {
     assert!(read(&sandbox, ".plansight/plans/sum.plan.c").starts_with("/*---\nextends = true\n"));
     assert_eq!(functions_with(&sandbox, "sum"), ["add"]);
 
+    // So the code is no near miss of that plan either.
+    sandbox.write("b.c", TALLY.replacen(" < ", " <= ", 1));
+    assert!(!run(&sandbox, "check b.c").stdout.contains("[sum]"));
+    assert!(Sandbox::with("b.c", read(&sandbox, "b.c")).run(&["check", "b.c"]).stdout.contains("[sum]"));
+    fs::remove_file(sandbox.folder().join("b.c")).unwrap();
+
     // Nothing tells this from the plan itself.
     let same = run(&sandbox, "plans learn a.c:9 --name sum --unlike");
     assert!(same.status == 1 && same.stdout.contains("`except_add` rules it out too"), "{same:#?}");

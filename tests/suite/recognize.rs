@@ -345,3 +345,11 @@ fn a_function_that_calls_itself_goes_by_its_name() {
     let outline = Sandbox::with("a.c", code).run(&["recognize", "a.c"]).text();
     assert!(outline.contains("what `weight` returns"), "{outline}");
 }
+
+#[test]
+fn a_do_loop_starts_at_its_body_and_the_working_folder_is_the_default() {
+    let gap = "\n".repeat(6);
+    let code = format!("void f(int n) {{\n do {{\n first(n);{gap} n = second(n);\n }} while (n != 7);\n}}");
+    let step = &Sandbox::with("a.c", code).run(&["recognize", "--format", "json"]).json()["functions"][0]["outline"][0];
+    assert_eq!([&step["line"], &step["end_line"]], [3, 10]);
+}

@@ -197,6 +197,21 @@ impl Function {
         matches!(self.statements[id].kind, StmtKind::Loop { .. })
     }
 
+    /// The statement does more than pass a value on.
+    pub fn is_work(&self, statement: StmtId) -> bool {
+        let is_variable = |value: ExprId| matches!(self.expressions[value].kind, ExprKind::Var(_));
+        let is_temporary = |value: ExprId| match self.expressions[value].kind {
+            ExprKind::Var(var) => self.variables[var].storage == Storage::Temporary,
+            _ => false,
+        };
+        match self.statements[statement].kind {
+            StmtKind::Assign { target, value } => !(is_variable(target) && is_temporary(value)),
+            StmtKind::Return(value) => value.is_some_and(|value| !is_variable(value)),
+            StmtKind::Call { .. } | StmtKind::If { .. } | StmtKind::Loop { .. } => true,
+            _ => false,
+        }
+    }
+
     pub fn contains(&self, outer: StmtId, inner: StmtId) -> bool {
         (outer..self.statements[outer].end).contains(&inner)
     }

@@ -4,7 +4,7 @@ use plansight_blackboard::{Board, Fact, Id};
 
 use crate::Name;
 use crate::chunk::Chunk;
-use crate::normal::StmtId;
+use crate::normal::{Function, StmtId};
 use crate::plan::FormId;
 use crate::signature::Signature;
 
@@ -75,6 +75,25 @@ pub struct Instance {
     pub proof: Proof,
 }
 
+impl Instance {
+    /// Its first loop or, with no loop, its last work.
+    pub fn main_statement(&self, function: &Function) -> Option<StmtId> {
+        self.statements.iter().copied().find(|&it| function.is_loop(it)).or_else(|| self.last_work(function))
+    }
+
+    pub fn last_work(&self, function: &Function) -> Option<StmtId> {
+        self.statements.iter().copied().rfind(|&statement| function.is_work(statement))
+    }
+
+    /// An exception of its plan has its main statement.
+    pub fn is_exempt(&self, board: &Board, function: &Function) -> bool {
+        board.all::<Exempt>().any(|(_, Exempt(exception))| {
+            exception.form.plan == self.form.plan
+                && self.main_statement(function).is_some_and(|main| exception.statements.contains(&main))
+        })
+    }
+}
+
 /// A match of a plan's `except_*` form: these statements are not that plan.
 #[derive(Debug)]
 pub struct Exempt(pub Instance);
@@ -87,8 +106,11 @@ pub enum Proof {
     Behaviour { inputs: u32 },
 }
 
+/// The closest few.
 fn list(candidates: &[Candidate]) -> String {
-    candidates.iter().map(|it| format!("{} {:.2}", it.name, it.closeness)).collect::<Vec<_>>().join(", ")
+    let (named, rest) = candidates.split_at(candidates.len().min(8));
+    let named = named.iter().map(|it| format!("{} {:.2}", it.name, it.closeness));
+    named.chain((!rest.is_empty()).then(|| format!("and {} more", rest.len()))).collect::<Vec<_>>().join(", ")
 }
 
 impl Fact for Signed {

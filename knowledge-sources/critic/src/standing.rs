@@ -41,28 +41,33 @@ pub(crate) struct Found {
 impl Found {
     pub fn all(board: &Board, plans: &Plans) -> Vec<Self> {
         let Some((_, function)) = board.first::<Function>() else { return Vec::new() };
-        let found = board.all::<Instance>().filter_map(|(id, instance)| {
-            let (plan, form) = (&plans[instance.form.plan], instance.form.form);
-            let tier = match plan.is_general(form) {
-                _ if plan.header.trivial => Tier::Trivial,
-                true => Tier::General,
-                false if plan.header.distinctive => Tier::Distinctive,
-                false => Tier::Particular,
-            };
-            let is_exact = match instance.proof {
-                Proof::Structure { exact } => exact,
-                Proof::Behaviour { .. } => board.entry(id.any()).confidence > 0.9,
-            };
-            let own = instance.statements.iter().copied().filter(|&it| !function.statements[it].inlined);
-            let span = |id: StmtId| function.statements[id].span;
-            Some(Self {
-                standing: Standing { tier, size: plan.forms[usize::from(form)].function.statements.len(), is_exact },
-                extent: hull(function, own.clone())?,
-                loops: own.clone().filter(|&it| function.is_loop(it)).map(span).collect(),
-                statements: own.map(span).collect(),
-                instance: instance.clone(),
-            })
-        });
+        let found =
+            board.all::<Instance>().filter(|(_, it)| !it.is_exempt(board, function)).filter_map(|(id, instance)| {
+                let (plan, form) = (&plans[instance.form.plan], instance.form.form);
+                let tier = match plan.is_general(form) {
+                    _ if plan.header.trivial => Tier::Trivial,
+                    true => Tier::General,
+                    false if plan.header.distinctive => Tier::Distinctive,
+                    false => Tier::Particular,
+                };
+                let is_exact = match instance.proof {
+                    Proof::Structure { exact } => exact,
+                    Proof::Behaviour { .. } => board.entry(id.any()).confidence > 0.9,
+                };
+                let own = instance.statements.iter().copied().filter(|&it| !function.statements[it].inlined);
+                let span = |id: StmtId| function.statements[id].span;
+                Some(Self {
+                    standing: Standing {
+                        tier,
+                        size: plan.forms[usize::from(form)].function.statements.len(),
+                        is_exact,
+                    },
+                    extent: hull(function, own.clone())?,
+                    loops: own.clone().filter(|&it| function.is_loop(it)).map(span).collect(),
+                    statements: own.map(span).collect(),
+                    instance: instance.clone(),
+                })
+            });
         found.collect()
     }
 

@@ -32,6 +32,12 @@ struct Page<'a> {
     search: Option<(&'a Repair, bool)>,
 }
 
+impl Page<'_> {
+    fn tied(&self) -> usize {
+        self.location.statements.iter().take_while(|it| it.rank == 1).count()
+    }
+}
+
 pub fn locate(location: &Location, located: &Located<Catalogue>) -> anyhow::Result<()> {
     print(location, located, None)
 }

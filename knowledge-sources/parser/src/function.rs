@@ -32,7 +32,7 @@ fn read(view: &View, entry: &FunctionEntry, expansion: Expansion, branches: Bran
     let arena = Bump::new();
     let unparsed = |cause: &str| Unparsed { cause: cause.into() };
     let too_large = || unparsed("it has more tokens than the limit of a million; split it");
-    if entry.body_tokens as usize > MOST_TOKENS {
+    if entry.body_tokens > MOST_TOKENS {
         return Err(too_large());
     }
     let tokens_by = |branches| {

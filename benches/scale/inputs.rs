@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::ensure;
 use fastrand::Rng;
 use plansight::Sources;
+use plansight::model::source::SourceFile;
 
 fn write(folder: &Path, path: impl AsRef<Path>, content: impl AsRef<[u8]>) -> anyhow::Result<()> {
     let path = folder.join(path);
@@ -13,16 +14,20 @@ fn write(folder: &Path, path: impl AsRef<Path>, content: impl AsRef<[u8]>) -> an
     Ok(fs::write(path, content)?)
 }
 
-/// The first files of the real C, and one with a statement to ask about.
+/// Files from all through the real C, and one with a statement to ask about.
 pub fn tree(folder: &Path, real: &Path, lines: usize) -> anyhow::Result<()> {
-    let (real, mut written) = (real.canonicalize()?, 0);
-    for file in Sources::find(std::slice::from_ref(&real)).files {
-        if written < lines {
-            write(folder, file.path.canonicalize()?.strip_prefix(&real).unwrap_or(&file.path), &file.bytes)?;
-            written += file.line(file.bytes.len() as u32) as usize;
+    let real = real.canonicalize()?;
+    let files = Sources::find(std::slice::from_ref(&real)).files;
+    let length = |file: &SourceFile| file.line(file.bytes.len() as u32) as usize;
+    let (all, mut seen, mut written) = (files.iter().map(|it| length(it)).sum::<usize>(), 0, 0);
+    ensure!(all >= lines, "{} has {all} lines, and {lines} are needed; see --sizes", real.display());
+    for file in files {
+        seen += length(&file);
+        if (written + length(&file)) * all <= seen * lines {
+            write(folder, std::path::absolute(&file.path)?.strip_prefix(&real)?, &file.bytes)?;
+            written += length(&file);
         }
     }
-    ensure!(written >= lines, "{} has {written} lines, and {lines} are needed; see --sizes", real.display());
     write(
         folder,
         "asked.c",

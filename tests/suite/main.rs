@@ -13,9 +13,9 @@ mod curating;
 #[cfg(target_os = "linux")]
 mod faults;
 mod files;
-mod html;
 mod fuzzed;
 mod habits;
+mod html;
 mod interpreter;
 #[cfg(target_os = "linux")]
 mod layers;

@@ -1,14 +1,15 @@
 # Cleans up after plansight, however it ends. src/linux/janitor.rs starts this.
 # $1 is the scratch folder and $2 the mark of its processes. $3 is set where an earlier janitor has died.
+# shellcheck shell=dash disable=SC2094 # the journal is only read
 trap '' INT TERM HUP QUIT
 PATH=$PATH:/usr/bin:/bin
-journal=$1/janitor.journal
+journal=$1/janitor.journal groups='' is_needed=''
 
 # Each line of the input lists the process groups that are running. The input ends when plansight does.
 while read -r line; do groups=$line; done
 for group in $groups; do kill -s KILL -- "-$group"; done
 [ -e "$1" ] || exit 0
-for attempt in 1 2 3 4 5; do
+for _ in 1 2 3 4 5; do
     marked=$(grep -lsw "$2" /proc/[0-9]*/limits)
     [ "$marked" ] || break
     for file in $marked; do
@@ -32,7 +33,7 @@ done <"$journal"
 
 # What could not be put back waits for the next run.
 [ ! "$is_needed" ] || exec rm -rf -- "$1/work"
-for attempt in 1 2 3; do
+for _ in 1 2 3; do
     rm -rf -- "$1" && break
     chmod -R u+rwx -- "$1"
 done

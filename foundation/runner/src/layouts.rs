@@ -37,16 +37,22 @@ pub fn is_answer(path: &Path) -> bool {
     path.extension().is_some_and(|it| it == "exit") || side(path).is_some_and(|(side, _)| side == 1)
 }
 
-fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries = fs::read_dir(folder).and_then(|all| all.map(|entry| Ok(entry?.path())).collect());
+/// Each with whether it is a folder. The listing tells that of all but links, which spares a call for each test file.
+fn entries(folder: &Path) -> Result<Vec<(PathBuf, bool)>> {
+    let read = |entry: fs::DirEntry| {
+        let (path, kind) = (entry.path(), entry.file_type()?);
+        let is_folder = kind.is_dir() || kind.is_symlink() && path.is_dir();
+        Ok((path, is_folder))
+    };
+    let entries = fs::read_dir(folder).and_then(|all| all.map(|entry| read(entry?)).collect());
     entries.map_err(Error::file("read the tests folder", folder))
 }
 
-fn by_extension(entries: &[PathBuf]) -> Listing {
+fn by_extension(entries: &[(PathBuf, bool)]) -> Listing {
     let (mut tests, mut others) = Listing::default();
-    for path in entries {
+    for (path, is_folder) in entries {
         let part = ["in", "out", "args", "exit"].iter().position(|known| path.extension() == Some(known.as_ref()));
-        match path.file_stem().zip(part).filter(|_| !path.is_dir()) {
+        match path.file_stem().zip(part).filter(|_| !is_folder) {
             Some((stem, part)) => tests.entry(stem.to_string_lossy().into()).or_default()[part] = Some(path.clone()),
             None => others.push(path.clone()),
         }
@@ -67,13 +73,13 @@ fn side(path: &Path) -> Option<(usize, String)> {
     Some((usize::from(found.get(2).is_none()), name))
 }
 
-fn by_words(entries: &[PathBuf]) -> Result<Listing> {
+fn by_words(entries: &[(PathBuf, bool)]) -> Result<Listing> {
     let (mut tests, mut others) = Listing::default();
-    for path in entries {
+    for (path, is_folder) in entries {
         match side(path) {
-            Some((part, _)) if path.is_dir() => {
+            Some((part, _)) if *is_folder => {
                 let is_hidden = |it: &PathBuf| it.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
-                for file in self::entries(path)?.into_iter().filter(|it| it.is_file() && !is_hidden(it)) {
+                for (file, _) in self::entries(path)?.into_iter().filter(|(it, _)| it.is_file() && !is_hidden(it)) {
                     let stem = || file.file_stem().unwrap_or_default().to_string_lossy().into();
                     let name = side(&file).map_or_else(stem, |(_, name)| name);
                     tests.entry(name).or_default()[part] = Some(file);

@@ -2,16 +2,16 @@
 
 use std::fs;
 use std::hash::Hash;
-use std::io::Write;
-use std::path::PathBuf;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
 use plansight_library::{Key, all_but_latest};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempfile::NamedTempFile;
 
-/// How many questions keep their answers.
-const MEMOS_KEPT: usize = 32;
+/// How many files a folder of the cache keeps.
+const FILES_KEPT: usize = 32;
 
 /// `$PLANSIGHT_CACHE`, or else plansight's part of the user's cache folder.
 pub fn folder() -> Option<PathBuf> {
@@ -26,6 +26,16 @@ pub fn build_identity() -> Option<Key> {
     let executable = std::env::current_exe().ok()?;
     let metadata = executable.metadata().ok()?;
     Some(Key::of((executable, metadata.len(), metadata.modified().ok()?)))
+}
+
+/// Writes a file of the cache whole, as others may be reading it, and removes the oldest of those beside it.
+pub fn put(path: &Path, parts: &[&[u8]]) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder)?;
+    let mut file = NamedTempFile::new_in(folder)?;
+    parts.iter().try_for_each(|part| file.write_all(part))?;
+    file.persist(path)?;
+    all_but_latest(folder, FILES_KEPT, |_| true).iter().try_for_each(fs::remove_file)
 }
 
 /// The last answer to one question, which holds for as long as its inputs stay the same. Nothing here can fail: an
@@ -48,16 +58,9 @@ impl Memo {
     }
 
     pub fn keep(&self, answer: &impl Serialize) {
-        let write = || {
-            let (path, inputs) = self.0.as_ref()?;
-            let (folder, answer) = (path.parent()?, serde_json::to_vec(answer).ok()?);
-            fs::create_dir_all(folder).ok()?;
-            all_but_latest(folder, MEMOS_KEPT, |_| true).iter().for_each(|stale| _ = fs::remove_file(stale));
-            let mut file = NamedTempFile::new_in(folder).ok()?;
-            file.write_all(&Key::of((inputs, &answer[..])).bytes()).and_then(|()| file.write_all(&answer)).ok()?;
-            file.persist(path).ok()
-        };
-        write();
+        if let Some(((path, inputs), answer)) = self.0.as_ref().zip(serde_json::to_vec(answer).ok()) {
+            let _ = put(path, &[&Key::of((inputs, &answer[..])).bytes(), &answer]);
+        }
     }
 
     pub fn or_else<T: Serialize + DeserializeOwned>(&self, work: impl FnOnce() -> T) -> T {

@@ -19,7 +19,6 @@ use crate::cache;
 
 /// As many statements as the text report lists.
 const STATEMENTS: usize = 10;
-const FOLDERS_KEPT: usize = 32;
 
 #[derive(Serialize, Deserialize)]
 pub struct LastRanking {
@@ -121,15 +120,7 @@ impl LastRanking {
 
     fn write(&self) -> io::Result<()> {
         let Some(folder) = folder() else { return Ok(()) };
-        fs::create_dir_all(&folder)?;
         let name = format!("{:016x}.json", FxBuildHasher.hash_one(std::env::current_dir()?));
-        // An editor may be reading, so the file comes into being whole.
-        let unfinished = tempfile::NamedTempFile::new_in(&folder)?;
-        fs::write(&unfinished, serde_json::to_vec(self)?)?;
-        unfinished.persist(folder.join(name))?;
-
-        let mut paths = paths();
-        paths.sort_by_cached_key(|path| Reverse(path.metadata().and_then(|it| it.modified()).ok()));
-        paths.iter().skip(FOLDERS_KEPT).try_for_each(fs::remove_file)
+        cache::put(&folder.join(name), &[&serde_json::to_vec(self)?])
     }
 }

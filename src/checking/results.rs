@@ -100,6 +100,11 @@ impl Check {
 }
 
 impl Finding {
+    /// The text that differs from the plan, with all that the edit changes.
+    pub(crate) fn touched(&self) -> Span {
+        self.edit.iter().map(Replacement::span).fold(self.at, Span::join)
+    }
+
     pub(super) fn new(definition: &Definition, miss: NearMiss, library: &Library) -> Self {
         let (file, Witness { input, happens, should }) = (&definition.file, miss.witness);
         let replacement = |Span { start, end }, text| Replacement { line: file.line(start), start, end, text };

@@ -103,7 +103,7 @@ impl Study {
         let keys = |it: &Definition| line_keys(&SourceFile::new("", &it.file.bytes[it.span.range()]));
         let moves = Moves::between(&keys(then), &keys(now));
         let follow = |flaw: &Flaw| {
-            let touched = flaw.finding.edit.iter().fold(flaw.finding.at, |all, it| all.join(it.span()));
+            let touched = flaw.finding.touched();
             let [first, last] = flaw.place(touched).map(|it| it.line);
             let within = moves.of(first.checked_sub(first_line(then))?..=last - first_line(then))?;
             let moved = flaw.moved_by(within + self.distance_to(now));

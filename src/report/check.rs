@@ -6,7 +6,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Patch, Renderer, Snippet};
 use plansight_model::source::Span;
 
 use super::count;
-use crate::checking::{Check, Finding, Replacement};
+use crate::checking::{Check, Finding};
 
 pub fn draw(out: &mut dyn Write, check: &Check) -> io::Result<()> {
     check.findings.iter().try_for_each(|finding| writeln!(out, "{}\n", rendered(finding)))?;
@@ -27,8 +27,7 @@ pub fn summary(Check { findings, summary, .. }: &Check) -> String {
 
 fn rendered(finding: &Finding) -> String {
     let file = &finding.source;
-    let patched = finding.edit.iter().map(Replacement::span);
-    let lines = file.lines(patched.clone().fold(finding.at, Span::join));
+    let lines = file.lines(finding.touched());
     let Span { start, end } = file.line_span(*lines.start()).join(file.line_span(*lines.end()));
     // Bytes that are not UTF-8 take more room as text, so places are measured in the text.
     let offset = |end: u32| file.text(Span { start, end }).len();
@@ -37,7 +36,7 @@ fn rendered(finding: &Finding) -> String {
     let text = file.text(Span { start, end });
     let first_line = *lines.start() as usize;
     let mark = AnnotationKind::Primary.span(range(finding.at)).label(&finding.difference);
-    let patches = patched.zip(&finding.edit).map(|(span, it)| Patch::new(range(span), &it.text));
+    let patches = finding.edit.iter().map(|it| Patch::new(range(it.span()), &it.text));
     let note =
         |name: &'static str, text: String| Level::NOTE.with_name(name).message(text.replace(char::is_control, "?"));
     let input = (!finding.counterexample.is_empty()).then(|| note("input", finding.counterexample.clone()));

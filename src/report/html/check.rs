@@ -9,7 +9,7 @@ use super::Frame;
 use super::atlas::{Atlas, Spot};
 use super::diff::{Diff, Side};
 use super::marks::{Kind, Mark};
-use crate::checking::{Check, Finding, Replacement};
+use crate::checking::{Check, Finding};
 use crate::plans::Catalogue;
 use crate::report::check::summary;
 
@@ -55,8 +55,8 @@ fn mark(finding: &Finding, number: usize, atlas: &mut Atlas) -> Spot {
     sheet.add(mark)
 }
 
-fn edit(Finding { source, edit, at, .. }: &Finding) -> Diff {
-    let lines = source.lines(edit.iter().map(Replacement::span).fold(*at, Span::join));
+fn edit(finding @ Finding { source, edit, .. }: &Finding) -> Diff {
+    let lines = source.lines(finding.touched());
     let whole = source.line_span(*lines.start()).join(source.line_span(*lines.end()));
     let (mut new, mut start) = (String::new(), whole.start);
     for replacement in edit {

@@ -47,7 +47,7 @@ pub fn add(catalogue: &Catalogue, sample: &Sample, wish: &Wish, addition: Additi
     let mut functions = [function.clone()].into_iter().chain((2..).map(|number| format!("{function}_{number}")));
     let function = functions.find(|it| texts.iter().all(|text| !text.contains(&format!("{it}(")))).unwrap_or_default();
 
-    let mut drafts: Vec<_> = sample.drafts(Manner::keeps_callees)?.collect();
+    let mut drafts: Vec<_> = sample.drafts(Manner::keeping_callees())?.collect();
     if addition == Addition::Unlike {
         // An exception should rule out as little as it can.
         drafts.reverse();

@@ -9,9 +9,10 @@ use plansight_drafting::{Draft, Excerpt, Manner};
 use plansight_model::chunk::{Chunk, Cut};
 use plansight_model::normal::Function;
 use plansight_model::syntax::{Definition, Parsed};
+use plansight_parser::Project;
 
 pub use super::fitting::Sample;
-use super::writing;
+use super::{loosening, writing};
 use crate::plans::lint::Linter;
 use crate::plans::{Catalogue, Entry, Layer, PlanFile, Problem};
 use crate::recognition::settled;
@@ -50,28 +51,25 @@ impl<'a> Sample<'a> {
         Ok(Self { definition, parsed, excerpt: excerpt.ok_or_else(none)? })
     }
 
-    /// Its draft in each manner that is allowed, the most general first.
-    pub(super) fn drafts(&self, allows: fn(Manner) -> bool) -> anyhow::Result<impl Iterator<Item = Draft<'a>>> {
+    /// Its draft in each manner that can be written.
+    pub(super) fn drafts(&self, manners: Vec<Manner>) -> anyhow::Result<impl Iterator<Item = Draft<'a>>> {
         if let Err(obstacle) = Draft::new(&self.excerpt, Manner::FAITHFUL) {
             bail!(
                 "{}: this cannot be made a plan, as {obstacle}; name lines that leave it out, as FIRST-LAST",
                 self.place()
             );
         }
-        Ok(Manner::ALL
-            .into_iter()
-            .filter(move |&it| allows(it))
-            .filter_map(|manner| Draft::new(&self.excerpt, manner).ok()))
+        Ok(manners.into_iter().filter_map(|manner| Draft::new(&self.excerpt, manner).ok()))
     }
 
     /// The drafts that, as plans on their own, match the code that they came from.
     pub(super) fn fitting_drafts(
         &self,
         name: &str,
-        allows: fn(Manner) -> bool,
+        manners: Vec<Manner>,
     ) -> anyhow::Result<impl Iterator<Item = (Arc<Entry>, Draft<'a>)>> {
         let mut tried = Vec::new();
-        Ok(self.drafts(allows)?.filter_map(move |draft| {
+        Ok(self.drafts(manners)?.filter_map(move |draft| {
             let text = writing::plan(&writing::sentence(&draft.description()), "", &[], &[], &draft.text("plan", ""));
             tried.push((!tried.contains(&text)).then(|| text.clone())?);
             let entry = Arc::new(Entry::compiled(Layer::Project, PlanFile::named(name, name.as_ref(), text)));
@@ -116,8 +114,14 @@ impl Proposal {
     }
 }
 
-/// The most general plan that the code is still reported as.
-pub fn learn(catalogue: &Catalogue, sample: &Sample, wish: &Wish) -> anyhow::Result<Proposal> {
+/// The most general plan that the code is still reported as. Where no other code of `others` is, it is the closest
+/// that some is.
+pub fn learn(
+    catalogue: &Catalogue,
+    sample: &Sample,
+    wish: &Wish,
+    others: Option<(&Project, &[Definition])>,
+) -> anyhow::Result<Proposal> {
     let library = &catalogue.library;
     // What was said of this code before says less, and would otherwise be said beside it or in its place.
     let former = sample.plans(library).into_iter().filter(|it| it.1).map(|it| &library.plans[it.0]);
@@ -125,18 +129,23 @@ pub fn learn(catalogue: &Catalogue, sample: &Sample, wish: &Wish) -> anyhow::Res
         former.filter(|it| !it.header.trivial && it.name != wish.name).map(|it| it.name.as_str()).collect();
     general.sort_unstable();
     general.dedup();
-    let remarks = [format!("Learnt from `{}`, at {}.", sample.definition.name, sample.place())];
-    let propose = |draft: Draft| {
+    let propose = |draft: &Draft, losses: &[&str]| {
+        let mut remarks = vec![format!("Learnt from `{}`, at {}.", sample.definition.name, sample.place())];
+        if !losses.is_empty() {
+            remarks.push(format!("Left out, as other code does without: {}.", losses.join("; ")));
+        }
         let own = || writing::sentence(&format!("{}: {}", wish.name.replace(['-', '_'], " "), draft.description()));
         let summary = wish.summary.map_or_else(own, str::to_owned);
         let text = writing::plan(&summary, wish.family, &general, &remarks, &draft.text("plan", ""));
         Proposal::new(catalogue, wish.layer, PlanFile::named(wish.name, wish.path, text))
     };
-    if let Some(proposal) = Proposal::best(sample.fitting_drafts(wish.name, |_| true)?.map(|(_, draft)| propose(draft)))
-    {
+    let recurring = others.map(|(project, all)| loosening::recurring(sample, project, all)).unwrap_or_default();
+    let mut recurring = recurring.iter().map(|it| propose(&it.draft, &it.losses));
+    let close = sample.fitting_drafts(wish.name, Manner::ALL.into())?.map(|(_, draft)| propose(&draft, &[]));
+    if let Some(proposal) = recurring.find(|it| it.problems.is_empty()).or_else(|| Proposal::best(close)) {
         return Ok(proposal);
     }
-    let mut proposal = propose(Draft::new(&sample.excerpt, Manner::FAITHFUL).map_err(anyhow::Error::msg)?);
+    let mut proposal = propose(&Draft::new(&sample.excerpt, Manner::FAITHFUL).map_err(anyhow::Error::msg)?, &[]);
     let message =
         format!("it does not match the code at {}; learn from a smaller part, or from one loop", sample.place());
     proposal.problems.push(proposal.file.problem(1, message));

@@ -242,7 +242,7 @@ fn excerpts<'a>(parsed: &'a Parsed, definition: &'a Definition) -> Vec<Excerpt<'
 impl Lode {
     fn new(function: usize, number: usize, sample: &Sample) -> Option<Self> {
         let (name, piece) = (format!("{function}-{number}"), Piece::of(&sample.excerpt));
-        let (entry, draft) = sample.fitting_drafts(&name, Manner::keeps_callees).ok()?.next()?;
+        let (entry, draft) = sample.fitting_drafts(&name, Manner::keeping_callees()).ok()?.next()?;
         let values = &entry.plan().forms[0].values;
         let substance = if piece.is_loop() { substance(&entry.plan().header, values) } else { operations(values) };
         (substance >= LEAST_SUBSTANCE[usize::from(!piece.is_loop())]).then(|| Self {

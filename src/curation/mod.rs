@@ -7,6 +7,7 @@ mod fitting;
 pub mod history;
 pub mod keeper;
 pub mod learning;
+mod loosening;
 pub mod mining;
 pub mod stats;
 mod writing;

@@ -77,6 +77,33 @@ fn a_learnt_plan_has_roles_and_finds_another_spelling() {
 }
 
 #[test]
+fn what_no_other_file_has_is_left_out_of_a_learnt_plan() {
+    let example = "void veil(unsigned *p, int n) {
+    for (int i = 0; i < n && p[i] != 7; i++) p[i] = (p[i] << 3) ^ (p[i] >> 2);
+}";
+    let sandbox = Sandbox::with("a.c", example);
+    let learn = |options: &str| {
+        run(&sandbox, &format!("plans learn a.c:2 --name veil --dry-run --format json{options}")).json()
+    };
+    assert!(!learn("")["source"].as_str().unwrap().contains("Left out"));
+
+    sandbox.write("b.c", "void hide(unsigned *p, unsigned *end) { for (; p < end; p++) *p = (*p >> 2) ^ (*p << 3); }");
+    let learnt = learn("");
+    assert_eq!(column(&learnt["gained"], "function"), ["veil", "hide"]);
+    let source = learnt["source"].as_str().unwrap();
+    assert!(source.contains("without: its other ways to stop.") && source.contains("<< 3"), "{source}");
+    assert_eq!(column(&learn(" --closely")["gained"], "function"), ["veil"]);
+}
+
+#[test]
+fn a_loop_that_skips_its_first_element_is_learnt_with_its_result() {
+    let sandbox = Sandbox::with("a.c", MIXING.replace("int i = 0", "int i = 1"));
+    run(&sandbox, "plans learn a.c:4 --name mix").text();
+    assert!(read(&sandbox, MIX_PLAN).contains("i = first"));
+    assert_eq!(functions_with(&sandbox, "mix"), ["mix", "stir"]);
+}
+
+#[test]
 fn learning_writes_only_where_and_when_it_is_told() {
     let sandbox = Sandbox::with("a.c", MIXING);
     assert!(run(&sandbox, "plans learn a.c:4 --name mix --dry-run").text().contains("Would write"));

@@ -4,10 +4,11 @@ use plansight_model::syntax::{ExprId, ExprKind, Function, StmtId, StmtKind, VarI
 use plansight_model::words::says;
 use rustc_hash::FxHashSet;
 
+use crate::liberties::is_stop;
 use crate::tree::{self, has_effects};
-use crate::{Excerpt, Manner};
+use crate::{Excerpt, Liberty, Manner};
 
-/// What the focus does not need, assertions and, in a general draft, logging and the calls that a loop makes on its way out of the function.
+/// What the focus does not need, assertions and, in a general draft, logging and the calls that a loop makes on its way out.
 pub fn dropped(excerpt: &Excerpt, manner: Manner) -> FxHashSet<StmtId> {
     let function = excerpt.function();
     let called = |id: StmtId| match function.statements[id].kind {
@@ -15,7 +16,12 @@ pub fn dropped(excerpt: &Excerpt, manner: Manner) -> FxHashSet<StmtId> {
         _ => None,
     };
     let mut dropped = excerpt.focus.map(|focus| beside(excerpt, focus)).unwrap_or_default();
-    for id in tree::statements(function, &excerpt.statements) {
+    let all = tree::statements(function, &excerpt.statements);
+    // A `break` there ends the case, and not the loop.
+    let switches: Vec<_> =
+        all.iter().copied().filter(|&it| matches!(function.statements[it].kind, StmtKind::Switch { .. })).collect();
+    let cases = FxHashSet::from_iter(tree::statements(function, &switches));
+    for id in all {
         let statement = &function.statements[id];
         // A macro's name is only in the text.
         let text = &excerpt.file.bytes[statement.span.range()];
@@ -23,14 +29,16 @@ pub fn dropped(excerpt: &Excerpt, manner: Manner) -> FxHashSet<StmtId> {
         let is_call = text[written.len()..].trim_ascii_start().starts_with(b"(");
         let is_aside = says(written, &["assert"]) || manner.holes && says(written, &["log", "debug", "trace", "dbg"]);
         let is_idle = matches!(statement.kind, StmtKind::Expr(expr) if !has_effects(function, expr));
-        if is_idle || is_call && is_aside && !excerpt.statements.contains(&id) {
+        let is_spare = manner.takes(Liberty::Stops) && is_stop(function, id) && !cases.contains(&id);
+        if is_idle || (is_spare || is_call && is_aside) && !excerpt.statements.contains(&id) {
             dropped.extend(tree::statements(function, &[id]));
         }
         if let StmtKind::Block(inside) = &statement.kind
             && let Some((&last, earlier)) = inside.split_last()
-            && matches!(function.statements[last].kind, StmtKind::Return(_) | StmtKind::Goto(_))
+            && matches!(function.statements[last].kind, StmtKind::Break | StmtKind::Return(_) | StmtKind::Goto(_))
             && manner.holes
             && excerpt.anchor().is_some()
+            && !cases.contains(&id)
         {
             dropped.extend(earlier.iter().filter(|&&it| called(it).is_some()));
         }

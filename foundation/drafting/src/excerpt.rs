@@ -72,6 +72,13 @@ impl<'a> Excerpt<'a> {
         Self { parsed, file, statements: block[run].to_vec(), before, after, focus: None }
     }
 
+    /// The loop that does the work of a loop which holds just one other.
+    pub fn inner_loop(&self) -> Option<Self> {
+        let is_inside = |it: &Self| self.span().contains(it.span()) && it.anchor() != self.anchor();
+        let mut inside = Self::loops(self.parsed, self.file).into_iter().filter(is_inside);
+        inside.next().filter(|_| inside.next().is_none() && self.statements.len() == 1 && self.focus.is_none())
+    }
+
     /// Only what the assignment or call on a line needs, if the line has one.
     pub fn for_line(self, line: u32) -> Self {
         let function = self.function();

@@ -8,6 +8,7 @@ mod asides;
 mod callees;
 mod declarations;
 mod excerpt;
+mod liberties;
 pub mod measure;
 mod printer;
 mod roles;
@@ -21,6 +22,7 @@ use std::collections::BTreeMap;
 use plansight_model::Name;
 
 pub use excerpt::Excerpt;
+pub use liberties::Liberty;
 use roles::{Cast, Standing};
 use typing::Types;
 
@@ -37,6 +39,8 @@ pub struct Manner {
     shapes: bool,
     /// The project's own functions become holes for any function that has a word of their name.
     words: bool,
+    /// A bit for each [`Liberty`] that it takes.
+    liberties: u8,
 }
 
 impl Manner {
@@ -51,14 +55,27 @@ impl Manner {
         Self { frame: false, ..Self::FAITHFUL },
     ];
 
-    const GENERAL: Self = Self { roles: true, holes: true, frame: true, shapes: true, words: false };
+    const GENERAL: Self = Self { roles: true, holes: true, frame: true, shapes: true, ..Self::FAITHFUL };
 
     /// The code as it stands.
-    pub const FAITHFUL: Self = Self { roles: false, holes: false, frame: true, shapes: false, words: false };
+    pub const FAITHFUL: Self =
+        Self { roles: false, holes: false, frame: true, shapes: false, words: false, liberties: 0 };
 
-    /// It names the project's functions, so that it tells that project's idioms apart.
-    pub fn keeps_callees(self) -> bool {
-        !self.words
+    /// The most general manner with each set of liberties, the fewest first.
+    pub fn free() -> Vec<Self> {
+        let mut all: Vec<_> =
+            (0..1 << Liberty::ALL.len()).map(|liberties| Self { liberties, ..Self::ALL[0] }).collect();
+        all.sort_by_key(|it| it.liberties.count_ones());
+        all
+    }
+
+    pub fn takes(self, liberty: Liberty) -> bool {
+        self.liberties >> liberty as u8 & 1 == 1
+    }
+
+    /// Those that name the project's functions, and so tell that project's idioms apart.
+    pub fn keeping_callees() -> Vec<Self> {
+        Self::ALL.into_iter().filter(|it| !it.words).collect()
     }
 }
 
@@ -87,6 +104,10 @@ impl<'a> Draft<'a> {
         let types = Types::infer(&cast);
         usage::name_roles(&mut cast, &types);
         Ok(Self { cast, types })
+    }
+
+    pub fn manner(&self) -> Manner {
+        self.cast.manner
     }
 
     /// Each parameter's name, and whether it is a pointer.

@@ -150,6 +150,7 @@ impl Printer<'_> {
             }
             // Names are unique, so braces are not needed for scope.
             StmtKind::Block(ref inside) => inside.iter().for_each(|&it| self.statement(it, at)),
+            StmtKind::If { then, .. } if cast.is_open(id) => self.statement(then, at),
             StmtKind::If { condition, then, otherwise } => {
                 self.body(at, at, format!("if ({})", text(condition)), then, false);
                 let Some(otherwise) = otherwise else { return };
@@ -167,20 +168,20 @@ impl Printer<'_> {
                 }
             }
             StmtKind::While { condition, body } => {
-                self.body(at, in_loop, format!("while ({})", text(condition)), body, false)
+                self.body(at, in_loop, format!("while ({})", text(cast.test(condition))), body, false)
             }
             StmtKind::DoWhile { body, condition } => {
                 let jumps = |it: StmtId| matches!(function.statements[it].kind, StmtKind::Break | StmtKind::Continue);
                 if !tree::is_loop(function, id) && !tree::statements(function, &[body]).into_iter().any(jumps) {
                     return self.statement(body, at);
                 }
-                let test = format!(" while ({});", text(condition));
+                let test = format!(" while ({});", text(cast.test(condition)));
                 self.body(at, in_loop, "do".into(), body, true);
                 self.lines.last_mut().into_iter().for_each(|it| *it += &test);
             }
             StmtKind::For { init, condition, step, body } => {
                 let clause = |it: Option<ExprId>| it.map(|it| format!(" {}", text(it))).unwrap_or_default();
-                let rest = format!("{};{})", clause(condition), clause(step));
+                let rest = format!("{};{})", clause(condition.map(|it| cast.test(it))), clause(step));
                 let first = self.lines.len();
                 init.into_iter().for_each(|it| self.statement(it, at));
                 let start = if self.lines.len() > first { self.lines.pop() } else { None };

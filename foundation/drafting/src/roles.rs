@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::asides::dropped;
 use crate::tree::{self, has_effects};
-use crate::{Excerpt, Manner};
+use crate::{Excerpt, Liberty, Manner};
 
 /// A start with more parts than this is the caller's business.
 const LARGEST_START: usize = 6;
@@ -107,6 +107,11 @@ impl<'a> Cast<'a> {
         {
             roots.clear();
         }
+        if self.is_open(id) {
+            roots.clear();
+        } else if tree::is_loop(function, id) {
+            roots.iter_mut().for_each(|it| *it = self.test(*it));
+        }
         roots
     }
 
@@ -147,6 +152,10 @@ impl<'a> Cast<'a> {
         for root in starts.iter().map(|it| it.1).chain(roots) {
             self.cast(root, false, &facts);
         }
+        for array in if facts.hoists { self.overwritten() } else { Vec::new() } {
+            let role = self.add("target", &function.expressions[array].ty, false, None);
+            self.played_by.insert(array, role);
+        }
         for var in declared {
             let role = self.variable(var, &facts.written);
             self.roles[role].standing = Standing::Inner;
@@ -181,14 +190,7 @@ impl<'a> Cast<'a> {
         let function = self.function();
         let (mut starts, mut settled) = (Vec::new(), declared.to_vec());
         for &id in self.excerpt.before.iter().rev().filter(|_| self.excerpt.anchor().is_some()) {
-            let given: Vec<_> = match &function.statements[id].kind {
-                StmtKind::Declare(variables) => {
-                    variables.iter().filter_map(|&(var, value)| Some((var, value?))).collect()
-                }
-                &StmtKind::Expr(expr) => assignment(function, expr).into_iter().collect(),
-                _ => Vec::new(),
-            };
-            for (var, value) in given.into_iter().rev() {
+            for (var, value) in given(function, id).into_iter().rev() {
                 let parts = tree::expressions(function, [value]);
                 let is_stale = |&it: &ExprId| match self.kind(it) {
                     ExprKind::Var(other) => *other == var || settled.contains(other),
@@ -270,11 +272,13 @@ impl<'a> Cast<'a> {
             ExprKind::Opaque(_) => "value",
             _ if !facts.hoists => return None,
             ExprKind::Text(_) if is_datum => "label",
+            ExprKind::Int(1..) if self.is_first_index(id) => "first",
             _ if !tree::is_constant(function, id) || matches!(tree::integer(function, id), Some(-1..=1)) => {
                 return None;
             }
             _ if self.is_bound(id) => "count",
             _ if is_datum && is_named => text,
+            _ if self.manner.takes(Liberty::Numbers) => "constant",
             // Masks, radixes and characters say what a job is. Any other number is one project's choice.
             ExprKind::Int(value) if is_named && !is_round(value) => text,
             ExprKind::Int(value) if value % 2 == 1 && self.is_factor(id) => "factor",
@@ -288,12 +292,39 @@ impl<'a> Cast<'a> {
         Some(known.unwrap_or_else(|| self.add(name, &expr.ty, false, None)))
     }
 
+    /// Where an array is given what its own element and another array's make. That it is one of them is no part of the job.
+    fn overwritten(&self) -> Vec<ExprId> {
+        let array = |id: ExprId| if let ExprKind::Index(array, _) = *self.kind(id) { Some(array) } else { None };
+        let written = self.expressions.iter().filter_map(|&id| {
+            let ExprKind::Assign { op: None, target, value } = *self.kind(id) else { return None };
+            let (own, read) = (self.role(array(target)?)?, tree::expressions(self.function(), [value]));
+            let reads_another = read.iter().any(|&it| array(it).is_some_and(|it| self.role(it) != Some(own)));
+            array(target).filter(|_| reads_another && read.iter().any(|&it| self.source(it) == self.source(target)))
+        });
+        written.collect()
+    }
+
     fn is_factor(&self, id: ExprId) -> bool {
         self.expressions.iter().any(|&it| match *self.kind(it) {
             ExprKind::Binary(BinaryOp::Mul, a, b)
             | ExprKind::Assign { op: Some(BinaryOp::Mul), target: a, value: b } => a == id || b == id,
             _ => false,
         })
+    }
+
+    /// It is where a `for` starts, which indexes by its counter alone.
+    fn is_first_index(&self, id: ExprId) -> bool {
+        let function = self.function();
+        let counter = self.statements.iter().find_map(|&it| {
+            let StmtKind::For { init: Some(init), .. } = function.statements[it].kind else { return None };
+            given(function, init).into_iter().find(|it| it.1 == id).map(|it| it.0)
+        });
+        let is_counter = |it: ExprId| matches!(*self.kind(it), ExprKind::Var(var) if Some(var) == counter);
+        let all = tree::expressions_in(function, &self.excerpt.statements);
+        let mut indices = all
+            .iter()
+            .filter_map(|&it| if let ExprKind::Index(_, index) = *self.kind(it) { Some(index) } else { None });
+        indices.next().is_some_and(is_counter) && indices.all(is_counter)
     }
 
     /// It is what a `for` counts up to.
@@ -403,7 +434,15 @@ fn declared(function: &Function, id: StmtId) -> Vec<VarId> {
     }
 }
 
-fn assignment(function: &Function, id: ExprId) -> Option<(VarId, ExprId)> {
-    let ExprKind::Assign { op: None, target, value } = function.expressions[id].kind else { return None };
-    if let ExprKind::Var(var) = function.expressions[target].kind { Some((var, value)) } else { None }
+/// The variables that a statement declares with a value or assigns, each with that value.
+fn given(function: &Function, id: StmtId) -> Vec<(VarId, ExprId)> {
+    let assignment = |id: ExprId| {
+        let ExprKind::Assign { op: None, target, value } = function.expressions[id].kind else { return None };
+        if let ExprKind::Var(var) = function.expressions[target].kind { Some((var, value)) } else { None }
+    };
+    match &function.statements[id].kind {
+        StmtKind::Declare(variables) => variables.iter().filter_map(|&(var, value)| Some((var, value?))).collect(),
+        &StmtKind::Expr(expr) => assignment(expr).into_iter().collect(),
+        _ => Vec::new(),
+    }
 }

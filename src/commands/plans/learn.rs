@@ -52,6 +52,9 @@ pub(super) struct Args {
     /// Look for gained and lost matches here (may be repeated) [default: the file's project, or else its folder]
     #[arg(long = "in", value_name = "PATH")]
     scope: Vec<PathBuf>,
+    /// Keep the code's numbers, stops and outer loop, even if no other code has them
+    #[arg(long, conflicts_with = "addition")]
+    closely: bool,
     /// Show the plan and its matches, and write nothing
     #[arg(long)]
     dry_run: bool,
@@ -113,7 +116,7 @@ pub(super) fn run(args: Args, library: LibraryArgs, format: Format) -> anyhow::R
         Wish { name, summary: args.summary.as_deref(), family: &args.family, layer: target.layer, path: destination };
     let proposal = match addition {
         Some(addition) => additions::add(catalogue, &sample, &wish, addition)?,
-        None => learning::learn(catalogue, &sample, &wish)?,
+        None => learning::learn(catalogue, &sample, &wish, (!args.closely).then_some((&project, &all)))?,
     };
     let progress = report::progress(2 * all.len(), "functions");
     let changes =

@@ -28,7 +28,7 @@ use plansight_model::testing::{Comparison, Limits, Obstacle, TestFolder, TestSet
 use plansight_mutation::{Breeder, Follower, Guesser, Mutator, Watcher};
 use plansight_parser::{Project, UnitParser};
 use plansight_runner::{search_beside, toolchain_from_environment, with_included_files};
-use plansight_symptoms::{Crash, Echo, Origin, Output, Sanitizer, Tracer, Tracker};
+use plansight_symptoms::{Crash, Echo, Origin, Output, Sanitizer, Tracer, Tracker, Warner, Wording};
 use plansight_workshop::{ProjectSetup, project_files};
 
 pub use results::{FailedTest, LocatedCause, LocatedChunk, LocatedStatement, Location, Measures, TestCounts};
@@ -151,7 +151,7 @@ pub fn locate<C: Borrow<Catalogue> + Send + Sync>(
                 .with(&purse);
         }
         if technique.is_none() {
-            team = team.with(Tracker).with(Echo).with(Shortlister);
+            team = team.with(Warner).with(Wording).with(Tracker).with(Echo).with(Shortlister);
             team = team.with(Collator).with(Historian).with(PlanWitness).with(Weigher);
         }
         if let Some(sources) = reference {

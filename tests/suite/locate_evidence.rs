@@ -66,6 +66,33 @@ fn a_wrong_format_is_found_by_its_output() {
 }
 
 #[test]
+fn a_string_that_is_nearly_the_expected_line_is_blamed() {
+    let body = " if (a > b)\n  puts(\"The first is larger\");\n else\n  puts(\"It is not\");";
+    let tests = [("2 1", "The first is greater.\n"), ("9 3", "The first is greater.\n"), ("1 2", "It is not\n")];
+    let answer = answer(&program(body, &tests), &[]);
+    let reason = "Test t0 expects `The first is greater.`, which no string of the program spells; line 6's is near it.";
+    check_answer(&answer, 6, reason);
+}
+
+#[test]
+fn a_string_that_another_branch_prints_is_not_blamed() {
+    let body = " if (a >= b)\n  puts(\"It is larger\");\n else\n  puts(\"It is not larger\");";
+    let answer = answer(&program(body, &[("2 2", "It is not larger\n"), ("9 3", "It is larger\n")]), &[]);
+    assert!(!answer["statements"].to_string().contains("wording"), "{answer:#}");
+}
+
+#[test]
+fn the_compiler_points_to_a_call_that_cannot_work() {
+    let body = " float c = 0;\n int unused;\n scanf(\"%d\", &c);\n c = c * a + b;\n printf(\"%.1f\", c);";
+    let sandbox = program(body, &[("1 2 3", "5.0"), ("2 2 4", "10.0")]);
+    let answer = answer(&sandbox, &[]);
+    assert_eq!(answer["statements"][0]["line"], 7);
+    let reasons = answer["chunks"][0]["reasons"].to_string();
+    assert!(reasons.contains("The compiler warns of line 7: format"), "{reasons}");
+    assert_eq!(answer["statements"].to_string().matches("warning").count(), 1);
+}
+
+#[test]
 fn output_that_comes_closer_counts() {
     let body = " a += b;\n puts(\"Please enter two numbers\");\n printf(\"%d\", a);";
     let reason = "Removing line 6's statement brings both failing tests closer to passing.";

@@ -17,7 +17,7 @@ mod trail;
 pub use bids::Afterwards;
 pub use clue::{Clue, Shortlist, Weighed, quoted, share};
 pub use fuel::fuelled_sites;
-pub use probes::{Costs, Probe, Probes, blamed_lines, build_with, quick_to_build};
+pub use probes::{Costs, Probe, Probes, Warnings, blamed_lines, build_with, quick_to_build};
 pub use project::{Tested, TestedProject};
 pub use rig::{Build, Measured, Rig, Runner};
 pub use signal::Signal;

@@ -4,7 +4,7 @@ use plansight_blackboard::{Board, Fact, Id};
 use plansight_model::spectra::StatementId;
 use plansight_model::syntax::Unit;
 use plansight_rewrite::{Edit, Site, apply};
-use plansight_runner::{Executable, Replacement, Result, Sandbox, probe, record};
+use plansight_runner::{Executable, Replacement, Result, Sandbox, Warning, probe, record};
 
 /// About what it takes to compile a statement with its probe, in the scheduler's steps.
 const COST_OF_A_PROBE: u64 = 160;
@@ -107,6 +107,16 @@ pub fn blamed_lines<'a>(unit: &Unit, messages: &'a str) -> impl Iterator<Item = 
 impl Fact for Probes {
     fn describe(&self, _: &Board) -> String {
         format!("{} probes compile", self.count())
+    }
+}
+
+/// What the compiler said of the program as it is.
+#[derive(Debug)]
+pub struct Warnings(pub Vec<Warning>);
+
+impl Fact for Warnings {
+    fn describe(&self, _: &Board) -> String {
+        format!("the compiler has {} warnings that matter", self.0.len())
     }
 }
 

@@ -43,6 +43,10 @@ pub enum Signal {
     WrongByte,
     /// The run ends there with output still to print.
     EndsShort,
+    /// It prints a string that is nearly what a test expects, and that the program cannot print.
+    Wording,
+    /// The compiler warns that it cannot do what it seems to.
+    Warning,
     /// It declares a variable that is read with no value.
     Unset,
     /// `check` finds it to be a near miss of a plan.

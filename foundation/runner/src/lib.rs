@@ -18,6 +18,7 @@ pub mod probe;
 pub mod record;
 mod suite;
 mod toolchain;
+mod warnings;
 pub mod watch;
 
 #[cfg_attr(can_run, path = "linux/mod.rs")]
@@ -27,12 +28,14 @@ mod system;
 use plansight_model::testing::Ending;
 
 pub use cores::share_out;
+pub use distance::distance;
 pub use error::{Error, Result, had_room};
 pub use includes::with_included_files;
 pub use judge::Judge;
 pub use suite::read_suite;
 pub use system::{Executable, Janitor, Sandbox, Worker, Yard};
 pub use toolchain::{search_beside, toolchain_from_environment};
+pub use warnings::Warning;
 use watch::{Operand, Question, Watch};
 
 /// Is told how a batch of test runs is going.

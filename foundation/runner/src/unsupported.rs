@@ -15,7 +15,9 @@ pub const CALLS: &[(&str, i64)] = &[];
 pub struct Janitor(Infallible);
 pub struct Yard(Infallible);
 pub struct Sandbox(Infallible);
-pub struct Executable(());
+pub struct Executable {
+    pub warnings: Vec<crate::Warning>,
+}
 pub struct Worker<'a>(Infallible, PhantomData<&'a ()>);
 
 impl Sandbox {

@@ -1,7 +1,7 @@
 //! Runs a program's tests, and records which statements each one runs.
 //!
 //! Reads a `TestSetup`, a `ProjectSetup` or what was [`Recorded`], and the `Unit` of every `ProgramFile`. Posts the
-//! `Suite`, its `Spectra`, any `Caveat`s about them, and the `Probes` and `Costs` that other builds start from; or else
+//! `Suite`, its `Spectra`, any `Caveat`s about them, the compiler's `Warnings`, and the `Probes` and `Costs` that other builds start from; or else
 //! the `Obstacle` that prevents them.
 //!
 //! It must not know how spectra are ranked, nor anything of chunks and plans.
@@ -20,7 +20,7 @@ use std::sync::Arc;
 
 pub use measure::Harness;
 use plansight_blackboard::{Bid, Board, Kind, KnowledgeSource, News, Posts};
-use plansight_evidence::{Probes, Tested};
+use plansight_evidence::{Probes, Tested, Warnings};
 use plansight_model::spectra::{Caveat, Spectra};
 use plansight_model::syntax::{ProgramFile, Unit};
 use plansight_model::testing::{Obstacle, TestSetup};
@@ -79,13 +79,16 @@ impl KnowledgeSource for Coverage<'_> {
             return;
         };
         match measured {
-            Ok(measure::Measurement { suite, statements, runs, rerun, caveats }) => {
+            Ok(measure::Measurement { suite, statements, runs, rerun, warnings, caveats }) => {
                 let suite = posts.post(suite, &[given]);
                 basis.push(suite.any());
                 let spectra = posts.post(Spectra::new(suite, statements, runs), &basis);
                 if let Some((probes, costs)) = rerun {
                     posts.post(Probes(ids.into_iter().zip(probes).collect()), &[spectra.any()]);
                     posts.post(costs, &[spectra.any()]);
+                }
+                if !warnings.is_empty() {
+                    posts.post(Warnings(warnings), &[spectra.any()]);
                 }
                 for caveat in caveats {
                     posts.post(Caveat(caveat), &[spectra.any()]);

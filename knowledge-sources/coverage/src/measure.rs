@@ -10,7 +10,7 @@ use plansight_evidence::{Costs, Probe, build_with};
 use plansight_model::spectra::{Spectrum, Statement, StatementId};
 use plansight_model::syntax::Unit;
 use plansight_model::testing::{Suite, TestSetup};
-use plansight_runner::{Judge, Result, Sandbox, probe, read_suite};
+use plansight_runner::{Judge, Result, Sandbox, Warning, probe, read_suite};
 
 use crate::probes::{self, Probed};
 use crate::trial::Trial;
@@ -31,6 +31,7 @@ pub struct Measurement {
     pub runs: Vec<Spectrum>,
     /// Where the tests can be run again: each file's probes, and what the runs take.
     pub rerun: Option<(Vec<Vec<Probe>>, Costs)>,
+    pub warnings: Vec<Warning>,
     pub caveats: Vec<String>,
 }
 
@@ -76,7 +77,14 @@ pub fn measure(
         ));
     }
     declarations::add(units, &mut statements, &mut runs);
-    Ok(Measurement { suite, statements, runs, rerun: Some((probes, Costs::of_steps(steps))), caveats })
+    Ok(Measurement {
+        suite,
+        statements,
+        runs,
+        rerun: Some((probes, Costs::of_steps(steps))),
+        warnings: plain.warnings,
+        caveats,
+    })
 }
 
 /// Which files are kept with the tests, as a harness is. None are where the program itself lives there.

@@ -152,7 +152,14 @@ pub fn measure(
     let tested = TestedProject { workshop, jobs, job_of, failing, pace, is_confined: !setup.unconfined };
     tested.hurry();
     Ok((
-        Measurement { suite, statements, runs: spectra, rerun: Some((with_runs(&ranked, probes), costs)), caveats },
+        Measurement {
+            suite,
+            statements,
+            runs: spectra,
+            rerun: Some((with_runs(&ranked, probes), costs)),
+            warnings: Vec::new(),
+            caveats,
+        },
         places,
         tested,
         trails,

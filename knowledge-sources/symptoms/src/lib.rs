@@ -3,7 +3,8 @@
 //! [`Tracer`] reads the `Probes` and runs some failing tests again, in a build that says who printed what and where
 //! each run stopped. From those traces [`Output`] posts `Clue`s against the statements that print wrong text,
 //! [`Origin`] against those that the text comes from, and [`Crash`] against those that crash and the loops that do not
-//! end. [`Sanitizer`] makes a build of its own, and blames undefined behaviour.
+//! end. [`Sanitizer`] makes a build of its own, and blames undefined behaviour. [`Warner`] blames what the compiler
+//! warns of, and [`Wording`] the strings that are nearly what a test expects. Those two run nothing.
 //!
 //! In a project, [`Tracker`] reads the `Trails` and blames what runs last before a failure, and [`Echo`] the code that
 //! has its words.
@@ -19,6 +20,8 @@ mod sanitizer;
 mod tracer;
 mod tracker;
 mod unset;
+mod warnings;
+mod wording;
 
 use std::collections::BTreeMap;
 
@@ -32,6 +35,8 @@ pub use output::Output;
 pub use sanitizer::Sanitizer;
 pub use tracer::Tracer;
 pub use tracker::Tracker;
+pub use warnings::Warner;
+pub use wording::Wording;
 
 /// What one test says against a statement.
 struct Blame {

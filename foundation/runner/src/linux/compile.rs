@@ -16,10 +16,11 @@ use super::process::{Answer, Event, OPEN_FILES, Process, Terms};
 use super::syscalls::{FILTER, Request};
 use super::{Sandbox, access, room};
 use crate::toolchain::{INCLUDE_OPTIONS, paths_after, words};
-use crate::{Error, Replacement, Result};
+use crate::{Error, Replacement, Result, Warning};
 
 const RUNTIME: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/runtime.o"));
 
+const QUIET: &str = "-w";
 const TIME: Duration = Duration::from_secs(120);
 const MEMORY_BYTES: u64 = 4 << 30;
 const FILE_BYTES: u64 = 1 << 30;
@@ -34,13 +35,21 @@ pub struct Executable {
     pub(super) libraries: Vec<PathBuf>,
     /// A sanitizer reserves terabytes of addresses, and reads `/proc`.
     pub(super) sanitized: bool,
+    /// Only a build of the user's own text has any.
+    pub warnings: Vec<Warning>,
 }
 
 impl Sandbox {
     /// Builds the program as the user would. `files` are all of its files, with the headers.
     pub fn build(&self, files: &[&Path]) -> Result<Executable> {
-        let inputs = self.setup.compiled.iter().map(|path| as_argument(path)).collect();
-        self.compile(self.new_folder()?, Vec::new(), inputs, files, 0)
+        let start = Instant::now();
+        let inputs = || self.setup.compiled.iter().map(|path| as_argument(path)).collect();
+        let compile = |warnings| self.compile(self.new_folder()?, [Vec::new(), warnings], inputs(), files, 0);
+        match compile(Warning::options().map(OsString::from).collect()) {
+            // Warnings bury the errors, and a compiler may have made errors of some.
+            Err(Error::Compile(_)) if start.elapsed() < TIME => compile(vec![QUIET.into()]),
+            built => built,
+        }
     }
 
     /// Builds a copy of the program, with other text for each of its files and this many [`crate::probe::count`]ers.
@@ -65,13 +74,14 @@ impl Sandbox {
         }
         let inputs = self.setup.compiled.iter().map(|path| copy_of(path)).collect::<Result<_>>()?;
         let originals: Vec<_> = files.iter().map(|file| file.path).collect();
-        self.compile(folder, flags, inputs, &originals, counters)
+        // The user's flags may make errors of the warnings that probes draw.
+        self.compile(folder, [flags, vec![QUIET.into()]], inputs, &originals, counters)
     }
 
     fn compile(
         &self,
         folder: PathBuf,
-        first_flags: Vec<OsString>,
+        [first_flags, last_flags]: [Vec<OsString>; 2],
         inputs: Vec<PathBuf>,
         files: &[&Path],
         counters: usize,
@@ -84,8 +94,7 @@ impl Sandbox {
 
         let mut command = Command::new(&compiler);
         command.args(&toolchain.compiler[1..]).args(first_flags).args(&toolchain.flags);
-        // Warnings would bury the errors, and the user's flags may make errors of those that probes draw.
-        command.args(["-w", "-pipe"]).args(inputs);
+        command.args(last_flags).arg("-pipe").args(inputs);
         command.args(["-x", "none"]).arg(runtime).arg("-Wl,--wrap=__libc_start_main").arg("-o").arg(&program);
         command.args(&toolchain.libraries).env("TMPDIR", &folder).env("CCACHE_DISABLE", "1");
         command.stdin(Stdio::null()).stdout(messages.try_clone()?).stderr(messages);
@@ -115,13 +124,11 @@ impl Sandbox {
         fs::set_permissions(&program, Permissions::from_mode(0o700))
             .map_err(|_| Error::Compile("the compiler made no program; check $CC and $CFLAGS".into()))?;
         let sanitized = words(toolchain).map(|word| word.to_string_lossy()).any(|word| word.starts_with("-fsanitize="));
-        Ok(Executable { path: program, counters, libraries, sanitized })
+        Ok(Executable { path: program, counters, libraries, sanitized, warnings: Warning::all_in(&messages_in(&log)) })
     }
 
     fn compile_error(&self, log: &Path, ending: Ending) -> Error {
-        let mut bytes = Vec::new();
-        let _ = File::open(log).and_then(|file| file.take(MESSAGE_BYTES).read_to_end(&mut bytes));
-        let mut messages = String::from_utf8_lossy(&bytes).trim_end().replace('\x1b', "?");
+        let mut messages = messages_in(log);
         if let Ending::OutOfTime(time) = ending {
             messages += &format!("\nthe compiler did not end within {time:?}");
         } else if messages.is_empty() {
@@ -132,6 +139,12 @@ impl Sandbox {
         }
         Error::Compile(messages)
     }
+}
+
+fn messages_in(log: &Path) -> String {
+    let mut bytes = Vec::new();
+    let _ = File::open(log).and_then(|file| file.take(MESSAGE_BYTES).read_to_end(&mut bytes));
+    String::from_utf8_lossy(&bytes).trim_end().replace('\x1b', "?")
 }
 
 fn supervise(mut compiler: Process, folder: &Path) -> Result<Ending> {

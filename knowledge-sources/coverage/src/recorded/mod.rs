@@ -86,6 +86,7 @@ pub fn measure(recorded: &Recorded, units: &[&Unit]) -> Result<Measurement, Stri
         statements,
         runs,
         rerun: None,
+        warnings: Vec::new(),
         caveats: listed.caveats,
     })
 }

@@ -33,7 +33,7 @@ GATE = 1.5
 # The share of the faults above the gate that each tree's floor may turn away.
 LOSS_PER_TREE = 0.001
 COMMON = {"objective": "binary", "verbose": -1, "deterministic": True, "force_col_wise": True, "num_threads": 1}
-GUESSES = {"num_leaves": 40, "learning_rate": 0.1, "min_data_in_leaf": 30, "min_sum_hessian_in_leaf": 1}
+GUESSES = {"num_leaves": 64, "learning_rate": 0.1, "min_data_in_leaf": 30, "min_sum_hessian_in_leaf": 1}
 GUESSES |= {"lambda_l2": 10, "cat_smooth": 30, "feature_fraction": 0.25, "max_delta_step": 3}
 TRIALS = {"num_leaves": 8, "learning_rate": 0.06, "min_sum_hessian_in_leaf": 5, "lambda_l2": 20}
 TRIALS |= {"feature_fraction": 0.15, "extra_trees": True}
@@ -127,7 +127,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("stage", choices=["guesses", "trials"])
     parser.add_argument("files", metavar="FILE", nargs="+", type=Path)
-    parser.add_argument("--threshold", type=float, default=4.8, help="the log odds from which a trial is reported")
+    parser.add_argument("--threshold", type=float, default=4.3, help="the log odds from which a trial is reported")
     args = parser.parse_args()
     projects = [read(it) for it in args.files]
     if args.stage == "guesses":

@@ -253,12 +253,12 @@ fn shop(slip: Option<(usize, &str)>) -> String {
 fn a_token_that_is_at_odds_with_the_code_around_it() {
     assert_eq!(findings(&Sandbox::with("a.c", shop(None))), [] as [Value; 0]);
     for (slip, mended) in
-        [((2, "1"), "i = 0"), ((3, "<="), "i < basket"), ((1, "1"), "weight = 0"), ((5, "weight"), "[i].weight")]
+        [((2, "1"), "i = 0"), ((3, "<="), "i < basket"), ((3, ">"), "i < basket"), ((5, "weight"), "[i].weight")]
     {
         let finding = reports(&shop(Some(slip)), "sum", mended);
         says(&finding, "counterexample", "basket->filled = ");
     }
-    says(&reports(&shop(Some((3, "<="))), "sum", "i < basket"), "message", "Like code in this file has `<`");
+    says(&reports(&shop(Some((3, "<="))), "sum", "i < basket"), "message", "`<=` is at odds with like code");
 }
 
 #[test]

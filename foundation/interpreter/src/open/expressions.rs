@@ -154,8 +154,16 @@ impl Run<'_> {
     fn read(&mut self, id: ExprId, ty: &Type) -> Outcome {
         let expressions = &self.scene.function.expressions;
         let at = self.place(id)?;
+        let is_link = |id: ExprId| matches!(expressions[id].kind, ExprKind::Field(record, _) if ty.element() == Some(&expressions[record].ty));
+        // A list may be walked by a pointer to each of its links in turn.
+        let may_be_link = || {
+            matches!(ty.element(), Some(Type::Record(_)))
+                && self.world.peek(at).is_none()
+                && expressions.iter().any(|it| matches!(it.kind, ExprKind::AddressOf(field) if is_link(field) && expressions[field].ty == *ty))
+        };
         let purpose = match expressions[id].kind {
-            ExprKind::Field(record, _) if ty.element() == Some(&expressions[record].ty) => Use::Link,
+            _ if is_link(id) => Use::Link,
+            ExprKind::Deref(_) if may_be_link() => Use::Link,
             ExprKind::Field(..) => Use::Field,
             ExprKind::Deref(_) => Use::Element,
             _ => Use::Variable,

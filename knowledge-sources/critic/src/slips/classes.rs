@@ -123,6 +123,8 @@ pub(super) fn name(syntax: &Function, id: ExprId) -> Option<&str> {
     }
 }
 
+pub(super) const SHAPE_OF_ONE: u8 = 2;
+
 pub(super) fn shape(syntax: &Function, id: ExprId) -> u8 {
     use BinaryOp::*;
     match (constant(syntax, id), &syntax.expressions[bare(syntax, id)].kind) {

@@ -8,6 +8,7 @@ use plansight_model::operator::BinaryOp;
 use plansight_model::recognition::Proof;
 use plansight_model::source::Span;
 
+use super::classes::SHAPE_OF_ONE;
 use super::clues::{Clues, scale};
 use super::forest::{suspicion, verdict};
 use super::reader::{Guess, Reader};
@@ -26,9 +27,12 @@ const MOST_TRIALS: usize = 6;
 const MOST_PLANS: usize = 2;
 
 /// A trial seldom makes up for lower log odds than these.
-const LEAST_ODDS: f32 = 2.5;
+const LEAST_ODDS: f32 = 2.0;
 /// The forests are fitted to faults that are all as likely. People write `<=` for `<` far more often than `==` or `>`.
 const ONE_TOO_MANY: f32 = 1.2;
+/// They also make the slips that plans list as bugs, which count where a run goes wrong by them. And a count from 1 up to `<=` is a way of counting.
+const KNOWN_BUG: f32 = 1.0;
+const FROM_ONE: f32 = -1.0;
 
 pub(crate) struct Suspect {
     pub(super) guess: Guess,
@@ -54,13 +58,6 @@ pub(super) struct Trial {
     /// The surest of the symptoms that it cures.
     cured: Option<Symptom>,
     pub clues: Clues,
-}
-
-impl Trial {
-    fn allowance(&self) -> f32 {
-        let is_one_too_many = (self.edit.manner, self.edit.place) == (Manner::Strictness(false), Place::LoopTest);
-        if is_one_too_many && has_peers(&self.clues) { ONE_TOO_MANY } else { 0.0 }
-    }
 }
 
 /// Whether the file has the other token in more closely matching code than it has the written one.
@@ -98,7 +95,7 @@ impl Case<'_, '_> {
             self.all_suspects().iter().filter(|it| !misses.iter().any(|miss| it.is_in(miss.extent.join(miss.at))));
         let judged = worth_trying(open).take_while(|_| !self.critic.is_interrupted()).filter_map(|suspect| {
             let trial = self.trial(suspect)?;
-            Some((suspect.odds + verdict(&trial.clues)? + trial.allowance(), trial)).filter(|it| it.0 > 0.0)
+            Some((suspect.odds + verdict(&trial.clues)? + self.allowance(&trial), trial)).filter(|it| it.0 > 0.0)
         });
         let mut judged: Vec<_> = judged.collect();
         judged.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -107,6 +104,17 @@ impl Case<'_, '_> {
             if misses.iter().all(|it| !edits::overlaps(&[it.extent.join(it.at)], own)) {
                 misses.extend(self.report(trial));
             }
+        }
+    }
+
+    fn allowance(&self, Trial { edit, plan, clues, .. }: &Trial) -> f32 {
+        let is_known = || self.critic.lessons(plan.instance.form.plan).iter().any(|it| it.is_mended_by(edit));
+        match (edit.manner, edit.place) {
+            (Manner::Strictness(false), Place::LoopTest) if clues.get("loop", "start") == SHAPE_OF_ONE + 1 => FROM_ONE,
+            (Manner::Strictness(false), Place::LoopTest) if has_peers(clues) => ONE_TOO_MANY,
+            (Manner::Strictness(_), _) => 0.0,
+            _ if clues.get("runs", "cured") > 0 && is_known() => KNOWN_BUG,
+            _ => 0.0,
         }
     }
 
@@ -199,7 +207,7 @@ impl Case<'_, '_> {
         {
             format!("The loop's body never uses its counter, `{other}`.")
         } else if has_peers(clues) {
-            format!("Like code in this file has `{other}` where this has `{written}`.")
+            format!("`{written}` is at odds with like code elsewhere in this file.")
         } else {
             format!("`{written}` is at odds with the code around it.")
         }

@@ -104,6 +104,30 @@ fn a_loop_that_skips_its_first_element_is_learnt_with_its_result() {
 }
 
 #[test]
+fn a_cursor_that_started_long_before_and_records_with_no_tag_can_be_learnt() {
+    let text = format!(
+        "struct node {{ union {{ struct node *next; }} a; union {{ int *cells; }} b; }};
+char *rest(char *line) {{
+    char *p = line;
+    while (*p == '#') p++;
+    if (*p++ != '=') return 0; /* {} */
+    while (*p == '~' || *p == '^') p++;
+    return p;
+}}
+int *last(struct node *n) {{
+    while (n->a.next && n->b.cells[3] % 5) n = n->a.next;
+    return n->b.cells;
+}}",
+        "far ".repeat(50)
+    );
+    let sandbox = Sandbox::with("a.c", text);
+    for (line, name, function) in [(6, "skip-marks", "rest"), (10, "chase", "last")] {
+        run(&sandbox, &format!("plans learn a.c:{line} --name {name}")).text();
+        assert_eq!(functions_with(&sandbox, name), [function]);
+    }
+}
+
+#[test]
 fn learning_writes_only_where_and_when_it_is_told() {
     let sandbox = Sandbox::with("a.c", MIXING);
     assert!(run(&sandbox, "plans learn a.c:4 --name mix --dry-run").text().contains("Would write"));

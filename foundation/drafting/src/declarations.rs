@@ -38,12 +38,7 @@ impl<'a> Declarations<'a> {
                 return self.declare(element, &format!("{}[{}]", enclosed(), length.unwrap_or(SOME_LENGTH)));
             }
             Type::Function(ref result) => return self.declare(result, &format!("{}()", enclosed())),
-            Type::Record(ref record) => {
-                if !self.records.borrow().contains(record) {
-                    self.records.borrow_mut().push((**record).clone());
-                }
-                self.record(record)
-            }
+            Type::Record(ref record) => self.record(record),
             Type::Void => "void".into(),
             Type::Bool => "_Bool".into(),
             Type::Float { bits: 32 } => "float".into(),
@@ -59,9 +54,12 @@ impl<'a> Declarations<'a> {
         format!("{base} {name}").trim_end().into()
     }
 
-    fn record(&self, name: &str) -> String {
+    fn record(&self, name: &Name) -> String {
+        if !self.records.borrow().contains(name) {
+            self.records.borrow_mut().push(name.clone());
+        }
         if name == "FILE" {
-            return name.into();
+            return name.to_string();
         }
         // A record with no tag is known by a hash.
         let is_tag = name.starts_with(|it: char| it.is_ascii_alphabetic() || it == '_') && is_word(name);

@@ -177,7 +177,8 @@ impl<'a> Cast<'a> {
         if self.manner.frame && self.excerpt.anchor().is_some() {
             let values =
                 (0..self.roles.len()).filter(|&it| !matches!(self.roles[it].ty, Type::Record(_) | Type::Array(..)));
-            self.result = values.filter(|&it| self.is_used_later(it)).min_by_key(|&it| self.is_counter(it));
+            let is_incidental = |&it: &usize| (self.is_counter(it), self.roles[it].ty.element().is_some());
+            self.result = values.filter(|&it| self.is_used_later(it)).min_by_key(is_incidental);
         } else if self.manner.frame {
             // What straight code writes to its parameters is seen without being returned.
             self.result =

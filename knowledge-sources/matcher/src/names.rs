@@ -147,6 +147,12 @@ impl<'s, 'a> Namer<'s, 'a> {
         })
     }
 
+    /// Whether the matched loops move a pointer that is named in them.
+    pub fn has_written_cursor(&self) -> bool {
+        let mut moving = self.moving.iter().map(|&it| &self.search.source.function.variables[it]);
+        moving.any(|it| it.ty.element().is_some() && !it.name.is_empty() && self.is_written(&it.name))
+    }
+
     pub fn nearby(&self) -> impl Iterator<Item = &Sighting> {
         self.statements.iter().flat_map(|&it| self.search.code.sightings_in(it..it + 1))
     }

@@ -77,8 +77,13 @@ impl Search<'_> {
                 .iter()
                 .any(|it| pattern.is_role(it.value) && pattern.parameter(it.value).is_some_and(|it| it.name == role))
         };
+        // A cursor goes by what it points into, which may have been named long before.
+        let is_cursor = |role: &str| {
+            pattern.function.variables.iter().any(|it| it.name == role && it.ty.element().is_some())
+                && namer.has_written_cursor()
+        };
         pattern.told().all(|role| match code_for(role) {
-            Some(_) => is_one_macro || !is_result(role) || is_written(role),
+            Some(_) => is_one_macro || !is_result(role) || is_written(role) || is_cursor(role),
             None => !is_stored(role) && (is_result(role) || !(is_one_macro || pattern.is_general)),
         })
     }

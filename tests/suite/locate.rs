@@ -173,7 +173,7 @@ fn a_file_as_editors_save_it_gives_the_same_answer() {
 fn the_trace_shows_each_source_in_turn() {
     let trace = locate(&median(MID), &["--trace"]).stderr;
     let turns: Vec<_> = trace.lines().filter_map(|line| Some(line.split_once(" bids ")?.0)).collect();
-    let gathering = ["tracer", "output", "crash", "origin", "breeder", "mutator", "purse"];
+    let gathering = ["wording", "tracer", "output", "crash", "origin", "breeder", "mutator", "purse"];
     let concluding = ["weigher", "summariser", "plan witness", "explainer", "grouper"];
     assert_eq!(turns[1..], [&["coverage", "localizer"], &gathering[..], &concluding].concat(), "{trace}");
     assert!(trace.contains("weigher: suspect function median <- #"), "{trace}");

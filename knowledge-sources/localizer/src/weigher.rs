@@ -3,6 +3,7 @@
 //! A statement's evidence is the sum of its clues' strengths, each times the weight of its signal. Its share of the
 //! exponentials of those sums is the chance that it holds the fault.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use plansight_blackboard::{Bid, Board, Kind, KnowledgeSource, News, Posts};
@@ -11,7 +12,7 @@ use plansight_model::ranking::{RankedStatement, Ranking, Suspect};
 use plansight_model::spectra::{Spectra, Statement, StatementId};
 
 use crate::statements::{counts, in_order, suspects};
-use crate::weights::Subject;
+use crate::weights::{POWER_OF_A_STATEMENT, POWER_OF_ITS_FUNCTION, Subject};
 
 /// It bids less than the sources that read trails, and more than any that runs a test.
 pub struct Shortlister;
@@ -95,9 +96,22 @@ pub fn weigh(
         let score = if counts.ef > 0 { (evidence[statement.index()] + running).exp() } else { 0.0 };
         RankedStatement { statement, rank: 0, score, failing: counts.ef, passing: counts.ep }
     });
-    let with_odds: Vec<_> = with_odds.collect();
+    let mut with_odds: Vec<_> = with_odds.collect();
+    if subject == Subject::Project {
+        lean_to_functions(spectra, &mut with_odds);
+    }
     let total = with_odds.iter().map(|it| it.score).sum::<f64>().max(f64::MIN_POSITIVE);
     in_order(with_odds.into_iter().map(|it| (0, RankedStatement { score: it.score / total, ..it })).collect())
+}
+
+/// Missing code casts a little suspicion on many statements of its function, and none may stand out.
+fn lean_to_functions(spectra: &Spectra, statements: &mut [RankedStatement]) {
+    let function = |it: &RankedStatement| Arc::as_ptr(&spectra.statements[it.statement].routine);
+    let mut totals = BTreeMap::<_, f64>::new();
+    statements.iter().for_each(|it| *totals.entry(function(it)).or_default() += it.score);
+    for it in statements {
+        it.score = it.score.powf(POWER_OF_A_STATEMENT) * totals[&function(it)].powf(POWER_OF_ITS_FUNCTION);
+    }
 }
 
 /// The statements whose running counts for one. A declaration never runs, so those of its function stand in for it, and

@@ -3,6 +3,10 @@
 use plansight_blackboard::Board;
 use plansight_evidence::{Signal, Trails};
 
+/// In a project, a statement's odds are the product of its own and of its whole function's, each to a power.
+pub const POWER_OF_A_STATEMENT: f64 = 0.7;
+pub const POWER_OF_ITS_FUNCTION: f64 = 0.5;
+
 /// A program mostly has many failing tests and an edit that cures them. A project has one, and code that is missing.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Subject {

@@ -1,4 +1,4 @@
-//! Checking: each function's board is settled as for recognition, and then shown to the critic.
+//! Checking: the critic joins the team that recognises plans, and bids least.
 
 mod baseline;
 mod results;
@@ -39,7 +39,7 @@ pub fn critic(catalogue: &Catalogue) -> Critic<'_> {
     Critic::new(&library.plans, team(library, Settings::default()), Box::new(read_bugs))
 }
 
-/// The critic, ready to work on boards that recognition has settled.
+/// The critic alone, for a caller that uses a board's plans before it knows whether it wants near misses.
 pub struct Checker<'a>(Scheduler<'a>);
 
 impl<'a> Checker<'a> {
@@ -97,13 +97,12 @@ fn examine(
     chosen: &[&Definition],
     done: impl Fn() + Sync,
 ) -> (Check, Vec<usize>) {
-    let (recogniser, checker) = (Recogniser::new(project, &catalogue.library), Checker::new(catalogue));
+    let team = Recogniser::new(project, &catalogue.library).joined_by(critic(catalogue));
     let run = |definition: &Definition| {
-        let (mut board, _) = recogniser.board(definition);
+        let (board, _) = team.board(definition);
         if let Some((_, unparsed)) = board.first::<Unparsed>() {
             return Err(unparsed.cause.clone());
         }
-        checker.examine(&mut board);
         Ok(findings(definition, &board, &catalogue.library))
     };
     let results: Vec<_> = chosen.par_iter().map(|it| contained(|| run(it))).inspect(|_| done()).collect();

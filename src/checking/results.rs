@@ -8,6 +8,7 @@ use plansight_model::Name;
 use plansight_model::near_miss::{NearMiss, Witness};
 use plansight_model::source::{SourceFile, Span};
 use plansight_model::syntax::Definition;
+use plansight_rewrite::Edit;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -103,6 +104,10 @@ impl Finding {
     /// The text that differs from the plan, with all that the edit changes.
     pub(crate) fn touched(&self) -> Span {
         self.edit.iter().map(Replacement::span).fold(self.at, Span::join)
+    }
+
+    pub(crate) fn edits(&self) -> Vec<Edit<Vec<u8>>> {
+        self.edit.iter().map(|it| Edit { span: it.span(), text: it.text.clone().into() }).collect()
     }
 
     pub(super) fn new(definition: &Definition, miss: NearMiss, library: &Library) -> Self {

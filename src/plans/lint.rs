@@ -14,7 +14,7 @@ use plansight_parser::Project;
 
 use super::overlaps::Overlaps;
 use super::{Catalogue, Effect, Entry, Part, PlanFile, Problem, relations};
-use crate::checking::Checker;
+use crate::checking::critic;
 use crate::recognition::{Recogniser, Settings, contained, reported, why_not};
 
 /// A complete plan has a function of each of these kinds.
@@ -171,8 +171,8 @@ impl Inspection<'_> {
     /// Checks each function against what its name promises, and counts those that were run.
     fn functions(&mut self, project: &Project) -> usize {
         let settings = Settings { explain: true, ..Settings::default() };
-        let recogniser = Recogniser::with(project, &self.catalogue.library, settings);
-        let (checker, definitions) = (Checker::new(self.catalogue), project.definitions(0));
+        let recogniser = Recogniser::with(project, &self.catalogue.library, settings).joined_by(critic(self.catalogue));
+        let definitions = project.definitions(0);
         let mut run = 0;
         for definition in &definitions {
             let part = Part::of(&definition.name);
@@ -186,8 +186,7 @@ impl Inspection<'_> {
                 _ => {
                     run += 1;
                     let complaint = || {
-                        let (mut board, _) = recogniser.board(definition);
-                        checker.examine(&mut board);
+                        let (board, _) = recogniser.board(definition);
                         match part {
                             Part::Bug => self.unreported(definition, &board),
                             Part::Unlike | Part::Except => self.complaint(part, &board),

@@ -1,7 +1,6 @@
 //! Near misses, each beside its plan and with its edit.
 
 use askama::Template;
-use plansight_model::source::Span;
 use plansight_model::syntax::Definition;
 use plansight_parser::Project;
 
@@ -55,14 +54,11 @@ fn mark(finding: &Finding, number: usize, atlas: &mut Atlas) -> Spot {
     sheet.add(mark)
 }
 
-fn edit(finding @ Finding { source, edit, .. }: &Finding) -> Diff {
+fn edit(finding @ Finding { source, .. }: &Finding) -> Diff {
     let lines = source.lines(finding.touched());
     let whole = source.line_span(*lines.start()).join(source.line_span(*lines.end()));
-    let (mut new, mut start) = (String::new(), whole.start);
-    for replacement in edit {
-        new.extend([&*source.text(Span { start, end: replacement.start }), &replacement.text]);
-        start = replacement.end;
-    }
-    new += &source.text(Span { start, end: whole.end.max(start) });
+    let edited = plansight_rewrite::apply(&source.bytes, finding.edits());
+    let after = source.bytes.len() - whole.end as usize;
+    let new = String::from_utf8_lossy(&edited[whole.start as usize..edited.len() - after]);
     Diff::between(&source.text(whole), &new, *lines.start(), 1)
 }

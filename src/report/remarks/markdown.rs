@@ -41,8 +41,7 @@ fn section(Remark { rule, place, function, message, details, fix, .. }: &Remark)
 
 /// The hunks alone.
 fn diff(FileEdit { source, replacements }: &FileEdit) -> String {
-    let mut new = source.bytes.clone();
-    replacements.iter().rev().for_each(|(span, text)| drop(new.splice(span.range(), text.iter().copied())));
+    let new = plansight_rewrite::apply(&source.bytes, replacements.clone());
     let diff = DiffOptions::new().set_context_len(2).create_patch_bytes(&source.bytes, &new).to_bytes();
     String::from_utf8_lossy(&diff).split_inclusive('\n').skip(2).collect()
 }

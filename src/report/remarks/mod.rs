@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use plansight_model::Name;
 use plansight_model::source::{SourceFile, Span, without_mark};
+use plansight_rewrite::Edit;
 
 use super::Format;
 
@@ -56,7 +57,7 @@ struct Place {
 struct FileEdit {
     source: Arc<SourceFile>,
     /// In order, and apart from one another.
-    replacements: Vec<(Span, Vec<u8>)>,
+    replacements: Vec<Edit<Vec<u8>>>,
 }
 
 impl Remarks {

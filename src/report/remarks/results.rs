@@ -6,6 +6,7 @@ use std::sync::Arc;
 use plansight_library::Library;
 use plansight_model::Name;
 use plansight_model::source::{SourceFile, Span};
+use plansight_rewrite::Edit;
 
 use super::{FileEdit, Level, Place, Remark, Remarks};
 use crate::report::{self, count};
@@ -24,7 +25,6 @@ impl Remarks {
         let remark = |it: &Finding| {
             let input = (!it.counterexample.is_empty()).then(|| format!("Input: `{}`", it.counterexample));
             let result = format!("Result: {}, but {}.", it.happens, it.should);
-            let replacements = it.edit.iter().map(|it| (it.span(), it.text.clone().into_bytes())).collect();
             Remark {
                 rule: it.plan.clone(),
                 level: Level::Warning,
@@ -32,7 +32,7 @@ impl Remarks {
                 function: it.function.clone(),
                 message: format!("{} Here {}.", it.message, it.difference),
                 details: [format!("Plan: {}", it.sentence)].into_iter().chain(input).chain([result]).collect(),
-                fix: vec![FileEdit { source: it.source.clone(), replacements }],
+                fix: vec![FileEdit { source: it.source.clone(), replacements: it.edits() }],
             }
         };
         let rule = |it: &Finding| {
@@ -78,7 +78,7 @@ impl Remarks {
             Some(Remark {
                 rule: PATCH.0.into(),
                 level: if number == 0 { Level::Warning } else { Level::Note },
-                place: Place::of(&fix.first()?.source, fix[0].replacements.first()?.0),
+                place: Place::of(&fix.first()?.source, fix[0].replacements.first()?.span),
                 function: Name::default(),
                 message: Vec::from_iter(patch.edits.iter().map(|it| it.sentence.as_str())).join(" "),
                 details: Vec::new(),
@@ -129,7 +129,10 @@ fn difference(old: &Arc<SourceFile>, new: &SourceFile) -> FileEdit {
         let is_same = |(a, b): &(&u8, &u8)| a == b && a.is_ascii();
         let head = removed.iter().zip(&added).take_while(is_same).count();
         let tail = removed[head..].iter().rev().zip(added[head..].iter().rev()).take_while(is_same).count();
-        (Span::new(start + head, start + removed.len() - tail), added[head..added.len() - tail].to_vec())
+        Edit {
+            span: Span::new(start + head, start + removed.len() - tail),
+            text: added[head..added.len() - tail].to_vec(),
+        }
     };
     let changed = hunks.iter().filter(|it| it.tag() != similar::DiffTag::Equal);
     FileEdit { source: old.clone(), replacements: changed.map(replacement).collect() }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use plansight_model::source::{SourceFile, Span, normalised};
+use plansight_rewrite::Edit;
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 use url::Url;
@@ -78,7 +79,7 @@ fn physical(place: &Place) -> Value {
 
 /// `None` if the new bytes are not text.
 fn change(FileEdit { source, replacements }: &FileEdit) -> Option<Value> {
-    let replacement = |(span, text): &(Span, Vec<u8>)| {
+    let replacement = |Edit { span, text }: &Edit<Vec<u8>>| {
         Some(
             json!({ "deletedRegion": region(source, *span), "insertedContent": { "text": str::from_utf8(text).ok()? } }),
         )

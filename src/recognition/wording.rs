@@ -82,8 +82,11 @@ fn name(finished: Finished, datum: Datum) -> Option<String> {
         Datum::Memory(var) => (var, datum),
         Datum::World | Datum::Result => return None,
     };
-    let is_global = finished.function.variables[var].storage == Storage::Global;
-    unprimed.name(finished.function).filter(|_| is_global || var.index() < finished.syntax.variables.len())
+    let variable = &finished.function.variables[var];
+    let is_own = variable.storage == Storage::Global || var.index() < finished.syntax.variables.len();
+    // `__LINE__` and its like are the compiler's.
+    let is_predefined = variable.name.starts_with("__") && variable.name.ends_with("__");
+    unprimed.name(finished.function).filter(|_| is_own && !is_predefined)
 }
 
 /// The first few distinct names, and how many more there are.

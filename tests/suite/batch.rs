@@ -75,6 +75,18 @@ fn feedback_goes_as_deep_as_is_asked_and_keeps_the_tests_and_the_reference_secre
 }
 
 #[test]
+fn a_mistake_is_named_in_words_that_others_share() {
+    let sandbox = Sandbox::with("class/ada.c", largest(">").replace("    int top", "    puts(\"?\");\n    int top"));
+    sandbox.write("class/bob.c", largest(">").replace("int top", "float top"));
+    add_tests(&sandbox, &[("rising", "1 2 3", "3\n"), ("falling", "9 8 7", "9\n")]);
+    batch(&sandbox, &[]).text();
+    let results = results(&sandbox);
+    assert_eq!(results["ada.c"]["mistake"], "Removing a statement cures it");
+    let warned = results["bob.c"]["mistake"].as_str().unwrap();
+    assert!(warned.starts_with("The compiler warns: format") && !warned.contains("line"), "{warned}");
+}
+
+#[test]
 fn a_harness_is_linked_into_each_and_is_never_blamed() {
     let sandbox = Sandbox::with("mine/twice.h", "int twice(int);\n");
     let harness = "#include <stdio.h>\n#include \"twice.h\"\nint main(void) { int n; scanf(\"%d\", &n);\nprintf(\"%d\\n\", twice(n)); }\n";

@@ -353,3 +353,10 @@ fn a_do_loop_starts_at_its_body_and_the_working_folder_is_the_default() {
     let step = &Sandbox::with("a.c", code).run(&["recognize", "--format", "json"]).json()["functions"][0]["outline"][0];
     assert_eq!([&step["line"], &step["end_line"]], [3, 10]);
 }
+
+#[test]
+fn what_the_compiler_defines_is_no_data_of_a_step() {
+    let code = "void warn(int level) { if (level) { note(__FILE__, __LINE__, level); note(__func__, 0, 0); } }";
+    let text = Sandbox::with("a.c", code).run_on_test_library(&["recognize", "a.c:1"]).text();
+    assert!(text.contains("reads `level`; calls `note`."), "{text}");
+}

@@ -13,8 +13,10 @@ use regex::{Captures, Regex};
 static NAME: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"['‘`]\w+['’]|; did you mean.*| \(first use.*").expect("it is valid"));
 static LINE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^Line \d+ is | (?:on|before|after) line \d+.*|(line \d+'s)| fixes .*|^The compiler warns of line \d+: ")
-        .expect("it is valid")
+    Regex::new(
+        r"^Line \d+ is | (?:on|before|after) line \d+.*|(line \d+'s)| fixes .*|^The compiler warns of line \d+: ",
+    )
+    .expect("it is valid")
 });
 
 fn nameless(message: &str) -> String {

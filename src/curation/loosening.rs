@@ -44,7 +44,7 @@ pub fn recurring<'a>(sample: &Sample<'a>, project: &Project, all: &[Definition])
     // Code in the same file is too often a copy.
     let elsewhere: Vec<_> = (0..all.len()).filter(|&it| all[it].file.path != sample.definition.file.path).collect();
     let library = &Catalogue::of(entries.collect()).library;
-    let found = recognise(project, library, all, &elsewhere, Request::default(), &|| ()).functions;
+    let found = recognise(project, library, all, &elsewhere, Request::default(), || ()).functions;
     let recurs = |name: &String| found.iter().flat_map(|it| &it.plans).any(|it| it.plan == *name);
     drafts.into_iter().zip(&names).filter(|(_, name)| recurs(name)).map(|(draft, _)| draft).collect()
 }

@@ -6,6 +6,7 @@
 
 mod asides;
 mod callees;
+mod constants;
 mod declarations;
 mod excerpt;
 mod liberties;

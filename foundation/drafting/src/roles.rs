@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::asides::dropped;
 use crate::tree::{self, has_effects};
-use crate::{Excerpt, Liberty, Manner};
+use crate::{Excerpt, Manner};
 
 /// A start with more parts than this is the caller's business.
 const LARGEST_START: usize = 6;
@@ -191,7 +191,7 @@ impl<'a> Cast<'a> {
         let function = self.function();
         let (mut starts, mut settled) = (Vec::new(), declared.to_vec());
         for &id in self.excerpt.before.iter().rev().filter(|_| self.excerpt.anchor().is_some()) {
-            for (var, value) in given(function, id).into_iter().rev() {
+            for (var, value) in tree::given(function, id).into_iter().rev() {
                 let parts = tree::expressions(function, [value]);
                 let is_stale = |&it: &ExprId| match self.kind(it) {
                     ExprKind::Var(other) => *other == var || settled.contains(other),
@@ -267,25 +267,7 @@ impl<'a> Cast<'a> {
             let name = path.1.iter().rfind(|it| *it != "*").unwrap_or(&function.variables[path.0].name).clone();
             return Some(self.place(path, &name, &expr.ty, &facts.written));
         }
-        let is_named = is_word(text) && !text.starts_with(|it: char| it.is_ascii_digit());
-        let name = match expr.kind {
-            ExprKind::SizeOf(ref ty) if ty.size().is_none() => "size",
-            ExprKind::Opaque(_) => "value",
-            _ if !facts.hoists => return None,
-            ExprKind::Text(_) if is_datum => "label",
-            ExprKind::Int(1..) if self.is_first_index(id) => "first",
-            _ if !tree::is_constant(function, id) || matches!(tree::integer(function, id), Some(-1..=1)) => {
-                return None;
-            }
-            _ if self.is_bound(id) => "count",
-            _ if is_datum && is_named => text,
-            _ if self.manner.takes(Liberty::Numbers) => "constant",
-            // Masks, radixes and characters say what a job is. Any other number is one project's choice.
-            ExprKind::Int(value) if is_named && !is_round(value) => text,
-            ExprKind::Int(value) if value % 2 == 1 && self.is_factor(id) => "factor",
-            ExprKind::Int(value) if !text.starts_with('\'') && !is_round(value) => "constant",
-            _ => return None,
-        };
+        let name = self.name_of_constant(id, is_datum, facts.hoists)?;
         let is_same = |other: &ExprId| {
             self.source(*other) == text && self.role(*other).is_some_and(|it| self.roles[it].path.is_none())
         };
@@ -303,42 +285,6 @@ impl<'a> Cast<'a> {
             array(target).filter(|_| reads_another && read.iter().any(|&it| self.source(it) == self.source(target)))
         });
         written.collect()
-    }
-
-    fn is_factor(&self, id: ExprId) -> bool {
-        self.expressions.iter().any(|&it| match *self.kind(it) {
-            ExprKind::Binary(BinaryOp::Mul, a, b)
-            | ExprKind::Assign { op: Some(BinaryOp::Mul), target: a, value: b } => a == id || b == id,
-            _ => false,
-        })
-    }
-
-    /// It is where a `for` starts, which indexes by its counter alone.
-    fn is_first_index(&self, id: ExprId) -> bool {
-        let function = self.function();
-        let counter = self.statements.iter().find_map(|&it| {
-            let StmtKind::For { init: Some(init), .. } = function.statements[it].kind else { return None };
-            given(function, init).into_iter().find(|it| it.1 == id).map(|it| it.0)
-        });
-        let is_counter = |it: ExprId| matches!(*self.kind(it), ExprKind::Var(var) if Some(var) == counter);
-        let all = tree::expressions_in(function, &self.excerpt.statements);
-        let mut indices = all
-            .iter()
-            .filter_map(|&it| if let ExprKind::Index(_, index) = *self.kind(it) { Some(index) } else { None });
-        indices.next().is_some_and(is_counter) && indices.all(is_counter)
-    }
-
-    /// It is what a `for` counts up to.
-    fn is_bound(&self, id: ExprId) -> bool {
-        self.statements.iter().any(|&it| match self.function().statements[it].kind {
-            StmtKind::For { condition: Some(condition), step: Some(_), .. } => match *self.kind(condition) {
-                ExprKind::Binary(BinaryOp::Lt | BinaryOp::Le, counter, bound) => {
-                    bound == id && matches!(self.kind(counter), ExprKind::Var(_))
-                }
-                _ => false,
-            },
-            _ => false,
-        })
     }
 
     /// A loop gives it a value before it reads it, so nothing comes in through it.
@@ -416,14 +362,6 @@ fn path(function: &Function, id: ExprId) -> Option<Path> {
     Some((var, fields))
 }
 
-/// It is small, a power of ten, or one run of bits.
-fn is_round(value: i64) -> bool {
-    let size = value.unsigned_abs().max(1);
-    size <= 16
-        || ((size >> size.trailing_zeros()).wrapping_add(1)).is_power_of_two()
-        || 10_u64.pow(size.ilog10()) == size
-}
-
 pub fn is_word(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_')
 }
@@ -431,19 +369,6 @@ pub fn is_word(text: &str) -> bool {
 fn declared(function: &Function, id: StmtId) -> Vec<VarId> {
     match &function.statements[id].kind {
         StmtKind::Declare(variables) => variables.iter().map(|it| it.0).collect(),
-        _ => Vec::new(),
-    }
-}
-
-/// The variables that a statement declares with a value or assigns, each with that value.
-fn given(function: &Function, id: StmtId) -> Vec<(VarId, ExprId)> {
-    let assignment = |id: ExprId| {
-        let ExprKind::Assign { op: None, target, value } = function.expressions[id].kind else { return None };
-        if let ExprKind::Var(var) = function.expressions[target].kind { Some((var, value)) } else { None }
-    };
-    match &function.statements[id].kind {
-        StmtKind::Declare(variables) => variables.iter().filter_map(|&(var, value)| Some((var, value?))).collect(),
-        &StmtKind::Expr(expr) => assignment(expr).into_iter().collect(),
         _ => Vec::new(),
     }
 }

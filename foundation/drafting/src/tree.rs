@@ -3,7 +3,7 @@
 use plansight_model::Name;
 use plansight_model::libc::{self, Effect};
 use plansight_model::operator::UnaryOp;
-use plansight_model::syntax::{ExprId, ExprKind, Function, StmtId, StmtKind};
+use plansight_model::syntax::{ExprId, ExprKind, Function, StmtId, StmtKind, VarId};
 
 /// The statements directly inside one.
 pub fn children(function: &Function, id: StmtId) -> Vec<StmtId> {
@@ -138,4 +138,17 @@ pub fn is_loop(function: &Function, id: StmtId) -> bool {
 pub fn callee(function: &Function, id: ExprId) -> Option<&Name> {
     let ExprKind::Call { callee, .. } = function.expressions[id].kind else { return None };
     if let ExprKind::Function(name) = &function.expressions[callee].kind { Some(name) } else { None }
+}
+
+/// The variables that a statement declares with a value or assigns, each with that value.
+pub fn given(function: &Function, id: StmtId) -> Vec<(VarId, ExprId)> {
+    let assignment = |id: ExprId| {
+        let ExprKind::Assign { op: None, target, value } = function.expressions[id].kind else { return None };
+        if let ExprKind::Var(var) = function.expressions[target].kind { Some((var, value)) } else { None }
+    };
+    match &function.statements[id].kind {
+        StmtKind::Declare(variables) => variables.iter().filter_map(|&(var, value)| Some((var, value?))).collect(),
+        &StmtKind::Expr(expr) => assignment(expr).into_iter().collect(),
+        _ => Vec::new(),
+    }
 }

@@ -1,6 +1,6 @@
 //! Places and values.
 
-use plansight_model::normal::{ExprId, ExprKind, Storage, VarId};
+use plansight_model::normal::{Expr, ExprId, ExprKind, Storage, VarId};
 use plansight_model::operator::BinaryOp;
 use plansight_model::types::Type;
 
@@ -154,12 +154,16 @@ impl Run<'_> {
     fn read(&mut self, id: ExprId, ty: &Type) -> Outcome {
         let expressions = &self.scene.function.expressions;
         let at = self.place(id)?;
-        let is_link = |id: ExprId| matches!(expressions[id].kind, ExprKind::Field(record, _) if ty.element() == Some(&expressions[record].ty));
+        let is_link = |id: ExprId| match expressions[id].kind {
+            ExprKind::Field(record, _) => ty.element() == Some(&expressions[record].ty),
+            _ => false,
+        };
         // A list may be walked by a pointer to each of its links in turn.
+        let points_to_link = |it: &Expr| matches!(it.kind, ExprKind::AddressOf(field) if is_link(field));
         let may_be_link = || {
             matches!(ty.element(), Some(Type::Record(_)))
                 && self.world.peek(at).is_none()
-                && expressions.iter().any(|it| matches!(it.kind, ExprKind::AddressOf(field) if is_link(field) && expressions[field].ty == *ty))
+                && expressions.iter().any(points_to_link)
         };
         let purpose = match expressions[id].kind {
             _ if is_link(id) => Use::Link,

@@ -5,7 +5,8 @@
 //! ```
 //!
 //! `FOLDER` gives the trees, and needs 5 million lines of C for the largest. All other inputs are generated. *Growth* is
-//! how many times the processor time and the memory are those of the size before, so over 10 is faster than the job grows.
+//! how many times the processor time and the memory are those of the size before, so over 10 is faster than the job
+//! grows.
 
 mod inputs;
 

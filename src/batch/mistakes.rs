@@ -9,15 +9,9 @@ use plansight_model::spectra::Spectra;
 use plansight_model::testing::{Ending, Failure};
 use regex::{Captures, Regex};
 
-/// What differs from one student to the next in a compiler's message, and in a clue.
+/// What differs from one student to the next in a compiler's message.
 static NAME: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"['‘`]\w+['’]|; did you mean.*| \(first use.*").expect("it is valid"));
-static LINE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(
-        r"^Line \d+ is | (?:on|before|after) line \d+.*|(line \d+'s)| fixes .*|^The compiler warns of line \d+: ",
-    )
-    .expect("it is valid")
-});
 
 fn nameless(message: &str) -> String {
     NAME.replace_all(message, |found: &Captures| if found[0].starts_with([';', ' ']) { "" } else { "a name" }).into()
@@ -34,7 +28,8 @@ pub fn of_error(message: &str) -> String {
     }
 }
 
-/// The plainest account that holds: a warning, how it stops, how its output differs, its near miss, or the change that cures it.
+/// The plainest account that holds: a warning, how it stops, how its output differs, its near miss, or the change
+/// that cures it.
 pub fn of_failures(board: &Board, spectra: &Spectra) -> String {
     let failures: Vec<_> = spectra.runs.iter().filter_map(|run| run.failure.as_ref()).collect();
     let symptom = failures
@@ -42,28 +37,11 @@ pub fn of_failures(board: &Board, spectra: &Spectra) -> String {
         .and_then(|&first| symptom(first).filter(|&it| failures.iter().all(|other| symptom(other) == Some(it))));
     let first = board.all::<Ranking>().next_back().and_then(|(_, it)| it.statements.first()).map(|it| it.statement);
     let clues: Vec<_> = board.all::<Clue>().map(|(_, it)| it).filter(|it| Some(it.statement) == first).collect();
-    let said = |clue: &Clue| {
-        let shared = |found: &Captures| if found.get(1).is_some() { "a" } else { "" };
-        Some(LINE.replace_all(clue.sentence.as_ref()?, shared).into_owned())
-    };
-    let warning = || {
-        let said = clues.iter().filter(|it| it.signal == Signal::Warning).find_map(|it| said(it))?;
-        Some(format!("The compiler warns: {}", nameless(said.split(", but ").next()?.trim_end_matches('.'))))
-    };
-    let near_miss = || {
-        let said = clues.iter().filter(|it| it.signal == Signal::NearMiss).find_map(|it| said(it))?;
-        // What is wrong is shared unless it quotes the student's code.
-        let wrong = said.rsplit_once(". ").map(|it| it.1).filter(|it| !it.contains('`'));
-        let wrong = wrong.map(|it| format!(". {}", it.trim_end_matches('.'))).unwrap_or_default();
-        Some(format!("It is {}{wrong}", said.split(':').next()?))
-    };
-    let cure = || {
-        let is_cured = clues.iter().any(|it| it.is_cure());
-        let changes = clues
-            .iter()
-            .filter(|it| is_cured && matches!(it.signal, Signal::BestChange | Signal::SmallEdit | Signal::Cure));
-        changes.into_iter().find_map(|it| Some(format!("{} cures it", said(it)?)))
-    };
+    let gist = |signal| clues.iter().filter(|it| it.signal == signal).find_map(|it| it.gist.as_deref());
+    let warning = || Some(format!("The compiler warns: {}", nameless(gist(Signal::Warning)?.split(", but ").next()?)));
+    let near_miss = || Some(format!("It is {}", gist(Signal::NearMiss)?));
+    let cure =
+        || Some(format!("{} cures it", gist(Signal::BestChange).filter(|_| clues.iter().any(|it| it.is_cure()))?));
     warning().or(symptom.map(String::from)).or_else(near_miss).or_else(cure).unwrap_or_else(|| {
         let names: Vec<_> =
             spectra.failing_tests().into_iter().map(|it| board[spectra.suite].tests[it].name.as_str()).collect();

@@ -1,5 +1,5 @@
-//! The budget for evidence that takes more runs of the tests. The sources that need those pay from one purse, and all others
-//! work for free, so that there is a ranking however soon it is empty.
+//! The budget for evidence that takes more runs of the tests. The sources that need those pay from one purse, and all
+//! others work for free, so that there is a ranking however soon it is empty.
 
 use std::collections::BTreeSet;
 use std::sync::atomic::AtomicBool;

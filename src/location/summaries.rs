@@ -86,7 +86,10 @@ fn post_near_miss(routine: &Arc<Routine>, finding: Finding, posts: &mut Posts, b
     let reason = format!("That makes it the plan {plan}. {message}");
     posts.post(Remedy { path: routine.file.path.clone(), edit: edit.collect(), reason }, basis);
     let sentence = format!("Line {line} is a near miss of {plan}: {difference}. {message}");
-    posts.post(Slip { routine: routine.clone(), line, sentence }, basis);
+    // A message that quotes the code is this program's own.
+    let wrong = if message.contains('`') { String::new() } else { format!(". {}", message.trim_end_matches('.')) };
+    let gist = format!("a near miss of {plan}{wrong}");
+    posts.post(Slip { routine: routine.clone(), line, sentence, gist }, basis);
 }
 
 /// It is all there is where a function's board fails.

@@ -1,5 +1,5 @@
-//! What goes wrong around the commands that run tests. Whatever it is, no verdict is wrong, nothing is left behind, and no
-//! file of the user's changes.
+//! What goes wrong around the commands that run tests. Whatever it is, no verdict is wrong, nothing is left behind, and
+//! no file of the user's changes.
 
 mod machine;
 mod signals;

@@ -1,5 +1,5 @@
-//! `locate` in a project with its own build and tests. Those that need more than `make` and a C compiler are ignored unless
-//! they are asked for, as `.ci/run` does.
+//! `locate` in a project with its own build and tests. Those that need more than `make` and a C compiler are ignored
+//! unless they are asked for, as `.ci/run` does.
 
 use std::fs;
 use std::path::Path;
@@ -335,6 +335,16 @@ fn a_test_is_followed_up_to_its_first_failure() {
     assert!(evidence(&answer, 1)["novel"].as_f64() < evidence(&answer, 2)["novel"].as_f64());
     assert!(evidence(&answer, 3)["late"].is_null());
     assert!(answer["chunks"][0]["reasons"].to_string().contains("runs in `CHECK(half(twice(4)) == 4);`"), "{answer:#}");
+}
+
+#[test]
+fn a_statement_shares_in_the_suspicion_of_its_function() {
+    let code = format!("int n;\nvoid once(void) {{ n++; }}\nvoid often(void) {{\n{}}}\n", " n++;\n".repeat(200));
+    let test = "int main(void) { often(); once(); often(); once(); return 1; }";
+    let answer = answer(&library(&code, "void once(void), often(void);", test), &["--budget", "0.001"]);
+    assert_eq!(first(&answer), json!(["clamp.c", 203]));
+    let (own, other) = (evidence(&answer, 203).as_object().unwrap(), evidence(&answer, 2));
+    assert!(own.iter().all(|(signal, strength)| strength.as_f64() <= other[signal].as_f64()), "{own:?} {other}");
 }
 
 #[test]

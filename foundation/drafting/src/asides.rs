@@ -8,7 +8,8 @@ use crate::liberties::is_stop;
 use crate::tree::{self, has_effects};
 use crate::{Excerpt, Liberty, Manner};
 
-/// What the focus does not need, assertions and, in a general draft, logging and the calls that a loop makes on its way out.
+/// What the focus does not need, assertions and, in a general draft, logging and the calls that a loop makes on its
+/// way out.
 pub fn dropped(excerpt: &Excerpt, manner: Manner) -> FxHashSet<StmtId> {
     let function = excerpt.function();
     let called = |id: StmtId| match function.statements[id].kind {

@@ -37,8 +37,8 @@ pub fn fingerprint(values: &Values) -> u64 {
     hash((values.loops.len(), unordered(exits), unordered(updates), unordered(actions), result))
 }
 
-/// How many things code must do to match a form: its stores, updates, early stop, operators, constants and named calls. Walking
-/// over data, and holes that anything fills, count for nothing.
+/// How many things code must do to match a form: its stores, updates, early stop, operators, constants and named calls.
+/// Walking over data, and holes that anything fills, count for nothing.
 pub fn substance(header: &Header, values: &Values) -> usize {
     let exits = values.loops.iter().flat_map(|it| &it.exits).filter(|it| !it.is_counted).map(|it| it.condition);
     let updates = || values.states.iter().flat_map(|it| &it.updates);

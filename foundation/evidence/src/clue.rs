@@ -19,11 +19,18 @@ pub struct Clue {
     pub strength: f64,
     /// For the user, where it adds to what other clues say.
     pub sentence: Option<String>,
+    /// The mistake that it points to, in words that name no line, so that programs with the same one share them.
+    pub gist: Option<String>,
     /// The failing tests that it rests on, by their places in the suite. Empty where that is all of them.
     pub tests: Vec<usize>,
 }
 
 impl Clue {
+    /// One that rests on all the failing tests, and names no mistake.
+    pub fn new(statement: StatementId, signal: Signal, strength: f64, sentence: Option<String>) -> Self {
+        Self { statement, signal, strength, sentence, gist: None, tests: Vec::new() }
+    }
+
     /// Those that count, by statement and then by signal.
     pub fn strongest(board: &Board) -> impl Iterator<Item = (Id<Self>, &Self)> {
         let mut strongest = BTreeMap::new();

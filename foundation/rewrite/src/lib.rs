@@ -5,14 +5,16 @@
 //! mutants are run and judged.
 
 mod edit;
+mod format;
 mod mutants;
 mod schema;
 mod sites;
 mod text;
 
 pub use edit::{Edit, apply};
+pub use format::{Format, conversions};
 pub use mutants::{
-    Change, Fork, Host, Lookout, Mutant, Role, Subject, Term, conversions, is_constant, is_number, is_pure, of_constant,
+    Change, Fork, Host, Lookout, Mutant, Role, Subject, Term, is_constant, is_number, is_pure, of_constant,
 };
 pub use schema::{SURVEY, Switchboard};
 pub use sites::{Event, Site, sites};

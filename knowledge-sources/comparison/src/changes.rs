@@ -40,10 +40,7 @@ impl KnowledgeSource for Historian {
             let mut changed = lines.get(&it.routine.file.path).into_iter().flatten();
             if let Some(line) = changed.find_map(|changed| it.lines().find(|line| changed.contains(line))) {
                 let sentence = Some(format!("The code at line {line} has changed since {revision}."));
-                posts.post(
-                    Clue { statement, signal: Signal::Changed, strength: 1.0, sentence, tests: Vec::new() },
-                    &[id.any()],
-                );
+                posts.post(Clue::new(statement, Signal::Changed, 1.0, sentence), &[id.any()]);
             }
         }
     }

@@ -59,8 +59,7 @@ impl KnowledgeSource for Collator {
             });
             for (span, strength, sentence) in in_functions.chain(in_constants) {
                 let Some(statement) = places.holding(&unit.file, span) else { continue };
-                let clue =
-                    Clue { statement, signal: Signal::Differs, strength: strength.into(), sentence, tests: Vec::new() };
+                let clue = Clue::new(statement, Signal::Differs, strength.into(), sentence);
                 posts.post(clue, &[id.any()]);
             }
         }

@@ -15,6 +15,8 @@ pub struct Slip {
     pub routine: Arc<Routine>,
     pub line: u32,
     pub sentence: String,
+    /// As a clue's.
+    pub gist: String,
 }
 
 pub struct PlanWitness;
@@ -34,12 +36,13 @@ impl KnowledgeSource for PlanWitness {
 
     fn run(&self, board: &Board, news: News, posts: &mut Posts) {
         let Some((_, spectra)) = board.first::<Spectra>() else { return };
-        let (places, mut clues) = (Places::new(&spectra.statements), Vec::new());
-        for (id, Slip { routine, line, sentence }) in board.all::<Slip>() {
+        let places = Places::new(&spectra.statements);
+        for (id, Slip { routine, line, sentence, gist }) in board.all::<Slip>() {
             let there = spectra.statements.iter_enumerated().take(spectra.executable());
             for (statement, _) in there.filter(|(_, it)| Arc::ptr_eq(&it.routine, routine) && it.lines().contains(line))
             {
-                clues.push((statement, Signal::NearMiss, sentence.clone(), id.any()));
+                let clue = Clue::new(statement, Signal::NearMiss, 1.0, Some(sentence.clone()));
+                posts.post(Clue { gist: Some(gist.clone()), ..clue }, &[id.any()]);
             }
         }
         for (id, chunk) in news.of::<ChunkSummary>() {
@@ -47,12 +50,8 @@ impl KnowledgeSource for PlanWitness {
             let own =
                 chunk.spans.iter().filter_map(|&it| places.holding(&chunk.routine.file, Span { end: it.start, ..it }));
             for statement in own.filter(|&it| spectra.statements[it].is_executable) {
-                clues.push((statement, Signal::OtherPlan, sentence.clone(), id.any()));
+                posts.post(Clue::new(statement, Signal::OtherPlan, 1.0, Some(sentence.clone())), &[id.any()]);
             }
-        }
-        for (statement, signal, sentence, basis) in clues {
-            posts
-                .post(Clue { statement, signal, strength: 1.0, sentence: Some(sentence), tests: Vec::new() }, &[basis]);
         }
     }
 }

@@ -1,8 +1,8 @@
 //! Runs a program's tests, and records which statements each one runs.
 //!
 //! Reads a `TestSetup`, a `ProjectSetup` or what was [`Recorded`], and the `Unit` of every `ProgramFile`. Posts the
-//! `Suite`, its `Spectra`, any `Caveat`s about them, the compiler's `Warnings`, and the `Probes` and `Costs` that other builds start from; or else
-//! the `Obstacle` that prevents them.
+//! `Suite`, its `Spectra`, any `Caveat`s about them, the compiler's `Warnings`, and the `Probes` and `Costs` that
+//! other builds start from; or else the `Obstacle` that prevents them.
 //!
 //! It must not know how spectra are ranked, nor anything of chunks and plans.
 

@@ -15,7 +15,7 @@ use crate::weights::Subject;
 const TOKENS_OF_A_LONG_STATEMENT: f64 = 90.0;
 
 fn clue(statement: StatementId, (signal, strength): (Signal, f64)) -> Clue {
-    Clue { statement, signal, strength, sentence: None, tests: Vec::new() }
+    Clue::new(statement, signal, strength, None)
 }
 
 /// Against each statement that one of some failing tests runs. The other failing tests are left out.

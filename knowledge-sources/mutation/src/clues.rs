@@ -47,13 +47,17 @@ impl<'a> Attempt<'a> {
         }
     }
 
-    fn sentence(&self, statement: &Statement, spectra: &Spectra) -> String {
-        let deed = match self.deed {
+    /// A clue's sentence and gist.
+    fn words(&self, statement: &Statement, spectra: &Spectra) -> (String, String) {
+        let (deed, gist) = match self.deed {
             Deed::Mutant(mutant) => deed(mutant, statement),
-            Deed::Outcome(outcome) => format!("Making the condition on line {} {outcome}", statement.lines().start()),
+            Deed::Outcome(outcome) => (
+                format!("Making the condition on line {} {outcome}", statement.lines().start()),
+                format!("Making a condition {outcome}"),
+            ),
         };
         let omen = self.omen.map(|omen| format!(", only where `{omen}`,")).unwrap_or_default();
-        format!("{deed}{omen} {}.", consequence(self.effect, spectra))
+        (format!("{deed}{omen} {}.", consequence(self.effect, spectra)), gist)
     }
 }
 
@@ -65,12 +69,13 @@ pub fn against(statement: StatementId, mut attempts: Vec<Attempt>, spectra: &Spe
         let rated = attempts.iter().map(|attempt| (attempt.strength(signal, spectra), attempt));
         let (strength, best) =
             rated.rev().filter(|&(strength, _)| strength > 0.0).max_by(|a, b| a.0.total_cmp(&b.0))?;
-        let sentence = (signal == Signal::BestChange).then(|| best.sentence(&spectra.statements[statement], spectra));
+        let (sentence, gist) =
+            (signal == Signal::BestChange).then(|| best.words(&spectra.statements[statement], spectra)).unzip();
         let (strength, tests) = match signal {
             Signal::HarmlessFix => (1.0, best.effect.fixed.clone()),
             _ => (strength, best.effect.closer.clone()),
         };
-        Some(Clue { statement, signal, strength, sentence, tests })
+        Some(Clue { statement, signal, strength, sentence, gist, tests })
     };
     let signals = [Signal::BestChange, Signal::SmallEdit, Signal::Closer, Signal::HarmlessFix, Signal::Cure];
     signals.into_iter().filter_map(clue).collect()
@@ -90,17 +95,20 @@ impl Effect {
     }
 }
 
-/// The subject of a sentence.
-fn deed(mutant: &Mutant, statement: &Statement) -> String {
+/// The subject of a sentence, with and without its line.
+fn deed(mutant: &Mutant, statement: &Statement) -> (String, String) {
     let file = &statement.routine.file;
     let (line, old, new) = (file.line(mutant.span.start), quoted(&file.text(mutant.span)), quoted(&mutant.text));
     let side = if mutant.span.start > statement.span.start { "after" } else { "before" };
-    match mutant.change {
-        Change::Removal => format!("Removing line {line}'s statement"),
-        Change::Start => format!("Adding {} after line {line}'s declaration", new.replace("__builtin_", "")),
-        Change::Jump | Change::Addition => format!("Adding {new} {side} line {line}'s statement"),
-        _ => format!("Changing {old} to {new} on line {line}"),
-    }
+    let (gist, place) = match mutant.change {
+        Change::Removal => return (format!("Removing line {line}'s statement"), "Removing a statement".into()),
+        Change::Start => {
+            (format!("Adding {}", new.replace("__builtin_", "")), format!("after line {line}'s declaration"))
+        }
+        Change::Jump | Change::Addition => (format!("Adding {new}"), format!("{side} line {line}'s statement")),
+        _ => (format!("Changing {old} to {new}"), format!("on line {line}")),
+    };
+    (format!("{gist} {place}"), gist)
 }
 
 fn consequence(effect: &Effect, spectra: &Spectra) -> String {

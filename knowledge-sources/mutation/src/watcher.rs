@@ -153,7 +153,7 @@ impl Omens {
                 share(known.iter().filter(|&&holds| holds).count(), known.len(), kind)
             });
             let sentence = Some(format!("{event}{omen} in {failing} and in {passing}, of those watched."));
-            Some(Clue { statement, signal: Signal::State, strength, sentence, tests: Vec::new() })
+            Some(Clue::new(statement, Signal::State, strength, sentence))
         };
         all.chunk_by(|((a, _), _), ((b, _), _)| a == b).filter_map(clue).collect()
     }

@@ -51,8 +51,7 @@ struct Blame {
 fn tally(signal: Signal, blames: impl IntoIterator<Item = Blame>, tests: usize) -> impl Iterator<Item = Clue> {
     let mut clues = BTreeMap::new();
     for Blame { statement, test, strength, sentence } in blames {
-        let first = Clue { statement, signal, strength: 0.0, sentence, tests: Vec::new() };
-        let clue = clues.entry(statement).or_insert(first);
+        let clue = clues.entry(statement).or_insert(Clue::new(statement, signal, 0.0, sentence));
         if clue.tests.last() != Some(&test) {
             clue.tests.push(test);
             clue.strength += strength / tests as f64;

@@ -8,7 +8,7 @@ use plansight_model::source::Span;
 use plansight_model::spectra::{Places, Spectra, StatementId};
 use plansight_model::syntax::{ExprKind, Unit};
 use plansight_model::testing::Ending;
-use plansight_rewrite::conversions;
+use plansight_rewrite::Format;
 
 use crate::dependence::Dependences;
 use crate::tracer::{Trace, Traces, prints};
@@ -17,8 +17,8 @@ use crate::{Blame, tally};
 pub struct Origin;
 
 /// A call that prints a literal.
-struct Print<'a> {
-    text: &'a [u8],
+struct Print {
+    format: Format,
     /// The arguments that follow it.
     values: Vec<Span>,
 }
@@ -62,13 +62,14 @@ impl KnowledgeSource for Origin {
 }
 
 /// Of the statements that have just one call that prints.
-fn literals<'a>(units: &[&'a Unit], places: &Places) -> BTreeMap<StatementId, Print<'a>> {
+fn literals(units: &[&Unit], places: &Places) -> BTreeMap<StatementId, Print> {
     let mut found = BTreeMap::new();
     for (unit, function) in units.iter().flat_map(|unit| unit.functions.iter().map(move |it| (unit, it))) {
         for (span, arguments) in prints(function) {
             let mut arguments = arguments.iter().map(|&argument| &function.expressions[argument]);
             let text = arguments.find_map(|it| if let ExprKind::Text(text) = &it.kind { Some(&**text) } else { None });
-            let print = text.map(|text| Print { text, values: arguments.map(|it| it.span).collect() });
+            let print =
+                text.map(|text| Print { format: Format::of(text), values: arguments.map(|it| it.span).collect() });
             if let Some(statement) = places.holding(&unit.file, span) {
                 found.entry(statement).and_modify(|only| *only = None).or_insert(print);
             }
@@ -84,20 +85,12 @@ fn wrong_part(trace: &Trace, spectra: &Spectra, prints: &BTreeMap<StatementId, P
     Some((printer, prints.get(&printer).map_or(Some(spectra.statements[printer].span), |it| it.value_at(text, at))?))
 }
 
-impl Print<'_> {
-    /// The text before, between and after its conversions.
-    fn pieces(&self) -> Vec<&[u8]> {
-        let conversions = conversions(self.text);
-        let starts = [0].into_iter().chain(conversions.iter().map(|it| it.end));
-        let ends = conversions.iter().map(|it| it.start).chain([self.text.len()]);
-        starts.zip(ends).map(|(start, end)| &self.text[start..end]).collect()
-    }
-
+impl Print {
     /// The argument that gave a byte of what it printed. A value may also have ended too soon.
     fn value_at(&self, printed: &[u8], at: usize) -> Option<Span> {
-        let pieces = self.pieces();
+        let pieces = &self.format.texts;
         let mut start = pieces[0].len();
-        for (&value, &next) in self.values.iter().zip(&pieces[1..]) {
+        for (&value, next) in self.values.iter().zip(&pieces[1..]) {
             let rest = printed.get(start..).filter(|_| start <= at)?;
             let end = start + memchr::memmem::find(rest, next).filter(|_| !next.is_empty()).unwrap_or(rest.len());
             if at < end || at == end && next.first().is_none_or(|byte| !byte.is_ascii_whitespace()) {

@@ -197,8 +197,8 @@ fn unset_reads(run: &Run, followed: &[Followed], spectra: &Spectra) -> Vec<Repor
     reports
 }
 
-/// What the sanitizers wrote. That of addresses stops the run at the first fault, which is in the `last` statement if that
-/// is known, and otherwise in the first frame of its stack that the test ran.
+/// What the sanitizers wrote. That of addresses stops the run at the first fault, which is in the `last` statement
+/// if that is known, and otherwise in the first frame of its stack that the test ran.
 fn faults(output: &[u8], last: Option<StatementId>, spectra: &Spectra, test: usize) -> Vec<Report> {
     let ran =
         || spectra.runs[test].covered.ones().map(StatementId::from).filter(|&it| spectra.statements[it].is_executable);

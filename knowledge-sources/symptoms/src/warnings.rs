@@ -1,5 +1,7 @@
 //! Blames the statements that the compiler warns of.
 
+use std::sync::Arc;
+
 use plansight_blackboard::{Bid, Board, Kind, KnowledgeSource, News, Posts};
 use plansight_evidence::{Clue, Signal, Warnings};
 use plansight_model::source::normalised;
@@ -25,12 +27,14 @@ impl KnowledgeSource for Warner {
         let Some((_, spectra)) = board.first::<Spectra>() else { return };
         for (id, Warnings(warnings)) in news.of::<Warnings>() {
             let by_place: FxHashMap<_, _> = warnings.iter().rev().map(|it| ((&*it.file, it.line), it)).collect();
+            let mut files = FxHashMap::default();
             for (statement, it) in spectra.statements.iter_enumerated() {
-                let file = normalised(&it.routine.file.path);
-                if let Some(warning) = it.lines().find_map(|line| by_place.get(&(&*file, line))) {
+                let file =
+                    files.entry(Arc::as_ptr(&it.routine.file)).or_insert_with(|| normalised(&it.routine.file.path));
+                if let Some(warning) = it.lines().find_map(|line| by_place.get(&(&**file, line))) {
                     let sentence = Some(format!("The compiler warns of line {}: {}.", warning.line, warning.text));
-                    let clue = Clue { statement, signal: Signal::Warning, strength: 1.0, sentence, tests: Vec::new() };
-                    posts.post(clue, &[id.any()]);
+                    let gist = Some(warning.text.clone());
+                    posts.post(Clue { gist, ..Clue::new(statement, Signal::Warning, 1.0, sentence) }, &[id.any()]);
                 }
             }
         }

@@ -7,15 +7,16 @@ use plansight_evidence::{Clue, Signal, quoted};
 use plansight_model::spectra::{Places, Spectra, StatementId};
 use plansight_model::syntax::{ExprKind, Unit};
 use plansight_model::testing::{Failure, Test};
-use plansight_rewrite::conversions;
+use plansight_rewrite::Format;
 use plansight_runner::distance;
 use regex::Regex;
 use rustc_hash::FxHashSet;
 
 use crate::tracer::prints;
 
-/// So many different wrong lines are looked into.
+/// So many different wrong lines are looked into, of so many failing tests.
 const MOST_LINES: usize = 16;
+const MOST_TESTS: usize = 1000;
 const LEAST_LIKENESS: f64 = 0.5;
 /// Stands for a number in a line, and for a conversion in a format.
 const VALUE: &str = "\0";
@@ -40,7 +41,7 @@ impl KnowledgeSource for Wording {
     fn run(&self, board: &Board, _: News, posts: &mut Posts) {
         let Some((id, spectra)) = board.first::<Spectra>() else { return };
         let (tests, mut lines) = (&board[spectra.suite].tests, Vec::<(String, _, _)>::new());
-        for (test, run) in spectra.runs.iter().enumerate() {
+        for (test, run) in spectra.runs.iter().enumerate().filter(|it| it.1.failure.is_some()).take(MOST_TESTS) {
             if let Some(Failure::Output { expected: Some(expected), actual, .. }) = &run.failure
                 && lines.len() < MOST_LINES
                 && let wanted = frame(expected.trim_start_matches("...").trim_end_matches("..."))
@@ -63,9 +64,7 @@ impl KnowledgeSource for Wording {
                         "Test {name} expects {}, which no string of the program spells; line {line}'s is near it.",
                         quoted(expected)
                     ));
-                    let (statement, strength) = (*statement, likeness.powi(3));
-                    let clue = Clue { statement, signal: Signal::Wording, strength, sentence, tests: Vec::new() };
-                    posts.post(clue, &[id.any()]);
+                    posts.post(Clue::new(*statement, Signal::Wording, likeness.powi(3), sentence), &[id.any()]);
                 }
             }
         }
@@ -78,11 +77,7 @@ fn frame(line: &str) -> String {
 }
 
 fn frame_of_format(format: &[u8]) -> String {
-    let mut text = format.to_vec();
-    for conversion in conversions(format).into_iter().rev() {
-        text.splice(conversion, VALUE.bytes());
-    }
-    frame(&String::from_utf8_lossy(&text).replace("%%", "%"))
+    frame(&String::from_utf8_lossy(&Format::of(format).texts.join(VALUE.as_bytes())))
 }
 
 /// All the strings and characters that the program has.

@@ -3,6 +3,7 @@
 use std::fs;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
 
 use super::{Scene, listing};
 use crate::locate_running::wait_until;
@@ -18,6 +19,8 @@ fn send(signal: &str, target: impl ToString) {
 
 /// Returns once it waits for a process of this name.
 fn stalled(scene: &Scene, words: &str, name: &str) -> Child {
+    // A shell's background jobs ignore SIGINT, and so would their children. One that is handled is not passed on.
+    signal_hook::flag::register_conditional_default(signal_hook::consts::SIGINT, Arc::new(true.into())).unwrap();
     let child = scene.command(words).process_group(0).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     wait_until(&format!("`{words}` stalls"), || scene.processes().iter().any(|(_, it)| it == name));
     child

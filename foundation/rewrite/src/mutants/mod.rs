@@ -24,7 +24,6 @@ pub use globals::Subject;
 pub use lookouts::{Fork, Lookout, Term};
 use palette::Palette;
 pub use palette::is_constant;
-pub use strings::conversions;
 
 /// Each mutant is a copy of its host, so their size grows with the square of the host's.
 const MAX_HOST_BYTES: usize = 1000;

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::conversions;
+
 /// Other strings that may have been meant: with other line breaks, spaces, words, case or conversions.
 pub fn variations(text: &[u8]) -> Vec<Vec<u8>> {
     let conversions = conversions(text);
@@ -48,19 +50,4 @@ pub fn scans(format: &[u8]) -> Vec<Vec<u8>> {
     let mut all = vec![parts.concat(), [b" ", &parts.join(&b' ')[..]].concat()];
     all.retain(|other| other != format && !format.contains(&b'['));
     all
-}
-
-/// Where a format has a `%` that takes an argument, up to its letter.
-pub fn conversions(format: &[u8]) -> Vec<Range<usize>> {
-    let mut found = Vec::new();
-    let mut at = 0;
-    while let Some(start) = format[at..].iter().position(|&byte| byte == b'%').map(|offset| at + offset) {
-        let is_modifier = |byte: &u8| byte.is_ascii_digit() || b"-+ #.*hlLzjt".contains(byte);
-        let Some(length) = format[start + 1..].iter().position(|byte| !is_modifier(byte)) else { break };
-        at = start + length + 2;
-        if format[at - 1].is_ascii_alphabetic() {
-            found.push(start..at);
-        }
-    }
-    found
 }

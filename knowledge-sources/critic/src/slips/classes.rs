@@ -128,7 +128,10 @@ pub(super) const SHAPE_OF_ONE: u8 = 2;
 pub(super) fn shape(syntax: &Function, id: ExprId) -> u8 {
     use BinaryOp::*;
     match (constant(syntax, id), &syntax.expressions[bare(syntax, id)].kind) {
-        (Some(value @ -1..=2), _) => (value + 1) as u8,
+        (Some(-1), _) => 0,
+        (Some(0), _) => 1,
+        (Some(1), _) => SHAPE_OF_ONE,
+        (Some(2), _) => 3,
         (Some(..=16), _) => 4,
         (Some(_), _) => 5,
         (_, &ExprKind::Var(var)) => match syntax.variables[var].storage {

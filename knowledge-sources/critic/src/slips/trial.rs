@@ -30,8 +30,9 @@ const MOST_PLANS: usize = 2;
 const LEAST_ODDS: f32 = 2.0;
 /// The forests are fitted to faults that are all as likely. People write `<=` for `<` far more often than `==` or `>`.
 const ONE_TOO_MANY: f32 = 1.2;
-/// They also make the slips that plans list as bugs, which count where a run goes wrong by them. And a count from 1 up to `<=` is a way of counting.
+/// They also make the slips that plans list as bugs, which count where a run goes wrong by them.
 const KNOWN_BUG: f32 = 1.0;
+/// A count from 1 up to `<=` is a way of counting.
 const FROM_ONE: f32 = -1.0;
 
 pub(crate) struct Suspect {

@@ -7,10 +7,10 @@ use std::ops::Range;
 use memchr::memmem;
 use plansight_model::source::without_mark;
 use plansight_model::syntax::ExprKind;
+use plansight_rewrite::Format;
 use rustc_hash::FxHashSet;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use super::format::Format;
 use crate::proposer::Patient;
 
 /// How many tests' outputs are read, how much of each, and how many failing ones are compared.

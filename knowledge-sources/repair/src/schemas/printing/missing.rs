@@ -2,9 +2,9 @@
 
 use memchr::memmem;
 use plansight_model::syntax::StmtKind;
+use plansight_rewrite::Format;
 
 use super::expected::Template;
-use super::format::Format;
 use crate::editing::candidate::{Schema, Splice};
 use crate::editing::layout::lifted;
 use crate::schemas::{Scene, is_number};

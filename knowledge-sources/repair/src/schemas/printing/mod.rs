@@ -1,7 +1,6 @@
 //! Edits of what a program prints.
 
 pub mod expected;
-mod format;
 mod missing;
 pub mod rewordings;
 pub mod separators;
@@ -9,12 +8,11 @@ pub mod separators;
 use plansight_model::libc::{Effect, effect};
 use plansight_model::syntax::{ExprId, ExprKind, StmtKind};
 use plansight_model::types::Type;
-use plansight_rewrite::string_literal;
+use plansight_rewrite::{Format, string_literal};
 
 use crate::editing::candidate::{Schema, Splice};
 use crate::schemas::{Scene, character, is_number};
 use expected::Template;
-use format::Format;
 use rewordings::{MENDINGS, characters, rewordings};
 
 /// A call that prints, as the format and the arguments that `printf` would take.

@@ -5,11 +5,11 @@
 use memchr::memmem;
 use plansight_model::source::SourceFile;
 use plansight_model::syntax::Constant;
+use plansight_rewrite::Format;
 use plansight_text::{Kind, literal};
 use similar::{Algorithm, capture_diff_slices, get_diff_ratio};
 
 use super::expected::{Expected, Hunk, Template, has_digit, letters};
-use super::format::Format;
 use crate::editing::candidate::Splice;
 use crate::editing::tokens::with_tokens;
 use crate::schemas::character;

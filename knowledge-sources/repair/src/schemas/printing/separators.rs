@@ -2,9 +2,8 @@
 
 use plansight_model::operator::BinaryOp::{Add, Ge, Gt, Le, Lt, Ne};
 use plansight_model::syntax::{ExprKind, StmtId, StmtKind};
-use plansight_rewrite::{is_pure, string_literal};
+use plansight_rewrite::{Format, is_pure, string_literal};
 
-use super::format::Format;
 use super::{as_printf, reprinted};
 use crate::editing::candidate::{Schema, Splice};
 use crate::editing::layout::{lifted_text, spliced};

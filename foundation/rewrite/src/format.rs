@@ -1,6 +1,23 @@
 //! A string as `printf` reads it.
 
-use plansight_rewrite::{conversions, string_literal};
+use std::ops::Range;
+
+use crate::string_literal;
+
+/// Where a format has a `%` that takes an argument, up to its letter.
+pub fn conversions(format: &[u8]) -> Vec<Range<usize>> {
+    let mut found = Vec::new();
+    let mut at = 0;
+    while let Some(start) = format[at..].iter().position(|&byte| byte == b'%').map(|offset| at + offset) {
+        let is_modifier = |byte: &u8| byte.is_ascii_digit() || b"-+ #.*hlLzjt".contains(byte);
+        let Some(length) = format[start + 1..].iter().position(|byte| !is_modifier(byte)) else { break };
+        at = start + length + 2;
+        if format[at - 1].is_ascii_alphabetic() {
+            found.push(start..at);
+        }
+    }
+    found
+}
 
 /// A string, cut at its conversions.
 #[derive(Clone, PartialEq)]
@@ -15,10 +32,10 @@ impl Format {
         let found = conversions(value);
         let starts = [0].into_iter().chain(found.iter().map(|it| it.end));
         let ends = found.iter().map(|it| it.start).chain([value.len()]);
+        // Two percent signs print one.
         let plain = |text: &[u8]| {
-            let mut text = text.to_vec();
-            text.dedup_by(|a, b| *a == b'%' && *b == b'%');
-            text
+            let runs = text.chunk_by(|a, b| a == b);
+            runs.flat_map(|run| if run[0] == b'%' { &run[run.len() / 2..] } else { run }).copied().collect()
         };
         Self {
             texts: starts.zip(ends).map(|(start, end)| plain(&value[start..end])).collect(),

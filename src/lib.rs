@@ -41,6 +41,7 @@ mod plans;
 mod rating;
 mod recognition;
 mod repair;
+mod replacing;
 mod report;
 mod shard;
 mod siblings;

@@ -1,7 +1,6 @@
 //! `plansight locate`.
 
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Context;
@@ -15,7 +14,7 @@ use super::{LibraryArgs, Outcome, report_skipped};
 use crate::location::{Depth, LocateOptions, last, locate, project_sources};
 use crate::report::Format::{self, Html, Json, Lines, Markdown, Sarif, Text};
 use crate::report::remarks::Remarks;
-use crate::{Sources, cache, report};
+use crate::{Sources, cache, replacing, report};
 
 const EXAMPLES: &str = "\
 A test is NAME.in (standard input) and NAME.out (expected output), and optionally NAME.args (shell words) and NAME.exit
@@ -128,7 +127,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     if let Some(path) = &args.save
         && let Some(saved) = located.saved()?
     {
-        save(path, &saved).with_context(|| format!("cannot save the spectra to {}", path.display()))?;
+        replacing::write(path, &saved).with_context(|| format!("cannot save the spectra to {}", path.display()))?;
     }
     let location = located.location();
     if !args.no_cache {
@@ -142,13 +141,4 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
         other => Remarks::of_location(&location, args.top).print(other)?,
     }
     Ok(Outcome::Done)
-}
-
-/// A file that is there may be one of those that were merged, and must outlast a full disk.
-fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let Some(real) = path.canonicalize().ok().filter(|it| it.is_file()) else { return std::fs::write(path, bytes) };
-    let file = tempfile::NamedTempFile::new_in(real.parent().unwrap_or(&real))?;
-    file.as_file().write_all(bytes)?;
-    file.as_file().set_permissions(real.metadata()?.permissions())?;
-    Ok(file.persist(real).map(drop)?)
 }

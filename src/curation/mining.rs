@@ -28,6 +28,9 @@ use crate::recognition::{Recogniser, contained, reported};
 /// In expressions. Larger code does several jobs, and is seldom written twice.
 const SIZES: RangeInclusive<usize> = 6..=90;
 
+/// Of one function, loops first. Each draft is tried on the whole function, and a generated parser has thousands.
+const MOST_PIECES: usize = 24;
+
 /// The least [`substance`] of a loop, and the fewest [`operations`] of a conditional, which has no loop to tell it by.
 const LEAST_SUBSTANCE: [usize; 2] = [2, 3];
 
@@ -100,7 +103,8 @@ impl<'a> Mine<'a> {
             let mut known = reported(&board, &catalogue.library);
             known.retain(|it| !catalogue.library.plans[it.plan()].header.trivial);
             excerpts.retain(|excerpt| !known.iter().any(|it| Piece::of(excerpt).holds(function, it)));
-            let samples = excerpts.into_iter().map(|excerpt| Sample { definition, parsed: &parsed, excerpt });
+            let samples =
+                excerpts.into_iter().take(MOST_PIECES).map(|excerpt| Sample { definition, parsed: &parsed, excerpt });
             Some(samples.enumerate().filter_map(|(number, it)| Lode::new(index, number, &it)).collect::<Vec<_>>())
         };
         let lodes = all.par_iter().enumerate().map(|it| contained(|| of_function(it))).inspect(|_| done());

@@ -241,6 +241,14 @@ fn a_learnt_bug_words_what_check_finds() {
 }
 
 #[test]
+fn mining_drafts_so_many_pieces_of_one_function() {
+    let body = " for (int i = 0; i < n; i++) v[i] = v[i] * 3 ^ v[i] >> 2;\n".repeat(30);
+    let sandbox = Sandbox::with("a.c", format!("void f(unsigned *v, int n) {{\n{body}}}\n"));
+    let said = sandbox.run(&["plans", "mine", "a.c", "--no-built-in"]).text();
+    assert!(said.contains("of 24 pieces"), "{said}");
+}
+
+#[test]
 fn mining_drafts_what_recurs_and_keeps_an_edited_draft() {
     let sandbox = Sandbox::with("a.c", MIXING);
     sandbox

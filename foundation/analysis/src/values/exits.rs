@@ -145,6 +145,10 @@ pub fn tidy_guards(graph: &mut Graph, id: LoopId, first_action: usize) {
 
 pub fn ends_loop(values: &Values, id: LoopId, guard: TermId) -> bool {
     let known = values.conjuncts(guard);
-    let follows = |exit: &Exit| values.conjuncts(exit.condition).iter().all(|it| known.contains(it));
+    // Exits share their older conditions, so the newest tells them apart soonest.
+    let follows = |exit: &Exit| match values.op(exit.condition) {
+        Op::All => values.operands(exit.condition).iter().rev().all(|it| known.contains(it)),
+        _ => exit.condition == Values::TRUE || known.contains(&exit.condition),
+    };
     guard != Values::TRUE && values.loops[id].exits.iter().any(follows)
 }

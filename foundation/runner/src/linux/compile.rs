@@ -21,6 +21,8 @@ use crate::{Error, Replacement, Result, Warning};
 const RUNTIME: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/runtime.o"));
 
 const QUIET: &str = "-w";
+/// The user's own build has checked what libraries need. Checking a sanitizer's takes two fifths of the link.
+const TRUST_LIBRARIES: &str = "-Wl,--allow-shlib-undefined";
 const TIME: Duration = Duration::from_secs(120);
 const MEMORY_BYTES: u64 = 4 << 30;
 const FILE_BYTES: u64 = 1 << 30;
@@ -75,7 +77,7 @@ impl Sandbox {
         let inputs = self.setup.compiled.iter().map(|path| copy_of(path)).collect::<Result<_>>()?;
         let originals: Vec<_> = files.iter().map(|file| file.path).collect();
         // The user's flags may make errors of the warnings that probes draw.
-        self.compile(folder, [flags, vec![QUIET.into()]], inputs, &originals, counters)
+        self.compile(folder, [flags, vec![QUIET.into(), TRUST_LIBRARIES.into()]], inputs, &originals, counters)
     }
 
     fn compile(

@@ -9,6 +9,7 @@ shapes = { items = "sequence[count]" }
 void any_call_set_only(int);
 void any_call_clear_only(int);
 void grid_set_cell(void *, int, int, char);
+int cell_is_set(void *, int);
 
 void plan(const int *items, int count) {
     for (int i = 0; i < count; i++) any_call_set_only(items[i]);
@@ -30,6 +31,12 @@ void example_rule(void *grid, int from, int to, int row) {
 
 void unlike_one_place(void *grid, int count) {
     for (int i = 0; i < count; i++) grid_set_cell(grid, 0, 0, 'x');
+}
+
+int unlike_asking(void *grid, int count) {
+    for (int i = 0; i < count; i++)
+        if (cell_is_set(grid, i)) return 0;
+    return 1;
 }
 
 /* Starts from 1, so the first item keeps its old setting. */

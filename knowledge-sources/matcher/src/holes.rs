@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 
 use plansight_model::hole::Hole;
-use plansight_model::values::{Linear, Op, Operands, TermId};
+use plansight_model::values::{Linear, Op, Operands, TermId, Values};
 use plansight_model::words::says;
 
 use crate::search::{Binding, Next, Search};
@@ -31,7 +31,7 @@ impl<'a> Search<'a> {
                 let call = if matches!(self.code.op(term), Op::Output(_)) { self.code.operands(term)[0] } else { term };
                 let Op::Call { name, serial: 1.. } = self.code.op(call) else { return false };
                 let fits = match self.pattern.callee_words(hole) {
-                    Some(words) => says(name.as_bytes(), words),
+                    Some(words) => says(name.as_bytes(), words) && !self.only_asks(hole, call, name),
                     None => wanted == Hole::Call || Some(wanted) == self.code.terms[call].fills,
                 };
                 fits && self.bind(Binding::Callee(hole, name.clone()), &|it| {
@@ -45,6 +45,12 @@ impl<'a> Search<'a> {
             }
             _ => false,
         }
+    }
+
+    /// `is_set` sets nothing. Its answer is what it is called for, and the plan has no use for one.
+    fn only_asks(&self, hole: TermId, call: TermId, name: &str) -> bool {
+        let is_used = |values: &Values, result| values.terms.iter().any(|it| it.operands.contains(&result));
+        says(name.as_bytes(), &["is", "has", "can", "should"]) && is_used(self.code, call) && !is_used(self.plan, hole)
     }
 
     /// Lets a condition of the plan that is a hole stand for conditions, which may depend on anything besides its

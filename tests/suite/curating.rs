@@ -104,6 +104,22 @@ fn a_loop_that_skips_its_first_element_is_learnt_with_its_result() {
 }
 
 #[test]
+fn a_flag_that_is_raised_outside_the_branch_of_its_loop_is_learnt_with_its_start() {
+    let example = "void report(int);
+void check(int *a, int *b, int n) {
+    int same = 1;
+    if (!b) same = 0;
+    else
+        for (int i = 0; i < n; i++) if ((a[i] >> 2) != b[i]) { same = 0; break; }
+    report(same);
+}";
+    let sandbox = Sandbox::with("a.c", example);
+    run(&sandbox, "plans learn a.c:6 --name mix").text();
+    assert!(read(&sandbox, MIX_PLAN).contains("int same = 1;"));
+    assert_eq!(functions_with(&sandbox, "mix"), ["check"]);
+}
+
+#[test]
 fn a_cursor_that_started_long_before_and_records_with_no_tag_can_be_learnt() {
     let text = format!(
         "struct node {{ union {{ struct node *next; }} a; union {{ int *cells; }} b; }};

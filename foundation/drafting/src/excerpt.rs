@@ -14,7 +14,6 @@ pub struct Excerpt<'a> {
     pub(crate) file: &'a SourceFile,
     pub(crate) statements: Vec<StmtId>,
     /// The rest of the block.
-    pub(crate) before: Vec<StmtId>,
     pub(crate) after: Vec<StmtId>,
     /// The statement that a loop is wanted for, so that its other work is left out.
     pub(crate) focus: Option<StmtId>,
@@ -68,8 +67,8 @@ impl<'a> Excerpt<'a> {
     }
 
     fn of(parsed: &'a Parsed, file: &'a SourceFile, block: &[StmtId], run: RangeInclusive<usize>) -> Self {
-        let (before, after) = (block[..*run.start()].to_vec(), block[run.end() + 1..].to_vec());
-        Self { parsed, file, statements: block[run].to_vec(), before, after, focus: None }
+        let after = block[run.end() + 1..].to_vec();
+        Self { parsed, file, statements: block[run].to_vec(), after, focus: None }
     }
 
     /// The loop that does the work of a loop which holds just one other.

@@ -186,11 +186,12 @@ impl<'a> Cast<'a> {
         }
     }
 
-    /// The simple values that the statements just before give to variables which a loop then changes, in order.
+    /// The simple values that the statements before give to variables which a loop then changes, in order.
     fn starts(&self, written: &[Path], declared: &[VarId]) -> Vec<(VarId, ExprId)> {
         let function = self.function();
         let (mut starts, mut settled) = (Vec::new(), declared.to_vec());
-        for &id in self.excerpt.before.iter().rev().filter(|_| self.excerpt.anchor().is_some()) {
+        let before = self.excerpt.anchor().map(|_| tree::leading_to(function, self.excerpt.statements[0]));
+        for id in before.unwrap_or_default() {
             for (var, value) in tree::given(function, id).into_iter().rev() {
                 let parts = tree::expressions(function, [value]);
                 let is_stale = |&it: &ExprId| match self.kind(it) {

@@ -25,6 +25,23 @@ pub fn statements(function: &Function, roots: &[StmtId]) -> Vec<StmtId> {
     all
 }
 
+/// What has always just run when a statement is reached, the nearest first: the earlier statements of its block, and
+/// of the blocks around the conditionals that it is in.
+pub fn leading_to(function: &Function, mut inner: StmtId) -> Vec<StmtId> {
+    let mut before = Vec::new();
+    for outer in statements(function, &[function.body]).into_iter().rev() {
+        let inside = children(function, outer);
+        let Some(at) = inside.iter().position(|&it| it == inner) else { continue };
+        match function.statements[outer].kind {
+            StmtKind::Block(_) => before.extend(inside[..at].iter().rev()),
+            StmtKind::If { .. } => {}
+            _ => break,
+        }
+        inner = outer;
+    }
+    before
+}
+
 /// A statement's own expressions.
 pub fn roots(function: &Function, id: StmtId) -> Vec<ExprId> {
     match function.statements[id].kind {

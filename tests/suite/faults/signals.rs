@@ -19,8 +19,10 @@ fn send(signal: &str, target: impl ToString) {
 
 /// Returns once it waits for a process of this name.
 fn stalled(scene: &Scene, words: &str, name: &str) -> Child {
-    // A shell's background jobs ignore SIGINT, and so would their children. One that is handled is not passed on.
-    signal_hook::flag::register_conditional_default(signal_hook::consts::SIGINT, Arc::new(true.into())).unwrap();
+    // A background job ignores SIGINT and `nohup` SIGHUP, and so would their children, unless the signal is handled.
+    for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGHUP] {
+        signal_hook::flag::register_conditional_default(signal, Arc::new(true.into())).unwrap();
+    }
     let child = scene.command(words).process_group(0).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     wait_until(&format!("`{words}` stalls"), || scene.processes().iter().any(|(_, it)| it == name));
     child

@@ -44,6 +44,12 @@ impl Workshop {
         Ok(finished)
     }
 
+    /// A job that spins until its steps run out hangs too, and has done so before in a build that runs the tests.
+    pub(crate) fn note_spinning(&self, time: Duration) {
+        let times = if self.system.command().is_some() && self.setup.commands.is_none() { 2 } else { 1 };
+        *self.waited.lock().unwrap_or_else(PoisonError::into_inner) += time * times;
+    }
+
     /// Gives what it printed.
     pub(super) fn step(&self, words: &[String], must_stop: MustStop) -> Result<String> {
         let output = self.yard.scratch().join("step.output");

@@ -35,7 +35,7 @@ pub fn success(Repair { tests, .. }: &Repair) -> String {
 /// Why there is no patch.
 pub fn failure(Repair { tests, edits_tried, fewest_failed, cut_short, .. }: &Repair) -> String {
     let nearest = match *fewest_failed {
-        0 => " Some passed them with probes, but not in a plain build.".into(),
+        0 => " Some passed them only with probes in the build, or by what unset memory held.".into(),
         left if left < tests.failed => format!(" The best left {left} of the {} failing.", tests.failed),
         _ => String::new(),
     };

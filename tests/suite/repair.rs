@@ -241,6 +241,26 @@ fn a_variable_that_passes_by_luck_gets_a_value() {
 }
 
 #[test]
+#[ignore = "needs the compiler's sanitizers"]
+fn a_patch_that_leaves_a_test_to_luck_is_not_shown() {
+    // The harness overflows, and says its second line only if `stale` is not zero, as `soil` sees to in a plain build.
+    let harness = |start: &str| {
+        format!(
+            "#include <stdio.h>\nvoid greet(void);\nvolatile int most = 2147483647;\n\
+             void soil(void) {{ volatile char junk[256]; for (int i = 0; i < 256; i++) junk[i] = 1; }}\n\
+             int peek(void) {{ volatile int stale[16]{start}; return stale[0]; }}\n\
+             int main(void) {{ greet(); most++; soil(); if (peek()) puts(\"bye\"); }}\n"
+        )
+    };
+    let status = |start| {
+        let sandbox = with_tests("#include <stdio.h>\nvoid greet(void) { printf(\"hi\"); }\n", &[("", "hi\nbye\n")]);
+        sandbox.write("tests/harness.c", harness(start));
+        repair(&sandbox, &["tests/harness.c", "--budget", "2"]).status
+    };
+    assert_eq!((status(" = {1}"), status("")), (0, 1));
+}
+
+#[test]
 fn a_harness_is_not_edited() {
     let sandbox = with_tests("int twice(int n) { return n * 2; }\n", &[("1", "yes\n"), ("2", "yes\n")]);
     sandbox

@@ -13,10 +13,11 @@ use crate::trying::assessor::Assessment;
 use crate::trying::stage::Stage;
 
 const SANITIZERS: [&str; 2] = ["-fsanitize=address,undefined", "-fsanitize-undefined-trap-on-error"];
-/// How many of the tests that failed run under them, and likewise of those that passed.
-const SANITIZED: usize = 6;
+const ZEROED: &str = "-ftrivial-auto-var-init=zero";
+/// How many of the tests that failed run with other flags, and likewise of those that passed.
+const SAMPLED: usize = 6;
 
-/// A draft passed only with probes in it.
+/// A draft passed only with probes in it, or by luck.
 struct Refuted(String);
 
 pub struct Confirmer;
@@ -38,8 +39,13 @@ impl KnowledgeSource for Confirmer {
         let Some((_, stage)) = board.first::<Stage>() else { return };
         for (id, &Finished(assessment)) in news.of::<Finished>() {
             let draft = &board[board[assessment].draft];
-            let (passes, is_clean) = rayon::join(|| passes(board, stage, draft), || is_clean(board, stage, draft));
+            let passes_with = |flags| passes_with(board, stage, draft, flags);
+            let (passes, is_clean) = rayon::join(|| passes(board, stage, draft), || passes_with(&SANITIZERS));
             match passes {
+                // What a variable holds at first is the same in each of these runs, but not in its user's.
+                Ok(true) if is_clean == Some(false) && passes_with(&[ZEROED]) == Some(false) => {
+                    posts.post(Refuted("a test passes only by what it finds in unset memory".into()), &[id.any()]);
+                }
                 Ok(true) => _ = posts.post(Patch::new(board, stage, draft, is_clean), &[id.any()]),
                 Ok(false) => _ = posts.post(Refuted("a test fails".into()), &[id.any()]),
                 Err(error) if error.is_of_the_machine() => {
@@ -65,13 +71,14 @@ fn passes(board: &Board, stage: &Stage, draft: &Draft) -> Result<bool> {
     Ok(!passed.contains(&false))
 }
 
-fn is_clean(board: &Board, stage: &Stage, draft: &Draft) -> Option<bool> {
-    let rig = Rig::with_flags(board, &SANITIZERS).ok()?.filter(|it| !it.is_project())?;
+/// `None` for a project, or where the compiler does not have the flags.
+fn passes_with(board: &Board, stage: &Stage, draft: &Draft, flags: &[&str]) -> Option<bool> {
+    let rig = Rig::with_flags(board, flags).ok()?.filter(|it| !it.is_project())?;
     let build = rig
         .build(draft.units(board, stage)?.into_iter().map(|it| (it, Vec::new())).collect(), |_| true, 0, NEVER)
         .ok()?;
     let Assessment { failing, passing, .. } = board.first::<Assessment>()?.1;
-    let tests: Vec<_> = [failing, passing].into_iter().flat_map(|it| it.iter().take(SANITIZED)).collect();
+    let tests: Vec<_> = [failing, passing].into_iter().flat_map(|it| it.iter().take(SAMPLED)).collect();
     let passes = rig.each(&build, &board[stage.suite], &tests, |runner, &&test| {
         Ok(runner.run(test, 0, Setting::default())?.distance == 0)
     });

@@ -241,15 +241,15 @@ fn a_variable_that_passes_by_luck_gets_a_value() {
 }
 
 #[test]
-#[ignore = "needs the compiler's sanitizers"]
+#[ignore = "needs a compiler that can fill variables with zeros"]
 fn a_patch_that_leaves_a_test_to_luck_is_not_shown() {
-    // The harness overflows, and says its second line only if `stale` is not zero, as `soil` sees to in a plain build.
+    // The harness says its second line only if `stale` is not zero, as `soil` sees to in a plain build.
     let harness = |start: &str| {
         format!(
-            "#include <stdio.h>\nvoid greet(void);\nvolatile int most = 2147483647;\n\
+            "#include <stdio.h>\nvoid greet(void);\n\
              void soil(void) {{ volatile char junk[256]; for (int i = 0; i < 256; i++) junk[i] = 1; }}\n\
              int peek(void) {{ volatile int stale[16]{start}; return stale[0]; }}\n\
-             int main(void) {{ greet(); most++; soil(); if (peek()) puts(\"bye\"); }}\n"
+             int main(void) {{ greet(); soil(); if (peek()) puts(\"bye\"); }}\n"
         )
     };
     let status = |start| {

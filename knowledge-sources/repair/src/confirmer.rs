@@ -43,7 +43,7 @@ impl KnowledgeSource for Confirmer {
             let (passes, is_clean) = rayon::join(|| passes(board, stage, draft), || passes_with(&SANITIZERS));
             match passes {
                 // What a variable holds at first is the same in each of these runs, but not in its user's.
-                Ok(true) if is_clean == Some(false) && passes_with(&[ZEROED]) == Some(false) => {
+                Ok(true) if passes_with(&[ZEROED]) == Some(false) => {
                     posts.post(Refuted("a test passes only by what it finds in unset memory".into()), &[id.any()]);
                 }
                 Ok(true) => _ = posts.post(Patch::new(board, stage, draft, is_clean), &[id.any()]),

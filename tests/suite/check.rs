@@ -433,6 +433,21 @@ fn a_plan_that_is_carried_out_on_each_row_is_left_alone() {
 }
 
 #[test]
+fn idioms_that_look_like_slips_are_left_alone() {
+    for code in [
+        "void lay_out(char **rows, int n) {\n for (int i = 0; i < n; i++) {\n  char *cells = (char *)&rows[n];\n\
+         rows[i] = &cells[i * 8];\n }\n}",
+        "static char is_break[256];\nvoid set_up(void) { for (int c = 1; c < 256; c++) is_break[c] = !isalpha(c); }",
+        "int show_row(void *context, int n, char **values, char **titles) {\n\
+         for (int i = 0; i < n; i++) printf(\"%s|\", values[i] ? values[i] : \"-\");\n return 0;\n}",
+        "void same(const int *in, int *out, int n) { for (int i = 0; i < n; i++) out[i] = in[i] / 1; }\n\
+         void narrow(const int *in, short *out, int n) { for (int i = 0; i < n; i++) out[i] = in[i] / 1; }",
+    ] {
+        assert_eq!(findings(&Sandbox::with("a.c", code)), [] as [Value; 0], "{code}");
+    }
+}
+
+#[test]
 fn idioms_that_small_inputs_make_look_wrong_are_left_alone() {
     for code in [
         "int digits(unsigned long *v) { unsigned long t = *v; int n = 0; while (t) { ++n; t >>= 30; } return n; }",

@@ -62,6 +62,17 @@ impl<'a> Version<'a> {
         self.file.bytes.get(span.range()).unwrap_or_default()
     }
 
+    /// Those that the function never names.
+    pub fn unused_parameters(self) -> Vec<VarId> {
+        let mut unused = self.function.parameters.to_vec();
+        for expr in &self.syntax().expressions {
+            if let syntax::ExprKind::Var(var) = expr.kind {
+                unused.retain(|&it| it != var);
+            }
+        }
+        unused
+    }
+
     /// Source text on one line.
     pub fn text(self, span: Span) -> String {
         self.file.text(span).split_whitespace().collect::<Vec<_>>().join(" ")

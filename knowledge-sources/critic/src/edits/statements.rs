@@ -180,7 +180,21 @@ fn reorder(version: Version, pair: [StmtId; 2]) -> Option<Edit> {
         ExprKind::Assign { target, .. } | ExprKind::Step { target, .. } => as_variable(syntax, target),
         _ => None,
     });
-    (a.end <= b.start).then_some(Edit { sets, patches, remark, ..edit })
+    let would_be_unset =
+        sets[0].is_some_and(|var| is_first_set(syntax, var, a) && sets[1] != Some(var) && is_named(syntax, var, b));
+    (a.end <= b.start && !would_be_unset).then_some(Edit { sets, patches, remark, ..edit })
+}
+
+fn is_named(syntax: &Function, var: VarId, within: Span) -> bool {
+    syntax.expressions.iter().any(|it| matches!(it.kind, ExprKind::Var(it) if it == var) && within.contains(it.span))
+}
+
+/// Whether a variable has had no value before a statement.
+fn is_first_set(syntax: &Function, var: VarId, statement: Span) -> bool {
+    let variable = &syntax.variables[var];
+    variable.storage == Storage::Local
+        && syntax.statements.iter().any(|it| matches!(&it.kind, StmtKind::Declare(all) if all.contains(&(var, None))))
+        && !is_named(syntax, var, Span { end: statement.start, ..variable.scope })
 }
 
 /// `a = b; b = a;` keeps `a` before it is overwritten, and `free(p); p = p->next;` the link before it is freed.

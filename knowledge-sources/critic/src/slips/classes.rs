@@ -49,6 +49,11 @@ pub(super) fn of_name(name: &str) -> u8 {
     words(name.as_bytes()).filter_map(class).last().unwrap_or(NAMES.len() as u8 + other)
 }
 
+/// Whether a class is that of names for a position.
+pub(super) fn is_of_a_position(class: u8) -> bool {
+    ["i", "index"].map(of_name).contains(&class)
+}
+
 /// The triples of letters in a name, as a set of hashes.
 pub(super) fn letters(name: &str) -> u128 {
     let bit = |it: &[u8]| it.iter().fold(0, |hash, letter| hash * 37 + u32::from(letter & 31)) % 127;

@@ -24,6 +24,11 @@ impl Clues {
         self.values[self.names.iter().position(|it| *it == (topic, name)).expect("there is such a clue")]
     }
 
+    /// Of a clue that may be missing.
+    pub(super) fn value(&self, topic: &str, name: &str) -> Option<u8> {
+        self.get(topic, name).checked_sub(1)
+    }
+
     /// Starts a topic, and gives the place to [`rewind`](Self::rewind) to.
     pub(super) fn about(&mut self, topic: &'static str) -> usize {
         self.topic = topic;

@@ -11,6 +11,7 @@ mod forest;
 mod habits;
 mod layout;
 mod phrases;
+mod priors;
 mod reader;
 mod runs;
 mod setting;

@@ -8,14 +8,14 @@ use plansight_model::operator::BinaryOp;
 use plansight_model::recognition::Proof;
 use plansight_model::source::Span;
 
-use super::classes::SHAPE_OF_ONE;
 use super::clues::{Clues, scale};
 use super::forest::{suspicion, verdict};
+use super::priors::has_peers;
 use super::reader::{Guess, Reader};
 use super::runs::Runs;
 use crate::case::Case;
 use crate::cure::Cure;
-use crate::edits::{self, Edit, Manner, Place, Token};
+use crate::edits::{self, Edit, Place, Token};
 use crate::standing::{Found, Tier};
 use crate::symptoms::{self, Symptom};
 use crate::version::{Draft, scene_at};
@@ -28,12 +28,6 @@ const MOST_PLANS: usize = 2;
 
 /// A trial seldom makes up for lower log odds than these.
 const LEAST_ODDS: f32 = 2.0;
-/// The forests are fitted to faults that are all as likely. People write `<=` for `<` far more often than `==` or `>`.
-const ONE_TOO_MANY: f32 = 1.2;
-/// They also make the slips that plans list as bugs, which count where a run goes wrong by them.
-const KNOWN_BUG: f32 = 1.0;
-/// A count from 1 up to `<=` is a way of counting.
-const FROM_ONE: f32 = -1.0;
 
 pub(crate) struct Suspect {
     pub(super) guess: Guess,
@@ -59,11 +53,6 @@ pub(super) struct Trial {
     /// The surest of the symptoms that it cures.
     cured: Option<Symptom>,
     pub clues: Clues,
-}
-
-/// Whether the file has the other token in more closely matching code than it has the written one.
-fn has_peers(clues: &Clues) -> bool {
-    clues.get("other", "each_side") > clues.get("written", "each_side").max(1)
 }
 
 impl Case<'_, '_> {
@@ -96,7 +85,8 @@ impl Case<'_, '_> {
             self.all_suspects().iter().filter(|it| !misses.iter().any(|miss| it.is_in(miss.extent.join(miss.at))));
         let judged = worth_trying(open).take_while(|_| !self.critic.is_interrupted()).filter_map(|suspect| {
             let trial = self.trial(suspect)?;
-            Some((suspect.odds + verdict(&trial.clues)? + self.allowance(&trial), trial)).filter(|it| it.0 > 0.0)
+            Some((suspect.odds + verdict(&trial.clues)? + self.prior(&trial.edit, &trial.plan, &trial.clues), trial))
+                .filter(|it| it.0 > 0.0)
         });
         let mut judged: Vec<_> = judged.collect();
         judged.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -105,17 +95,6 @@ impl Case<'_, '_> {
             if misses.iter().all(|it| !edits::overlaps(&[it.extent.join(it.at)], own)) {
                 misses.extend(self.report(trial));
             }
-        }
-    }
-
-    fn allowance(&self, Trial { edit, plan, clues, .. }: &Trial) -> f32 {
-        let is_known = || self.critic.lessons(plan.instance.form.plan).iter().any(|it| it.is_mended_by(edit));
-        match (edit.manner, edit.place) {
-            (Manner::Strictness(false), Place::LoopTest) if clues.get("loop", "start") == SHAPE_OF_ONE + 1 => FROM_ONE,
-            (Manner::Strictness(false), Place::LoopTest) if has_peers(clues) => ONE_TOO_MANY,
-            (Manner::Strictness(_), _) => 0.0,
-            _ if clues.get("runs", "cured") > 0 && is_known() => KNOWN_BUG,
-            _ => 0.0,
         }
     }
 

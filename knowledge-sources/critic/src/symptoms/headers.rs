@@ -23,14 +23,21 @@ struct Mention {
     indexes: bool,
     /// It is any part of one.
     is_in_index: bool,
+    /// It is the index of an element whose address is taken.
+    is_offset: bool,
 }
 
 struct Mentions(Vec<Mention>);
 
 impl Mentions {
     fn of(syntax: &Function) -> Self {
-        let mut parts = vec![(false, false); syntax.expressions.len()];
+        let mut parts = vec![(false, false, false); syntax.expressions.len()];
         for expr in &syntax.expressions {
+            if let ExprKind::AddressOf(place) = expr.kind
+                && let ExprKind::Index(_, index) = syntax.expressions[place].kind
+            {
+                parts[index.index()].2 = true;
+            }
             match expr.kind {
                 ExprKind::Assign { target, .. } | ExprKind::Step { target, .. } | ExprKind::AddressOf(target) => {
                     parts[target.index()].0 = true
@@ -39,8 +46,10 @@ impl Mentions {
                 _ => {}
             }
         }
-        let mention = |(expr, &(writes, indexes)): (&plansight_model::syntax::Expr, _)| match expr.kind {
-            ExprKind::Var(var) => Some(Mention { span: expr.span, var, writes, indexes, is_in_index: false }),
+        let mention = |(expr, &(writes, indexes, is_offset)): (&plansight_model::syntax::Expr, _)| match expr.kind {
+            ExprKind::Var(var) => {
+                Some(Mention { span: expr.span, var, writes, indexes, is_in_index: false, is_offset })
+            }
             _ => None,
         };
         let mut all: Vec<_> = syntax.expressions.iter().zip(&parts).filter_map(mention).collect();
@@ -260,7 +269,10 @@ impl Loop<'_> {
                 i64::from(*length) == number + 1 && element.size() != Some(1)
             }
             _ if at == bound => false,
-            (&Type::Array(_, Some(length)), &ExprKind::Int(bound)) => i64::from(length) == bound,
+            // A table with a place for each character has no use for the one that ends a string.
+            (&Type::Array(_, Some(length)), &ExprKind::Int(bound)) => {
+                i64::from(length) == bound && !matches!(length, 128 | 256)
+            }
             _ => {
                 self.variable(array).zip(self.variable(bound)).is_some_and(|pair| version.lengths.contains(&pair))
                     || self.is_walked_in_full(version, array, bound)
@@ -299,7 +311,12 @@ impl Loop<'_> {
             .iter()
             .filter(|it| it.indexes && !self.statement.header.contains(it.span) && !self.changes(it.var));
         let kind = |it: &Mention| {
-            if is_length(it.var) { Some(Kind::AtBound(counter)) } else { is_unused.then_some(Kind::Repeats(counter)) }
+            // `&a[n]` is the end of an array.
+            if is_length(it.var) && !it.is_offset {
+                Some(Kind::AtBound(counter))
+            } else {
+                is_unused.then_some(Kind::Repeats(counter))
+            }
         };
         fixed.filter_map(|it| Some(Symptom { kind: kind(it)?, at: it.span })).take(2).collect()
     }

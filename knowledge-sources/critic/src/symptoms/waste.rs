@@ -1,15 +1,16 @@
 //! Work that comes to nothing. Nobody means to do any, so it is where a slip shows.
 
-use std::cell::LazyCell;
+use std::cell::{LazyCell, OnceCell};
 
 use plansight_analysis::flow::{Flow, Mode};
 use plansight_model::chunk::Datum;
-use plansight_model::normal::{ExprId, ExprKind, Function, StmtId, StmtKind, Storage, VarId};
+use plansight_model::normal::{ExprId, ExprKind, Function, Stmt, StmtId, StmtKind, Storage, VarId};
 use plansight_model::operator::{BinaryOp, UnaryOp};
 use plansight_model::source::Span;
 use plansight_model::syntax::{self, ExprKind as Syntax};
 use plansight_model::types::Type;
 use plansight_model::values::{Op, Seen};
+use rustc_hash::FxHashSet;
 
 use super::{Kind, Symptom};
 use crate::edits::as_variable;
@@ -27,13 +28,16 @@ fn neutral(version: Version, symptoms: &mut Vec<Symptom>) {
     let expressions = &version.syntax().expressions;
     // `+ 0` and `* 1` are written to line up with the `+ 2` or `* 2` beside them.
     let has_twos = LazyCell::new(|| expressions.iter().any(|it| matches!(it.kind, Syntax::Int(2..=4))));
-    // A file that writes `+ 0` more than once means it.
-    let is_habit = LazyCell::new(|| {
-        let is_zero = |at: &usize| {
-            matches!(version.file.bytes[at + 1..].trim_ascii_start(), [b'0', b']' | b')' | b',' | b';' | b' ', ..])
+    // A file that writes `+ 0` or `/ 1` more than once means it.
+    let habits: [OnceCell<bool>; BinaryOp::Rem as usize + 1] = Default::default();
+    let is_habit = |op: BinaryOp, digit: i64| {
+        let is_so = |at: &usize| {
+            matches!(version.file.bytes[at + 1..].trim_ascii_start(),
+                [first, b']' | b')' | b',' | b';' | b' ', ..] if *first == b'0' + digit as u8)
         };
-        memchr::memchr_iter(b'+', &version.file.bytes).filter(is_zero).nth(1).is_some()
-    });
+        let places = || memchr::memchr_iter(op.symbol().as_bytes()[0], &version.file.bytes);
+        *habits[op as usize].get_or_init(|| places().filter(is_so).nth(1).is_some())
+    };
     for expr in expressions {
         let (constant, digit) = match expr.kind {
             Syntax::Binary(BinaryOp::Sub, _, constant) => (constant, 0),
@@ -48,7 +52,7 @@ fn neutral(version: Version, symptoms: &mut Vec<Symptom>) {
         if matches!(expressions[constant].kind, Syntax::Int(it) if it == digit)
             && is_literal
             && expr.span.end == expressions[constant].span.end
-            && !(matches!(expr.kind, Syntax::Binary(BinaryOp::Add, ..)) && *is_habit)
+            && !matches!(expr.kind, Syntax::Binary(op, ..) if is_habit(op, digit))
         {
             symptoms.push(Symptom { kind: Kind::Neutral, at: expr.span });
         }
@@ -101,6 +105,12 @@ fn is_same_place(syntax: &syntax::Function, a: syntax::ExprId, b: syntax::ExprId
 /// A place is given the value that it has just been copied from.
 fn idle(version: Version, symptoms: &mut Vec<Symptom>) {
     let (function, values) = (version.function, version.values);
+    let is_copy = |statement: &Stmt| {
+        let StmtKind::Assign { value, .. } = statement.kind else { return false };
+        matches!(function.expressions[value].kind, ExprKind::Var(_) | ExprKind::Deref(_) | ExprKind::Field(..))
+            && !statement.inlined
+            && !version.bytes(statement.span).contains(&b'(')
+    };
     for pair in values.sightings.windows(2) {
         let (before, after) = match pair[1].seen {
             Seen::Assigned { var, before } if function.variables[var].storage != Storage::Temporary => {
@@ -110,17 +120,10 @@ fn idle(version: Version, symptoms: &mut Vec<Symptom>) {
             _ => continue,
         };
         let statement = &function.statements[pair[1].statement];
-        let is_copy = matches!(statement.kind, StmtKind::Assign { value, .. }
-            if matches!(function.expressions[value].kind, ExprKind::Var(_) | ExprKind::Deref(_) | ExprKind::Field(..)) && !version.bytes(statement.span).contains(&b'('));
-        let follows_copy = pair[1].statement.index().checked_sub(1).is_some_and(|it| {
-            matches!(function.statements.raw[it].kind, StmtKind::Assign { .. })
-                && function.statements.raw[it].parent == statement.parent
-                && !function.statements.raw[it].inlined
-        });
+        let previous = pair[1].statement.index().checked_sub(1).map(|it| &function.statements.raw[it]);
         if before == after
-            && is_copy
-            && follows_copy
-            && !statement.inlined
+            && is_copy(statement)
+            && previous.is_some_and(|it| is_copy(it) && it.parent == statement.parent)
             && !matches!(values.op(after), Op::Unknown(_))
         {
             symptoms.push(Symptom { kind: Kind::Idle, at: statement.span });
@@ -159,10 +162,14 @@ fn unused(version: Version, symptoms: &mut Vec<Symptom>) {
     let (function, syntax) = (version.function, version.syntax());
     let flow = Flow::new(function);
     let mut mentions = vec![0; syntax.variables.len()];
+    let mut named_at = FxHashSet::default();
     let mut is_addressed = vec![false; syntax.variables.len()];
     for expr in &syntax.expressions {
         match expr.kind {
-            Syntax::Var(var) => mentions[var.index()] += 1,
+            Syntax::Var(var) => {
+                mentions[var.index()] += 1;
+                named_at.insert((expr.span.start, var));
+            }
             Syntax::AddressOf(place) => {
                 as_variable(syntax, place).into_iter().for_each(|var| is_addressed[var.index()] = true)
             }
@@ -178,7 +185,10 @@ fn unused(version: Version, symptoms: &mut Vec<Symptom>) {
     };
     // A callback is given a `void *` whether or not it has a use for one.
     let is_context = |var: VarId| function.variables[var].ty.element() == Some(&Type::Void);
-    for &var in function.parameters.iter().filter(|&&var| mentions[var.index()] == 0 && !is_context(var)) {
+    // One slip leaves only one unused.
+    if let [var] = version.unused_parameters()[..]
+        && !is_context(var)
+    {
         let start = function.variables[var].scope.start;
         let at = Span { start, end: start + function.variables[var].name.len() as u32 };
         symptoms.push(Symptom { kind: Kind::Unused(var), at });
@@ -197,7 +207,9 @@ fn unused(version: Version, symptoms: &mut Vec<Symptom>) {
         let kind = if !is_constant && (feeds_only_itself || !flow.live_after(id..id + 1)(write.location)) {
             // `*p++` steps a variable whether or not it is needed again, and so does `argc--`.
             let is_in_loop = function.ancestors(id).any(|it| function.is_loop(it));
-            let is_whole = version.bytes(statement.span).starts_with(function.variables[var].name.as_bytes());
+            // An edited version has the old text, and the name in a declaration is no expression.
+            let is_whole = named_at.contains(&(statement.span.start, var))
+                || version.bytes(statement.span).starts_with(function.variables[var].name.as_bytes());
             let is_step = !is_in_loop && version.bytes(statement.span).windows(2).any(|it| it == b"++" || it == b"--");
             if !is_whole || is_step || has_hidden_use(version, var, mentions[var.index()]) {
                 continue;

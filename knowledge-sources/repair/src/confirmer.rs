@@ -40,10 +40,13 @@ impl KnowledgeSource for Confirmer {
         for (id, &Finished(assessment)) in news.of::<Finished>() {
             let draft = &board[board[assessment].draft];
             let passes_with = |flags| passes_with(board, stage, draft, flags);
-            let (passes, is_clean) = rayon::join(|| passes(board, stage, draft), || passes_with(&SANITIZERS));
+            let ((passes, with_zeros), is_clean) = rayon::join(
+                || rayon::join(|| passes(board, stage, draft), || passes_with(&[ZEROED])),
+                || passes_with(&SANITIZERS),
+            );
             match passes {
                 // What a variable holds at first is the same in each of these runs, but not in its user's.
-                Ok(true) if passes_with(&[ZEROED]) == Some(false) => {
+                Ok(true) if with_zeros == Some(false) => {
                     posts.post(Refuted("a test passes only by what it finds in unset memory".into()), &[id.any()]);
                 }
                 Ok(true) => _ = posts.post(Patch::new(board, stage, draft, is_clean), &[id.any()]),

@@ -48,9 +48,6 @@ impl<'a> Bench<'a> {
         let output = self.output()?;
         let (ending, left) =
             self.record.fuel_left()?.map_or((Ending::OutOfSteps(fuel), 0), |left| (finished.ending, left));
-        if let Ending::OutOfSteps(_) = ending {
-            self.workshop.note_spinning(finished.time);
-        }
         let name = |function| self.workshop.test_names.get(&function).cloned();
         let (mut whole, mut parts) =
             judge(job, (ending, &output), self.record.stretches(output.len())?, &self.workshop.suspicion, name);

@@ -256,6 +256,15 @@ pub fn overrule(whole: &mut Option<Verdict>, parts: &mut [Verdict], failed: &[(S
 }
 
 impl Outcome {
+    pub(crate) fn stop(&self) -> Option<Ending> {
+        if let Failure::Stopped(ending) = self.whole.as_ref()?.failure.as_ref()? { Some(*ending) } else { None }
+    }
+
+    /// It came to an end before any limit.
+    pub fn ends(&self) -> bool {
+        !matches!(self.stop(), Some(Ending::OutOfSteps(_) | Ending::OutOfTime(_) | Ending::WroteTooMuch))
+    }
+
     /// Its test functions, or the job itself where it has none, or fails and none of them is seen to.
     pub fn tests(&self) -> &[Verdict] {
         let is_explained = self.whole.as_ref().is_some_and(|it| it.failure.is_none())

@@ -14,6 +14,7 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use plansight_model::source::without_mark;
+use plansight_model::testing::Ending;
 use plansight_runner::{MustStop, NEVER, Yard, record, share_out};
 use regex::bytes::RegexBuilder;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -24,9 +25,9 @@ use crate::backup::Backup;
 use crate::state::{self, State};
 use crate::system::{BUILD, System};
 use crate::verdicts::Suspicion;
-use crate::{Bench, Error, Job, ProjectSetup, Result, compilers, is_source, jobs, project_files};
+use crate::{Bench, Error, Job, Outcome, ProjectSetup, Result, compilers, is_source, jobs, project_files};
 
-/// A pace is at least this where the time that went on tests that hang has been taken off.
+/// A build is taken to need at least this where the time that went on tests that hang has been taken off.
 const LEAST_PACE: Duration = Duration::from_secs(1);
 /// What can change the way in which a project is configured.
 const VARIABLES: [&str; 7] = ["PATH", "CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS"];
@@ -54,7 +55,7 @@ pub struct Workshop {
     is_sanitized: AtomicBool,
     /// A part of the build has been killed.
     is_torn: AtomicBool,
-    /// The time that has gone on tests that hang.
+    /// The time that builds have waited for tests that hang.
     waited: Mutex<Duration>,
     /// What a test that a build runs may take, once it is known to be less than the user allows.
     time_of_a_test: OnceLock<Duration>,
@@ -143,10 +144,20 @@ impl Workshop {
         self.state().counters()
     }
 
-    /// How long a first build and run of the tests takes, given what this one took.
-    pub fn pace(&self, taken: Duration) -> Duration {
-        let waited = *self.waited.lock().unwrap_or_else(PoisonError::into_inner);
-        *self.state().pace.get_or_insert(taken.saturating_sub(waited).max(taken.min(LEAST_PACE)))
+    /// How long a first build and run of the tests takes, without those that never end. `built` is what this build took.
+    pub fn pace<'a>(&self, built: Duration, outcomes: impl Iterator<Item = &'a Outcome> + Clone) -> Duration {
+        let side_by_side = |is_wanted: fn(&Outcome) -> bool| {
+            let times = outcomes.clone().filter(|it| is_wanted(it)).map(|it| it.time);
+            let shared = times.clone().sum::<Duration>() / rayon::current_num_threads() as u32;
+            times.fold(shared, Duration::max)
+        };
+        let mut lost = *self.waited.lock().unwrap_or_else(PoisonError::into_inner);
+        // Here the jobs are programs that the build ran, and it let them spin until their steps ran out.
+        if self.system.command().is_some() && self.setup.commands.is_none() {
+            lost += side_by_side(|it| matches!(it.stop(), Some(Ending::OutOfSteps(_))));
+        }
+        let built = built.saturating_sub(lost).max(built.min(LEAST_PACE));
+        *self.state().pace.get_or_insert(built + side_by_side(Outcome::ends))
     }
 
     /// From now on a test that a build runs is killed after so long.

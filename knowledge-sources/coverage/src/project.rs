@@ -8,7 +8,7 @@ use fixedbitset::FixedBitSet;
 use plansight_evidence::{Costs, Probe, TestedProject, Trails, quick_to_build};
 use plansight_model::spectra::{Spectrum, StatementId};
 use plansight_model::syntax::Unit;
-use plansight_model::testing::{Ending, Failure, Suite, Test};
+use plansight_model::testing::{Suite, Test};
 use plansight_rewrite::Event;
 use plansight_runner::{Setting, record};
 use plansight_workshop::{Error, Job, Outcome, ProjectSetup, Result, Text, Verdict, Workshop, is_source};
@@ -75,6 +75,7 @@ pub fn measure(
             other => other,
         })?;
     caveats.extend(unprobed);
+    let built = start.elapsed();
 
     let mut runs = run_all(&workshop, setup, failure.is_none(), progress)?;
     // Some harnesses only print their failures.
@@ -92,7 +93,7 @@ pub fn measure(
     {
         return Err(error);
     }
-    let pace = workshop.pace(start.elapsed());
+    let pace = workshop.pace(built, runs.iter().map(|(_, outcome)| outcome));
     let reruns = rerun(&workshop, setup, &runs)?;
     let flaky = flaky(&runs, &reruns);
     if !flaky.is_empty() {
@@ -134,7 +135,7 @@ pub fn measure(
     let trails = Trails(trails.collect());
 
     let jobs = runs.iter().map(|(job, outcome)| {
-        let (steps, time) = if ends(outcome) { (outcome.steps, outcome.time) } else { IF_ENDLESS };
+        let (steps, time) = if outcome.ends() { (outcome.steps, outcome.time) } else { IF_ENDLESS };
         (job.clone(), steps, time)
     });
     let jobs: Vec<_> = jobs.collect();
@@ -236,14 +237,9 @@ fn run_all(
     }
 }
 
-fn ends(outcome: &Outcome) -> bool {
-    let failure = outcome.whole.as_ref().and_then(|whole| whole.failure.as_ref());
-    !matches!(failure, Some(Failure::Stopped(Ending::OutOfSteps(_) | Ending::OutOfTime(_) | Ending::WroteTooMuch)))
-}
-
 /// Runs the failing jobs again, statement by statement. Each outcome comes with the place of its job.
 fn rerun(workshop: &Workshop, setup: &ProjectSetup, runs: &[(Job, Outcome)]) -> Result<Vec<(usize, Outcome)>> {
-    let failing = (0..runs.len()).filter(|&job| runs[job].1.fails() && ends(&runs[job].1));
+    let failing = (0..runs.len()).filter(|&job| runs[job].1.fails() && runs[job].1.ends());
     let setting = Setting { logs_laps: true, ..Setting::default() };
     workshop.each(
         &failing.flat_map(|job| [job; RERUNS]).collect::<Vec<_>>(),

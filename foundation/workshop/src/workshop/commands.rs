@@ -39,15 +39,7 @@ impl Workshop {
     }
 
     pub(crate) fn run(&self, command: Command, allowance: Allowance) -> Result<Finished> {
-        let finished = self.yard.run(command, allowance)?;
-        *self.waited.lock().unwrap_or_else(PoisonError::into_inner) += finished.waited;
-        Ok(finished)
-    }
-
-    /// A job that spins until its steps run out hangs too, and has done so before in a build that runs the tests.
-    pub(crate) fn note_spinning(&self, time: Duration) {
-        let times = if self.system.command().is_some() && self.setup.commands.is_none() { 2 } else { 1 };
-        *self.waited.lock().unwrap_or_else(PoisonError::into_inner) += time * times;
+        Ok(self.yard.run(command, allowance)?)
     }
 
     /// Gives what it printed.
@@ -66,6 +58,7 @@ impl Workshop {
             self.is_torn.store(true, Ordering::Relaxed);
         }
         let finished = finished?;
+        *self.waited.lock().unwrap_or_else(PoisonError::into_inner) += finished.waited;
         if finished.must_repeat {
             fs::write(self.guests(), "")?;
             return self.step(words, must_stop);

@@ -147,9 +147,7 @@ fn the_example_is_reported_as_the_manual_shows() {
     let mut command = sandbox.command(&["locate", "median.c", "--tests", "tests", "--top", "1", "--no-cache"]);
     let report = Run::of(command.current_dir(in_repository("examples/median"))).text();
     let manual = std::fs::read_to_string(in_repository("docs/locate.md")).unwrap();
-    // The chance is within a hair of 79.5%, and some mutants read stray memory.
-    let level = |text: &str| text.replace("about 79%", "about 80%");
-    assert!(manual.contains(&format!("```text\n{}```", level(&report))), "docs/locate.md should show:\n{report}");
+    assert!(manual.contains(&format!("```text\n{report}```")), "docs/locate.md should show:\n{report}");
     assert!(!sandbox.cache().exists());
 }
 

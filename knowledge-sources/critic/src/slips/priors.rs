@@ -20,6 +20,8 @@ const KNOWN_BUG: f32 = 1.0;
 const FROM_ONE: f32 = -1.0;
 /// What looks like a slip is an idiom of its own.
 const IDIOM: f32 = -3.0;
+/// The idiom is so plain that no clue outweighs it.
+const MEANT: f32 = f32::NEG_INFINITY;
 
 /// Whether the file has the other token in more closely matching code than it has the written one.
 pub(super) fn has_peers(clues: &Clues) -> bool {
@@ -41,9 +43,11 @@ fn counts_gaps(clues: &Clues) -> bool {
     counts_from_one(clues) && clues.value("loop", "counter_uses") == Some(0)
 }
 
-/// `&a[k]` is where a part starts, in a loop that has another use for its counter.
+/// `&a[k]` is where a part starts, in a loop that has another use for its counter. As an argument, such as `scanf`'s, it
+/// is as likely to be one element.
 fn is_base_of_a_part(clues: &Clues) -> bool {
     ["role", "outer_role"].map(|it| clues.value("token", it)) == [Role::Index, Role::Addressed].map(|it| Some(it as u8))
+        && clues.value("token", "third_role") != Some(Role::Argument as u8)
         && clues.get("second", "in_step") > 0
         && clues.get("second", "reads_in_body") > 0
 }
@@ -59,7 +63,8 @@ impl Case<'_, '_> {
             (Manner::Strictness(_), _) => 0.0,
             (Manner::Constant(1, 0), Place::Start) if counts_gaps(clues) => IDIOM,
             (Manner::Constant(-1, 0), _) if self.tests_sign(edit, plan.extent) => IDIOM,
-            (Manner::Variable, _) if is_base_of_a_part(clues) || self.brings_a_spare_parameter(edit) => IDIOM,
+            (Manner::Variable, _) if is_base_of_a_part(clues) => MEANT,
+            (Manner::Variable, _) if self.brings_a_spare_parameter(edit) => IDIOM,
             _ if clues.get("runs", "cured") > 0 && is_known() => KNOWN_BUG,
             _ => 0.0,
         }

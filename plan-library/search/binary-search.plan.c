@@ -82,14 +82,14 @@ int variant_three_way(int low, int high) {
     return -1;
 }
 
-/* Halves the range from {low} to {high}, keeping one half or the other each time. */
-int variant_either_half(int low, int high) {
+/* Halves the range between {one_end} and {other_end}, keeping one half or the other each time. */
+int variant_either_half(int one_end, int other_end) {
     while (any_more()) {
-        int middle = low + (high - low) / 2;
-        if (any_upper()) low = middle;
-        if (any_lower()) high = middle;
+        int middle = one_end + (other_end - one_end) / 2;
+        if (any_upper()) one_end = middle;
+        if (any_lower()) other_end = middle;
     }
-    return low;
+    return one_end;
 }
 
 int example_recursive(const int *a, int first, int last, int x) {

@@ -23,7 +23,7 @@ static int count_outliers(const int readings[], int count, int median) {
 }
 
 int main(void) {
-    int readings[MAX_READINGS];
+    int readings[MAX_READINGS] = {0};
     int count = 0;
     while (count < MAX_READINGS && scanf("%d", &readings[count]) == 1)
         count++;

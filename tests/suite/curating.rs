@@ -96,6 +96,22 @@ fn what_no_other_file_has_is_left_out_of_a_learnt_plan() {
 }
 
 #[test]
+fn a_constant_that_a_macro_works_out_is_one_parameter_of_a_learnt_plan() {
+    let sandbox = Sandbox::with(
+        "a.c",
+        "struct page { int size; char data[1]; };
+#define ROOM (PAGE_BYTES - (long)&((struct page *)0)->data)
+long spread(long at, int depth) {
+    for (int i = 0; i < depth; i++) at = at * ROOM ^ i;
+    return at;
+}
+long widen(long x, int n, int by) { for (int k = 0; k < n; k++) x = x * by ^ k; return x; }",
+    );
+    run(&sandbox, "plans learn a.c:4 --name spread").text();
+    assert_eq!(functions_with(&sandbox, "spread"), ["spread", "widen"]);
+}
+
+#[test]
 fn a_loop_that_skips_its_first_element_is_learnt_with_its_result() {
     let sandbox = Sandbox::with("a.c", MIXING.replace("int i = 0", "int i = 1"));
     run(&sandbox, "plans learn a.c:4 --name mix").text();

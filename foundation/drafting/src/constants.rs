@@ -19,6 +19,7 @@ impl<'a> Cast<'a> {
             ExprKind::Opaque(_) => "value",
             _ if !hoists => return None,
             ExprKind::Text(_) if is_datum => "label",
+            _ if is_named && self.is_worked_out(id) => text,
             ExprKind::Int(1..) if self.is_first_index(id) => "first",
             _ if !tree::is_constant(function, id) || matches!(tree::integer(function, id), Some(-1..=1)) => {
                 return None;
@@ -32,6 +33,22 @@ impl<'a> Cast<'a> {
             ExprKind::Int(value) if !text.starts_with('\'') && !is_round(value) => "constant",
             _ => return None,
         })
+    }
+
+    /// It is a formula of sizes, offsets and other named constants, which only its own project has.
+    fn is_worked_out(&self, id: ExprId) -> bool {
+        let function = self.function();
+        let parts = tree::expressions(function, [id]);
+        let varies = |&it: &ExprId| match *self.kind(it) {
+            ExprKind::Var(var) => function.variables[var].name.contains(char::is_lowercase),
+            _ => false,
+        };
+        let is_own =
+            |&it: &ExprId| matches!(self.kind(it), ExprKind::Var(_) | ExprKind::SizeOf(_) | ExprKind::AddressOf(_));
+        matches!(self.kind(id), ExprKind::Binary(..) | ExprKind::Cast(_))
+            && parts.iter().any(is_own)
+            && !parts.iter().any(varies)
+            && !tree::has_effects(function, id)
     }
 
     fn is_factor(&self, id: ExprId) -> bool {
